@@ -1,0 +1,4 @@
+from cpmind.cli.main import main
+
+if __name__ == "__main__":
+    main()

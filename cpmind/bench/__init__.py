@@ -1,0 +1,1 @@
+"""A fair comparison of the engines: instances, runner and report."""

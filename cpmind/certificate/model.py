@@ -1,0 +1,89 @@
+"""What a certificate holds. Nothing here is trusted until the checker has accepted it.
+
+A guess is its number among `game.codes()`, and an answer is its index in the graph's `answers`.
+No position is stored: the checker works each one out by replaying the game.
+"""
+
+from dataclasses import dataclass
+from enum import IntEnum, StrEnum
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpmind.game import Code, Ending, Game, Score
+
+
+class Claim(StrEnum):
+    AT_MOST = "at-most"
+    MORE_THAN = "more-than"
+
+
+@dataclass(frozen=True, eq=False)
+class Strategy:
+    """A graph of plans with shared subtrees. Children come before parents, and the root is last.
+
+    Node n plays `guesses[n]`. Its branches are the indices b in `range(starts[n], starts[n + 1])`,
+    in rising order of answer: on answer `branch_answers[b]`, go to node `branch_targets[b]`.
+    Where `repeats[n]`, the node has no branches: its guess tells all candidates apart, and is
+    played until one is left (lemma 2; never under `hit`).
+
+    An answer needs no branch if it wins under `hit`, or leaves at most one candidate, which
+    `certain` and `hit` then play with one more guess. Nor does an answer that no candidate gives
+    truly, provided that some candidate truly gives another answer, not the win under `hit`:
+    the plan for that one serves (lemma 1). A game with one code needs no node at all.
+    """
+
+    answers: tuple[Score, ...]
+    guesses: NDArray[np.int32]
+    repeats: NDArray[np.bool_]
+    starts: NDArray[np.int64]
+    branch_answers: NDArray[np.uint8]
+    branch_targets: NDArray[np.int32]
+
+
+@dataclass(frozen=True)
+class StaticStrategy:
+    """Guesses fixed in advance, counted as under `identify` (lemma 6)."""
+
+    guesses: tuple[Code, ...]
+
+
+class Reason(IntEnum):
+    """Why the position of a refutation's entry is lost."""
+
+    REPLIES = 0  # every guess has a reply that leads to a lost position
+    PAIR = 1  # lemma 2
+    TRANSLATION = 2  # lemma 3: its one reply's target refutes the position with a lie fewer
+    PIGEONHOLE = 3  # lemma 4
+    VOLUME = 4  # the counting bound that holds under `hit`
+
+
+@dataclass(frozen=True, eq=False)
+class Refutation:
+    """A graph of entries, each a reason why a position is lost. The root is last, as above.
+
+    The replies of entry n are the indices r in `range(starts[n], starts[n + 1])`: to guess
+    `reply_guesses[r]`, answer `reply_answers[r]`, and entry `reply_targets[r]` shows that the
+    position reached is lost.
+    """
+
+    answers: tuple[Score, ...]
+    reasons: NDArray[np.uint8]
+    starts: NDArray[np.int64]
+    reply_guesses: NDArray[np.int32]
+    reply_answers: NDArray[np.uint8]
+    reply_targets: NDArray[np.int32]
+
+
+@dataclass(frozen=True, eq=False)
+class Certificate:
+    """A claim that `depth` guesses always suffice, or that they do not, with its evidence."""
+
+    game: Game
+    ending: Ending
+    depth: int
+    evidence: Strategy | StaticStrategy | Refutation
+
+    @property
+    def claim(self) -> Claim:
+        return Claim.MORE_THAN if isinstance(self.evidence, Refutation) else Claim.AT_MOST

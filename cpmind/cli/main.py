@@ -1,0 +1,93 @@
+"""The entry point: finds the command, and turns every error into a message and an exit status."""
+
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+import click
+
+from cpmind.cli.output import EXIT_BAD_INPUT, EXIT_UNKNOWN, print_json, warn
+from cpmind.errors import InputError, InternalError, LimitReached
+
+EXIT_INTERNAL = 70
+EXIT_INTERRUPTED = 130
+EXIT_CLOSED_PIPE = 141
+
+# Each is `command` in the module of that name, loaded only when it runs.
+COMMANDS = (
+    *("score", "solve", "explain", "suggest", "evaluate", "play", "stats", "serve"),
+    *("exists", "bounds", "verify", "export", "bench"),
+)
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        command: click.Command = import_module(f"cpmind.cli.{cmd_name}").command
+        return command
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="cpmind")
+def cli() -> None:
+    """Mastermind and Bulls and Cows when some answers may be lies.
+
+    \b
+    Example:
+      cpmind solve --clue "1122 1A0B" --clue "1344 0A1B" --lies 1
+
+    Exit status: 0 found, yes or valid; 1 proved none, no or invalid; 2 bad input; 3 unknown,
+    because a limit came first; 130 Ctrl-C.
+    """
+
+
+def run(args: Sequence[str]) -> int:
+    """Run one command line and return its exit status."""
+    as_json = "--json" in args
+    try:
+        with cli.make_context("cpmind", list(args)) as context:
+            status: int = cli.invoke(context) or 0
+            return status
+    except click.exceptions.Exit as stop:
+        return stop.exit_code
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        return EXIT_BAD_INPUT
+    except click.ClickException as error:
+        _report("error", error.format_message(), None, as_json)
+        return EXIT_BAD_INPUT
+    except InputError as error:
+        _report("error", str(error), error.line, as_json)
+        return EXIT_BAD_INPUT
+    except (LimitReached, MemoryError) as error:
+        _report("unknown", str(error) or "memory ran out", None, as_json)
+        return EXIT_UNKNOWN
+    except InternalError as error:
+        _report("error", f"this is a bug in cpmind: {error}", None, as_json)
+        return EXIT_INTERNAL
+    except (KeyboardInterrupt, click.Abort):
+        warn("interrupted")
+        return EXIT_INTERRUPTED
+
+
+def _report(status: str, message: str, line: int | None, as_json: bool) -> None:
+    warn(f"{status}: {message}")
+    if as_json:
+        print_json({"status": status, "error": message, "line": line})
+
+
+def main() -> NoReturn:
+    try:
+        status = run(sys.argv[1:])
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes stdout once more as it exits, and would complain.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        status = EXIT_CLOSED_PIPE
+    sys.exit(status)

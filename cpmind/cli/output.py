@@ -1,0 +1,107 @@
+"""What every command prints with: JSON, plain or coloured text, progress and exit statuses."""
+
+import json
+import re
+import sys
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
+
+from cpmind.budget import Progress, ProgressCallback
+from cpmind.game import Game, game_to_json
+from cpmind.status import Status
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+EXIT_NO = 1
+EXIT_BAD_INPUT = 2
+EXIT_UNKNOWN = 3
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_PIPED_WIDTH = 10_000  # so that nothing wraps in a file
+
+
+def exit_status(status: Status) -> int:
+    return {Status.NONE: EXIT_NO, Status.NO: EXIT_NO, Status.UNKNOWN: EXIT_UNKNOWN}.get(status, 0)
+
+
+def inert(text: str) -> str:
+    """Spell out control characters, so that users' text cannot drive the terminal."""
+    return _CONTROLS.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+def print_json(fields: Mapping[str, object]) -> None:
+    print(json.dumps(fields))
+
+
+def answer_json(status: Status, game: Game, assumed: Sequence[str] = ()) -> dict[str, object]:
+    """Return the keys that every JSON answer starts with."""
+    return {"status": status.value, "game": game_to_json(game), "assumed": list(assumed)}
+
+
+def warn(message: str) -> None:
+    print(inert(message), file=sys.stderr)
+
+
+def console(*, stderr: bool = False) -> "Console":
+    """Return a console that reads no markup in text, and is plain when piped."""
+    from rich.console import Console
+
+    class PipeAwareConsole(Console):
+        def on_broken_pipe(self) -> None:
+            raise BrokenPipeError  # rich would exit with 1, which here means "proved none"
+
+    width = None if (sys.stderr if stderr else sys.stdout).isatty() else _PIPED_WIDTH
+    return PipeAwareConsole(stderr=stderr, markup=False, emoji=False, highlight=False, width=width)
+
+
+def say(text: str = "", style: str | None = None) -> None:
+    if style is None or not sys.stdout.isatty():
+        print(inert(text))
+    else:
+        console().print(inert(text), style=style, soft_wrap=True)
+
+
+def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
+    """A cell is a rich Text, or anything else, which is shown as plain text."""
+    from rich.table import Table
+    from rich.text import Text
+
+    table = Table(box=None, pad_edge=False, header_style="bold")
+    for heading in headings:
+        table.add_column(heading, overflow="fold")
+    for row in rows:
+        table.add_row(*(cell if isinstance(cell, Text) else inert(str(cell)) for cell in row))
+    console().print(table)
+
+
+@contextmanager
+def progress_display() -> Iterator[ProgressCallback | None]:
+    """Yield a callback that shows progress on stderr, or None if that is no terminal."""
+    if not sys.stderr.isatty():
+        yield None
+        return
+    from rich import progress as bars
+
+    columns = (
+        bars.SpinnerColumn(),
+        bars.TextColumn("{task.description}", markup=False),
+        bars.TaskProgressColumn(),
+        bars.TimeElapsedColumn(),
+    )
+    display = bars.Progress(
+        *columns, console=console(stderr=True), transient=True, redirect_stdout=False
+    )
+    task = display.add_task("", total=None)
+
+    def show(progress: Progress) -> None:
+        display.start()
+        total = None if progress.done is None else 1
+        display.tasks[0].total = total  # update() reads None as "leave it as it is"
+        display.update(task, description=inert(progress.message), completed=progress.done or 0)
+
+    try:
+        yield show
+    finally:
+        display.stop()

@@ -1,0 +1,1 @@
+"""From a board to its consistent codes: three engines behind one protocol."""

@@ -1,0 +1,1 @@
+"""Text in, text out: scores, guesses, boards and the recursive expression."""

@@ -1,0 +1,1 @@
+"""Codebreakers, codemakers, one game loop and the record of games."""

@@ -1,0 +1,109 @@
+"""A game small enough to list: its codes, answers and positions, as numbers."""
+
+from functools import cached_property, lru_cache
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpmind.game import Code, CodeLike, Feedback, Game, Score
+
+Position = NDArray[np.int8]
+"""The spare lies of every code, or OUT for one that is no candidate."""
+OUT = -1
+
+_TABLE_CHUNK = 256
+
+
+class Space:
+    """Codes are numbered in lexicographic order, and answers in the order of `answers`."""
+
+    def __init__(self, game: Game) -> None:
+        self.game = game
+        self.size = game.size
+        number = {symbol: index for index, symbol in enumerate(game.symbols)}
+        self.codes: NDArray[np.uint8] = np.array(
+            [[number[symbol] for symbol in code] for code in game.codes()], np.uint8
+        )
+
+    def code(self, index: int) -> Code:
+        return tuple(self.game.symbols[symbol] for symbol in self.codes[index])
+
+    def index(self, code: CodeLike) -> int:
+        symbols = [self.game.symbols.index(symbol) for symbol in self.game.code(code)]
+        return int(self.indices(np.array([symbols]))[0])
+
+    def indices(self, codes: NDArray[np.integer]) -> NDArray[np.intp]:
+        """Return the numbers of codes that are given as rows of symbol numbers."""
+        return np.searchsorted(self._values, codes @ self._place_values)
+
+    @cached_property
+    def answers(self) -> tuple[Score, ...]:
+        """The scores that some guess truly gets, in rising order, so the win is last."""
+        return tuple(self._score_of(int(raw)) for raw in self._raw_answers)
+
+    @property
+    def win(self) -> int:
+        return len(self.answers) - 1
+
+    @cached_property
+    def table(self) -> NDArray[np.uint8]:
+        """`table[guess, code]` is the true answer. It is symmetric, and takes size² bytes."""
+        number = np.zeros(self._raw_answers[-1] + 1, np.uint8)
+        number[self._raw_answers] = np.arange(len(self._raw_answers))
+        table = np.empty((self.size, self.size), np.uint8)
+        for start in range(0, self.size, _TABLE_CHUNK):
+            chunk = slice(start, start + _TABLE_CHUNK)
+            np.take(number, self._raw_scores(chunk), out=table[chunk], mode="clip")
+        return table
+
+    def start(self) -> Position:
+        return np.full(self.size, self.game.lies, np.int8)
+
+    def after(self, position: Position, guess: int, answer: int, *, hit: bool) -> Position:
+        """Return the position after an answer; under `hit`, after one that is not the win."""
+        following: Position = np.maximum(position - (self.table[guess] != answer), OUT)
+        if hit:
+            following[guess] = OUT
+        return following
+
+    @cached_property
+    def _place_values(self) -> NDArray[np.int64]:
+        return len(self.game.symbols) ** np.arange(self.game.pegs - 1, -1, -1, dtype=np.int64)
+
+    @cached_property
+    def _values(self) -> NDArray[np.int64]:
+        return self.codes @ self._place_values
+
+    @cached_property
+    def _counts(self) -> NDArray[np.uint8]:
+        symbols = np.arange(len(self.game.symbols))[:, None, None]
+        counts: NDArray[np.uint8] = (self.codes == symbols).sum(axis=2, dtype=np.uint8)
+        return counts
+
+    def _raw_scores(self, guesses: slice | NDArray[np.intp]) -> NDArray[np.uint8]:
+        """Return exact * (pegs + 1) + misplaced, which fits a byte for up to 15 pegs."""
+        raw = np.zeros((len(self.codes[guesses]), self.size), np.uint8)
+        for column in np.ascontiguousarray(self.codes.T):
+            raw += (column[guesses, None] == column).view(np.uint8)
+        if self.game.feedback is Feedback.BLACK_WHITE:
+            raw *= self.game.pegs
+            for count in self._counts:
+                raw += np.minimum(count[guesses, None], count)
+        return raw
+
+    @cached_property
+    def _raw_answers(self) -> NDArray[np.uint8]:
+        # Guesses with the same pattern of repeats get the same answers.
+        _, firsts = np.unique(np.sort(self._counts, axis=0), axis=1, return_index=True)
+        return np.unique(self._raw_scores(firsts))
+
+    def _score_of(self, raw: int) -> Score:
+        if self.game.feedback is Feedback.BLACK:
+            return Score(raw)
+        return Score(*divmod(raw, self.game.pegs + 1))
+
+
+@lru_cache(maxsize=4)
+def space_of(game: Game) -> Space:
+    """Callers bound `game.size` first, each by its own limit, and `game.lies` by 127."""
+    return Space(game)

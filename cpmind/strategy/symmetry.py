@@ -1,0 +1,64 @@
+"""Lemma 5: guesses that a symmetry of the position maps to each other are equally good.
+
+A symmetry permutes the pegs and the symbols. Candidates for one are read off the position's
+profile and then tested, so a missed symmetry costs time and never soundness.
+"""
+
+import itertools
+from collections.abc import Iterator
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpmind.strategy.space import OUT, Position, Space
+
+MAX_PEGS_IN_FULL = 5  # past it there are too many peg orders, and only swaps are tried
+
+Permutation = NDArray[np.intp]
+
+
+def distinct_guesses(space: Space, position: Position) -> NDArray[np.intp]:
+    """Return the first guess of each class, in rising order."""
+    images = list(symmetries(space, position))
+    first = np.arange(space.size)
+    while True:
+        before = first
+        for image in images:
+            first = np.minimum(first, first[image])
+        if np.array_equal(first, before):
+            return np.unique(first)
+
+
+def symmetries(space: Space, position: Position) -> Iterator[Permutation]:
+    """Yield permutations of the codes that keep every score and fix the position."""
+    alive = np.flatnonzero(position != OUT)
+    for pegs, symbols in _proposals(space, position):
+        moved = space.indices(symbols[space.codes[alive][:, pegs]])
+        if np.array_equal(position[moved], position[alive]):
+            yield space.indices(symbols[space.codes[:, pegs]])
+
+
+def _proposals(space: Space, position: Position) -> Iterator[tuple[Permutation, Permutation]]:
+    """Yield the maps that keep the profile: how much each symbol stands at each place."""
+    pegs, colors = space.game.pegs, len(space.game.symbols)
+    profile = np.array([np.bincount(column, position - OUT, colors) for column in space.codes.T])
+    for a, b in itertools.combinations(range(colors), 2):
+        if np.array_equal(profile[:, a], profile[:, b]):
+            yield np.arange(pegs), _swap(colors, a, b)
+    ranked = np.lexsort(profile)
+    for order in _peg_orders(pegs):
+        moved = np.lexsort(profile[order])
+        if np.array_equal(profile[order][:, moved], profile[:, ranked]):
+            yield order, ranked[np.argsort(moved)]
+
+
+def _peg_orders(pegs: int) -> list[Permutation]:
+    if pegs <= MAX_PEGS_IN_FULL:
+        return [np.array(order) for order in itertools.permutations(range(pegs))][1:]
+    return [_swap(pegs, a, b) for a, b in itertools.combinations(range(pegs), 2)]
+
+
+def _swap(size: int, a: int, b: int) -> Permutation:
+    permutation = np.arange(size)
+    permutation[[a, b]] = b, a
+    return permutation
