@@ -1,0 +1,192 @@
+"""The checker of strategies: play one against every answer that the codemaker may give.
+
+Many games are played at once. A `Wave` holds games that have all had the same number of guesses,
+each at its own node with its own position. A wave is cut into batches, and each batch is followed
+to its end before the next, so memory depends on the depth and not on the size of the tree.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from enum import Enum, auto
+from itertools import pairwise
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpmind.certificate.effort import Effort
+from cpmind.certificate.graph import spans, starts_of
+from cpmind.certificate.model import Strategy
+from cpmind.certificate.rules import OUT, Numbers, Rules
+from cpmind.game import Ending
+
+NO_NODE = -1
+BATCH = 1 << 20  # candidates times answers
+MEMO_BYTES = 400_000_000
+MEMO_ENTRY_BYTES = 160
+
+
+class Flaw(Enum):
+    NO_PLAN = auto()
+    TOO_LONG = auto()
+    CONFUSED = auto()  # a repeated guess gets one answer from two candidates
+    PAIR_UNDER_HIT = auto()
+
+
+@dataclass
+class Lost(Exception):
+    """After the (guess, answer) pairs of `line`, the strategy has this flaw at `node`."""
+
+    flaw: Flaw
+    line: list[tuple[int, int]]
+    node: int
+
+
+@dataclass(frozen=True)
+class Wave:
+    """Games with two candidates or more each. Game i is at `nodes[i]`, and has the next `sizes[i]`
+    of `codes` and `spares`. It came from game `parents[i]` of `before`, by `answers[i]`."""
+
+    played: int
+    nodes: Numbers
+    sizes: Numbers
+    codes: NDArray[np.uint16]
+    spares: NDArray[np.int8]
+    before: "Wave | None"
+    parents: Numbers
+    answers: Numbers
+
+    def batches(self, candidates: int) -> Iterator["Wave"]:
+        starts = starts_of(self.sizes)
+        cuts = np.searchsorted(starts, np.arange(0, starts[-1], candidates))
+        for first, last in pairwise(sorted({*cuts.tolist(), len(self.nodes)})):
+            games, theirs = slice(first, last), slice(starts[first], starts[last])
+            yield replace(
+                self,
+                nodes=self.nodes[games],
+                sizes=self.sizes[games],
+                codes=self.codes[theirs],
+                spares=self.spares[theirs],
+                parents=self.parents[games],
+                answers=self.answers[games],
+            )
+
+
+class Replay:
+    def __init__(
+        self, rules: Rules, strategy: Strategy, ending: Ending, depth: int, effort: Effort
+    ) -> None:
+        self.rules, self.strategy, self.depth, self.effort = rules, strategy, depth, effort
+        self.hit = ending is Ending.HIT
+        # Of two candidates, one is not the guess; so where the secret must be played, the longest
+        # game has one more guess after the one that identifies it.
+        self.closing = int(ending is not Ending.IDENTIFY)
+        self.worst = self.closing
+        # The true answers keep their numbers, and the scores that only a liar gives follow.
+        self.answers = tuple(dict.fromkeys(rules.answers + strategy.answers))
+        self._columns = np.array([self.answers.index(score) for score in strategy.answers], int)
+        self._degrees = np.diff(strategy.starts)
+        self._seen: dict[tuple[int, bytes], int] = {}
+        self._seen_bytes = 0
+
+    def run(self) -> int:
+        """Return the most guesses that any game takes, or raise Lost."""
+        root, size = len(self.strategy.guesses) - 1, self.rules.size
+        if size > 1:
+            codes, none = np.arange(size, dtype=np.uint16), np.zeros(1, int)
+            spares = self.rules.start()
+            self._finish(Wave(0, none + root, none + size, codes, spares, None, none, none), 0)
+        elif self.closing > self.depth:
+            raise Lost(Flaw.TOO_LONG, [], root)
+        return self.worst
+
+    def _finish(self, wave: Wave, held: int) -> None:
+        held += len(wave.codes) + 10 * len(wave.nodes)
+        self.effort.hold(wave.played, held)
+        for batch in wave.batches(BATCH // len(self.answers)):
+            self._finish(self._play(batch), held)
+
+    def _play(self, wave: Wave) -> Wave:
+        """Make one guess in every game, and return the games that some answer leaves open."""
+        self._refuse(wave, wave.nodes == NO_NODE, Flaw.NO_PLAN)
+        games = np.repeat(np.arange(len(wave.nodes)), wave.sizes)
+        truths = self.rules.scores(self.strategy.guesses[wave.nodes][games], wave.codes)
+        given = np.zeros((len(wave.nodes), len(self.answers)), bool)
+        given[games, truths] = True
+
+        repeats = self.strategy.repeats[wave.nodes]
+        self._refuse(wave, repeats & self.hit, Flaw.PAIR_UNDER_HIT)
+        self._refuse(wave, repeats & (given.sum(axis=1) < wave.sizes), Flaw.CONFUSED)
+        lengths = wave.played + 1 + repeats * _two_largest(wave) + self.closing  # lemma 2
+        self._refuse(wave, lengths > self.depth, Flaw.TOO_LONG)
+        self.worst = max(self.worst, int(lengths.max()))
+
+        going = self._unseen(wave, np.flatnonzero(~repeats))
+        targets = self._targets(wave.nodes[going])
+        # Lemma 1: an answer with no branch, that no candidate gives truly, leaves a part of what
+        # any true answer leaves.
+        asked = given[going] | (targets != NO_NODE)
+        asked[:, self.rules.win] &= not self.hit
+        rows, answers = np.nonzero(asked)
+        return self._after(wave, truths, going[rows], answers, targets[rows, answers])
+
+    def _after(
+        self, wave: Wave, truths: Numbers, parents: Numbers, answers: Numbers, nodes: Numbers
+    ) -> Wave:
+        """Give `answers[i]` in game `parents[i]`, and keep the games with two candidates left."""
+        lengths = wave.sizes[parents]
+        old = spans(starts_of(wave.sizes)[parents], lengths)
+        spares = wave.spares
+        if self.hit:
+            spares = np.where(truths == self.rules.win, np.int8(OUT), spares)
+        spares = spares[old] - (truths[old] != np.repeat(answers.astype(np.uint8), lengths))
+        alive = spares >= 0
+        sizes = np.add.reduceat(alive, starts_of(lengths)[:-1], dtype=np.int32)
+        still = sizes > 1
+        kept = np.flatnonzero(alive & np.repeat(still, lengths))
+        self.effort.spend(len(wave.codes) + len(old), len(wave.nodes))
+        games = (nodes[still], sizes[still], wave.codes[old[kept]], spares[kept])
+        return Wave(wave.played + 1, *games, wave, parents[still], answers[still])
+
+    def _targets(self, nodes: Numbers) -> NDArray[np.int32]:
+        """Return, for each node and each answer, the node that follows."""
+        branches = spans(self.strategy.starts[nodes], self._degrees[nodes])
+        rows = np.repeat(np.arange(len(nodes)), self._degrees[nodes])
+        columns = self._columns[self.strategy.branch_answers[branches]]
+        targets = np.full((len(nodes), len(self.answers)), NO_NODE, np.int32)
+        targets[rows, columns] = self.strategy.branch_targets[branches]
+        return targets
+
+    def _unseen(self, wave: Wave, games: Numbers) -> Numbers:
+        """Drop a game if one with the same node and position, and no fewer guesses, went on."""
+        if self._seen_bytes > MEMO_BYTES:
+            self._seen, self._seen_bytes = {}, 0
+        positions = (wave.codes.astype(np.int32) << 8 | wave.spares).tobytes()
+        starts = 4 * starts_of(wave.sizes)
+        unseen = []
+        columns = (games, wave.nodes[games], starts[games], starts[games + 1])
+        for game, node, first, last in zip(*(column.tolist() for column in columns), strict=True):
+            key = node, positions[first:last]
+            if self._seen.get(key, -1) < wave.played:
+                self._seen[key] = wave.played
+                self._seen_bytes += MEMO_ENTRY_BYTES + last - first
+                unseen.append(game)
+        return np.array(unseen, np.intp)
+
+    def _refuse(self, wave: Wave, failed: NDArray[np.bool_], flaw: Flaw) -> None:
+        if not failed.any():
+            return
+        game = int(failed.argmax())
+        lost = Lost(flaw, [], int(wave.nodes[game]))
+        while wave.before is not None:
+            wave, game, answer = wave.before, int(wave.parents[game]), int(wave.answers[game])
+            lost.line.insert(0, (int(self.strategy.guesses[wave.nodes[game]]), answer))
+        raise lost
+
+
+def _two_largest(wave: Wave) -> NDArray[np.intp]:
+    """Return s + t for each game, where s and t are the most spare lies of two candidates."""
+    firsts = starts_of(wave.sizes)[:-1]
+    total = np.zeros(len(firsts), np.intp)
+    for spare in range(int(wave.spares.max())):
+        total += np.minimum(np.add.reduceat(wave.spares > spare, firsts, dtype=np.int32), 2)
+    return total

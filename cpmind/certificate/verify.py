@@ -1,0 +1,167 @@
+"""Does a certificate prove its claim? Picks the checker, and puts what it found into words."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cpmind.board import Clue
+from cpmind.budget import Budget, ProgressCallback
+from cpmind.certificate.effort import Effort
+from cpmind.certificate.graph import check_shape
+from cpmind.certificate.model import Certificate, Claim, Refutation, StaticStrategy, Strategy
+from cpmind.certificate.replay import NO_NODE, Flaw, Lost, Replay
+from cpmind.certificate.rules import OUT, Position, Rules, rules_of
+from cpmind.certificate.static import confused_pair
+from cpmind.errors import InputError
+from cpmind.files import StrPath
+from cpmind.game import Code, Ending, Game, Score
+
+Line = list[tuple[int, int]]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """Whether the claim is proved, and if not, the `reason`.
+
+    `worst` is the most guesses that a valid strategy takes. For a bad one, `line` is a losing line
+    of play, and `candidates` are the codes that it leaves; for a bad static one, two that it
+    confuses.
+    """
+
+    valid: bool
+    claim: Claim
+    depth: int
+    reason: str | None
+    game: Game
+    ending: Ending
+    static: bool
+    worst: int | None = None
+    line: tuple[Clue, ...] = ()
+    candidates: tuple[Code, ...] = ()
+
+    def __bool__(self) -> bool:
+        return self.valid
+
+
+def verify(
+    certificate: Certificate | StrPath,
+    *,
+    time_limit: float | None = None,
+    progress: ProgressCallback | None = None,
+) -> Verdict:
+    """Check a certificate, or the file that holds one.
+
+    Raises InputError if it is damaged or too large, and LimitReached if a limit comes first.
+    """
+    budget = Budget.of(time_limit, progress)
+    if certificate is None:
+        raise InputError("there is no certificate to verify")
+    if not isinstance(certificate, Certificate):
+        from cpmind.certificate.file import read_certificate
+
+        certificate = read_certificate(certificate)
+    check_shape(certificate)
+    evidence = certificate.evidence
+    static = isinstance(evidence, StaticStrategy)
+    valid = Verdict(
+        True,
+        certificate.claim,
+        certificate.depth,
+        None,
+        certificate.game,
+        certificate.ending,
+        static,
+    )
+    match evidence:
+        case Strategy():
+            return _verify_strategy(valid, evidence, budget)
+        case StaticStrategy():
+            return _verify_static(valid, evidence, budget)
+        case Refutation():
+            from cpmind.certificate.refutation import check_refutation
+
+            flaw = check_refutation(certificate, budget)
+            return replace(valid, valid=flaw is None, reason=flaw)
+
+
+def count_guesses(number: int) -> str:
+    return f"{number:,} guess" if number == 1 else f"{number:,} guesses"
+
+
+def _verify_strategy(valid: Verdict, strategy: Strategy, budget: Budget) -> Verdict:
+    rules = rules_of(valid.game)
+    effort = Effort(budget, len(strategy.guesses))
+    replay = Replay(rules, strategy, valid.ending, valid.depth, effort)
+    try:
+        return replace(valid, worst=replay.run())
+    except Lost as lost:
+        reason, line = _explain(replay, lost)
+    left = np.flatnonzero(_position_after(replay, line) != OUT)
+    return _invalid(valid, reason, rules, replay.answers, line, left.tolist())
+
+
+def _explain(replay: Replay, lost: Lost) -> tuple[str, Line]:
+    """Return the flaw in words, and its line of play, carried on through a repeated guess."""
+    rules, strategy = replay.rules, replay.strategy
+    too_long = f"a game takes more than {count_guesses(replay.depth)}"
+    if lost.flaw is Flaw.NO_PLAN:
+        return "the strategy has no plan for a position with several candidates", lost.line
+    if lost.flaw is Flaw.PAIR_UNDER_HIT:
+        return "the strategy repeats a guess by lemma 2, which does not hold under hit", lost.line
+    if lost.node == NO_NODE or rules.size == 1 or not strategy.repeats[lost.node]:
+        return too_long, lost.line
+    guess = int(strategy.guesses[lost.node])
+    position, truths = _position_after(replay, lost.line), rules.row(guess)
+    if lost.flaw is Flaw.CONFUSED:
+        commonest = int(np.bincount(truths[position != OUT]).argmax())
+        text = rules.game.text(rules.code(guess))
+        reason = f"the strategy repeats {text}, which never tells two of the candidates apart"
+        return reason, [*lost.line, (guess, commonest)]
+    a, b = np.argsort(position, kind="stable")[-2:]
+    stalling = [int(truths[a])] * int(position[b]) + [int(truths[b])] * int(position[a])
+    return too_long, lost.line + [(guess, answer) for answer in stalling]
+
+
+def _position_after(replay: Replay, line: Line) -> Position:
+    position = replay.rules.start()
+    for guess, answer in line:
+        position = replay.rules.after(position, guess, answer, hit=replay.hit)
+    return position
+
+
+def _verify_static(valid: Verdict, strategy: StaticStrategy, budget: Budget) -> Verdict:
+    game, rules = valid.game, rules_of(valid.game)
+    guesses = [rules.number(guess) for guess in strategy.guesses]
+    if valid.ending is not Ending.IDENTIFY:
+        reason = f"a static strategy is counted under identify, not under {valid.ending}"
+        return replace(valid, valid=False, reason=reason)
+    if len(guesses) > valid.depth:
+        reason = f"the list has {count_guesses(len(guesses))}, which is more than {valid.depth}"
+        return replace(valid, valid=False, reason=reason)
+    pair = confused_pair(rules, guesses, Effort(budget, len(guesses) * rules.size // 100))
+    if pair is None:
+        return replace(valid, worst=len(guesses))
+    answers, others = (rules.scores(code, np.array(guesses, int)) for code in pair)
+    differing = np.flatnonzero(answers != others)
+    answers[differing[::2]] = others[differing[::2]]  # each code is lied about on half of them
+    a, b = (game.text(rules.code(code)) for code in pair)
+    reason = (
+        f"{a} and {b} get different scores from {count_guesses(len(differing))}, "
+        f"and telling them apart takes {2 * game.lies + 1}"
+    )
+    line = list(zip(guesses, answers.tolist(), strict=True))
+    return _invalid(valid, reason, rules, rules.answers, line, pair)
+
+
+def _invalid(
+    valid: Verdict,
+    reason: str,
+    rules: Rules,
+    answers: Sequence[Score],
+    line: Line,
+    candidates: Sequence[int],
+) -> Verdict:
+    clues = tuple(Clue(rules.code(guess), answers[answer]) for guess, answer in line)
+    codes = tuple(map(rules.code, candidates))
+    return replace(valid, valid=False, reason=reason, line=clues, candidates=codes)

@@ -1,0 +1,117 @@
+"""Strategies as nested tuples, made and replayed by brute force, to test the checker against.
+
+A plan is (guess, {score: plan}), or (guess, REPEAT), or None where there is no node.
+"""
+
+from functools import cache
+
+from cpmind import Score
+from cpmind.certificate.build import StrategyBuilder
+from cpmind.certificate.model import Certificate
+from cpmind.game import Ending
+from tests import brute
+
+REPEAT = "repeat"
+
+
+def all_scores(game):
+    """Every score that a liar could say, with some that no code gives."""
+    if game.feedback == "black":
+        return [Score(exact) for exact in range(game.pegs + 2)]
+    return [Score(a, b) for a in range(game.pegs + 1) for b in range(game.pegs + 1 - a)]
+
+
+def true_scores(game, position, guess):
+    return [brute.true_score(game, code, guess) for code, _ in sorted(position)]
+
+
+@cache
+def _afters(game, position, guess, ending):
+    return brute.positions_after(game, position, guess, ending)
+
+
+def after(game, position, guess, score, ending):
+    following = _afters(game, position, guess, ending)
+    return following.get(score, following[None])
+
+
+def open_scores(game, ending):
+    return [score for score in all_scores(game) if ending != "hit" or score.exact != game.pegs]
+
+
+def best_plan(game, ending, *, lemmas=True):
+    """Return an optimal plan, and its depth."""
+
+    @cache
+    def plan(position, depth):
+        if len(position) <= 1:
+            return None
+        for guess in game.codes() if lemmas and ending != "hit" else ():
+            if len(set(true_scores(game, position, guess))) == len(position):
+                return guess, REPEAT
+        for guess in game.codes():
+            parts = _afters(game, position, guess, ending).values()
+            if all(brute.wins(game, part, depth - 1, ending) for part in parts):
+                asked = set(open_scores(game, ending))
+                if lemmas:
+                    asked &= set(true_scores(game, position, guess))
+                nexts = {s: plan(after(game, position, guess, s, ending), depth - 1) for s in asked}
+                return guess, {score: nexts[score] for score in sorted(nexts) if nexts[score]}
+        raise AssertionError("the position is lost")
+
+    depth = brute.value(game, ending)
+    return plan(brute.start(game), depth), depth
+
+
+def certificate_of(game, ending, depth, plan):
+    scores, codes = all_scores(game), list(game.codes())
+    builder, numbers = StrategyBuilder(scores), {}
+
+    def add(plan):
+        guess, branches = plan
+        if branches == REPEAT:
+            return builder.add_repeat(codes.index(guess))
+        if id(plan) not in numbers:
+            targets = {scores.index(score): add(child) for score, child in branches.items()}
+            numbers[id(plan)] = builder.add(codes.index(guess), targets)
+        return numbers[id(plan)]
+
+    return Certificate(game, Ending(ending), depth, builder.build(add(plan) if plan else -1))
+
+
+def best_certificate(game, ending, *, lemmas=True):
+    plan, depth = best_plan(game, ending, lemmas=lemmas)
+    return certificate_of(game, ending, depth, plan)
+
+
+def plan_wins(game, ending, depth, plan):
+    """Play every line to its end, against every score. No lemma is believed: its moves are played.
+
+    `planned` is the position that the plan expects, which is larger once a score has stood in for
+    another.
+    """
+    known, scores = {}, open_scores(game, ending)
+
+    def wins(plan, position, planned, left, last):
+        if len(position) <= 1:
+            played = ending == "certain" and [code for code, _ in position] == [last]
+            return not position or played or left >= (ending != "identify")
+        if plan is None or left == 0 or (plan[1] == REPEAT and ending == "hit"):
+            return False
+        key = id(plan), position, planned, left
+        if key not in known:
+            known[key] = all(survives(plan, position, planned, left, score) for score in scores)
+        return known[key]
+
+    def survives(plan, position, planned, left, score):
+        guess, branches = plan
+        position = after(game, position, guess, score, ending)
+        if branches == REPEAT:
+            return wins(plan, position, position, left - 1, guess)
+        truths = true_scores(game, planned, guess)
+        if score not in branches and score not in truths:
+            score = next(true for true in truths if true in scores)
+        planned = after(game, planned, guess, score, ending)
+        return wins(branches.get(score), position, planned, left - 1, guess)
+
+    return wins(plan, brute.start(game), brute.start(game), depth, None)
