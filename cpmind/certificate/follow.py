@@ -1,7 +1,8 @@
 """Playing a strategy move by move, with the moves that its graph leaves to the lemmas."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -37,68 +38,87 @@ def follow(
     Returns None if a row has some other guess or half a score, if no candidate is left, or if the
     game is over.
     """
-    game, strategy = certificate.game, certificate.evidence
-    ending = certificate.ending if ending is None else ending
-    depth = depth_under(ending, certificate.ending, certificate.depth, game.lies)
-    if not isinstance(strategy, Strategy) or depth is None:
-        raise InputError(f"this certificate holds no strategy to follow under {ending}")
-    walk = _Walk(rules_of(game), strategy, certificate.ending, ending)
+    cursor = Cursor.start(certificate, ending)
+    halves = [half is None for half in cursor.rules.answers[0]]
     for clue in clues:
-        guess = walk.guess()
-        if guess is None or walk.rules.code(guess) != clue.guess or not walk.can_read(clue.score):
+        whole = [half is None for half in clue.score] == halves
+        if cursor.move is None or cursor.move.guess != clue.guess or not whole:
             return None
-        walk.hear(guess, clue.score)
-    if (guess := walk.guess()) is None:
-        return None
-    guarantee = walk.guesses_left(depth - len(clues))
-    return Move(walk.rules.code(guess), guarantee, bool(walk.position[guess] != OUT))
+        cursor = cursor.after(clue.score)
+    return cursor.move
 
 
-class _Walk:
-    """`planned` is the position that `node` was checked for. `position` is a part of it."""
+@dataclass(frozen=True, eq=False)
+class Cursor:
+    """A point in a game. `node` was checked for `planned`, and `position` is a part of that."""
 
-    def __init__(self, rules: Rules, strategy: Strategy, proved: Ending, ending: Ending) -> None:
-        self.rules, self.strategy, self.proved, self.ending = rules, strategy, proved, ending
-        self.node = len(strategy.guesses) - 1
-        self.position: Position = rules.start()
-        self.planned: Position = rules.start()
-        self.last: int | None = None
+    rules: Rules
+    strategy: Strategy
+    proved: Ending
+    ending: Ending
+    left: int
+    node: int
+    position: Position
+    planned: Position
+    last: int | None = None
 
+    @classmethod
+    def start(cls, certificate: Certificate, ending: Ending | None = None) -> "Cursor":
+        game, strategy, proved = certificate.game, certificate.evidence, certificate.ending
+        ending = proved if ending is None else ending
+        depth = depth_under(ending, proved, certificate.depth, game.lies)
+        if not isinstance(strategy, Strategy) or depth is None:
+            raise InputError(f"this certificate holds no strategy to follow under {ending}")
+        rules, root = rules_of(game), len(strategy.guesses) - 1
+        return cls(rules, strategy, proved, ending, depth, root, rules.start(), rules.start())
+
+    @cached_property
     def guess(self) -> int | None:
-        candidates = np.flatnonzero(self.position != OUT).tolist()
+        """The number of the next guess, or None if the game is over or no candidate is left."""
+        candidates = np.flatnonzero(self.position != OUT)[:2].tolist()
         if len(candidates) > 1:
             return None if self.node == NO_NODE else int(self.strategy.guesses[self.node])
         if self.ending is Ending.IDENTIFY or candidates in ([], [self.last]):
             return None
         return int(candidates[0])
 
-    def guesses_left(self, at_most: int) -> int:
-        spares = np.sort(self.position[self.position != OUT]).tolist()
+    @cached_property
+    def move(self) -> Move | None:
+        if self.guess is None:
+            return None
+        is_candidate = bool(self.position[self.guess] != OUT)
+        return Move(self.rules.code(self.guess), self._guarantee(), is_candidate)
+
+    @property
+    def key(self) -> Hashable:
+        """Two cursors of one strategy with the same key play alike from here on."""
+        return self.node, self.guess, self.position.tobytes(), self.planned.tobytes()
+
+    def after(self, score: Score) -> "Cursor":
+        """Return the point after an answer to `guess`, even one that no code gives."""
+        if (guess := self.guess) is None:
+            raise InputError("the strategy has no guess here to answer")
+        answer, hit = int(self.rules.answer_numbers([score])[0]), self.ending is Ending.HIT
+        position = self.rules.after(self.position, guess, answer, hit=hit)
+        if hit and answer == self.rules.win:
+            position[:] = OUT
+        node, planned = self.node, position
+        if np.count_nonzero(position != OUT) > 1 and not self.strategy.repeats[node]:
+            node, planned = self._descend(guess, score, answer)
+        left = self.left - 1
+        return replace(self, left=left, node=node, position=position, planned=planned, last=guess)
+
+    def _guarantee(self) -> int:
+        spares = np.sort(self.position[self.position != OUT])
         if len(spares) == 1:
             return 1
         if self.strategy.repeats[self.node]:  # lemma 2
-            return int(sum(spares[-2:])) + 1 + (self.ending is not Ending.IDENTIFY)
-        return at_most
+            return int(spares[-2:].sum()) + 1 + (self.ending is not Ending.IDENTIFY)
+        return self.left
 
-    def can_read(self, score: Score) -> bool:
-        return [half is None for half in score] == [half is None for half in self.rules.answers[0]]
-
-    def hear(self, guess: int, score: Score) -> None:
-        answer, hit = int(self.rules.answer_numbers([score])[0]), self.ending is Ending.HIT
-        self.position = self.rules.after(self.position, guess, answer, hit=hit)
-        self.last = guess
-        if hit and answer == self.rules.win:
-            self.position[:] = OUT
-        if np.count_nonzero(self.position != OUT) > 1 and not self.strategy.repeats[self.node]:
-            self._descend(guess, score, answer)
-
-    def _descend(self, guess: int, score: Score, answer: int) -> None:
-        strategy, hit = self.strategy, self.proved is Ending.HIT
-        branches = {
-            strategy.answers[strategy.branch_answers[branch]]: int(strategy.branch_targets[branch])
-            for branch in range(strategy.starts[self.node], strategy.starts[self.node + 1])
-        }
-        truths = self.rules.row(guess)[self.planned != OUT]
+    def _descend(self, guess: int, score: Score, answer: int) -> tuple[int, Position]:
+        branches, hit = branches_of(self.strategy, self.node), self.proved is Ending.HIT
+        truths = self.rules.scores(guess, np.flatnonzero(self.planned != OUT))
         if score not in branches and answer not in truths:
             # Lemma 1: the plan for any true answer serves, and the rarest leaves the least to do.
             if hit:
@@ -106,5 +126,10 @@ class _Walk:
             given, counts = np.unique(truths, return_counts=True)
             answer = int(given[counts.argmin()])
             score = self.rules.answers[answer]
-        self.planned = self.rules.after(self.planned, guess, answer, hit=hit)
-        self.node = branches.get(score, NO_NODE)
+        return branches.get(score, NO_NODE), self.rules.after(self.planned, guess, answer, hit=hit)
+
+
+def branches_of(strategy: Strategy, node: int) -> dict[Score, int]:
+    span = slice(strategy.starts[node], strategy.starts[node + 1])
+    scores = (strategy.answers[answer] for answer in strategy.branch_answers[span].tolist())
+    return dict(zip(scores, strategy.branch_targets[span].tolist(), strict=True))
