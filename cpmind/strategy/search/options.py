@@ -1,0 +1,55 @@
+"""What can be set in a search, and what is too large for one. Importing this loads no numba."""
+
+from dataclasses import dataclass
+
+from cpmind.errors import InputError
+from cpmind.files import StrPath
+from cpmind.game import Game, check_range
+
+MAX_CODES = 32_768
+MAX_LIES = 7
+MAX_DEPTH = 63
+MIN_MEMORY = 16
+MAX_MEMORY = 1_000_000
+DEFAULT_MEMORY = 1024
+
+TECHNIQUES = {
+    "subposition": "lemma 1: skip the answers that no candidate gives truly",
+    "pair": "lemma 2: two candidates with too many spare lies, and repeating a guess",
+    "translation": "lemma 3: try the position with one lie fewer first",
+    "pigeonhole": "lemma 4: back out of a position that weighs too much",
+    "renewing": "take the pigeonhole base from the position at hand",
+    "preprocessing": "sieve and rank all guesses from the score table before trying one",
+    "symmetry": "lemma 5: try one guess of each class",
+    "memo": "remember the positions already decided",
+    "clustering": "KWB tries one of the guesses whose parts have the same sizes",
+    "fair-guess": "take the first fair guess in an easy position",
+}
+
+
+@dataclass(frozen=True)
+class SearchOptions:
+    """`k` fixes KWB's width and leaves PPBFB out. `memory` caps all memos together, in MB."""
+
+    k: int | None = None
+    workers: int | None = None
+    scheduler: str | None = None
+    checkpoint: StrPath | None = None
+    memory: int | None = None
+    without: frozenset[str] = frozenset()
+
+    def __post_init__(self) -> None:
+        if self.k is not None:
+            check_range("k", self.k, 1, MAX_CODES)
+        if self.memory is not None:
+            check_range("the memory of a search, in MB,", self.memory, MIN_MEMORY, MAX_MEMORY)
+        if unknown := sorted(self.without - TECHNIQUES.keys()):
+            known = ", ".join(TECHNIQUES)
+            raise InputError(f"the search has no technique {unknown[0]!r}; it has {known}")
+
+
+def check_fits(game: Game) -> None:
+    if game.size > MAX_CODES:
+        raise InputError(f"the search takes at most {MAX_CODES:,} codes, and {game} has more")
+    if game.lies > MAX_LIES:
+        raise InputError(f"the search takes at most {MAX_LIES} lies, not {game.lies:,}")
