@@ -7,7 +7,7 @@ from cpmind.errors import LimitReached
 
 # A step is one candidate tested against one answer: about 10 ns.
 FREE_STEPS = 500_000_000
-STEPS_PER_NODE = 2_000
+STEPS_PER_ITEM = 2_000
 STEPS_PER_BATCH = 20_000
 STEPS_PER_POSITION = 20
 MAX_LINE = 400
@@ -15,12 +15,15 @@ MAX_HELD = 200_000_000
 
 
 class Effort:
-    """With no time limit, a check may take a number of steps that grows with the evidence."""
+    """With no time limit, a check may take a number of steps that grows with the evidence.
 
-    def __init__(self, budget: Budget, nodes: int) -> None:
+    `items` is the size of the evidence: its nodes and edges.
+    """
+
+    def __init__(self, budget: Budget, items: int) -> None:
         self._budget = budget
         timed = math.isfinite(budget.deadline)
-        self._allowed = math.inf if timed else FREE_STEPS + STEPS_PER_NODE * nodes
+        self._allowed = math.inf if timed else FREE_STEPS + STEPS_PER_ITEM * items
         self._steps = 0
         self._positions = 0
 

@@ -28,9 +28,13 @@ def starts_of(lengths: Numbers) -> NDArray[np.int64]:
     return starts
 
 
+def damaged(fault: str) -> InputError:
+    return InputError(f"the certificate is damaged: {fault}")
+
+
 def require(holds: bool | np.bool_, fault: str) -> None:
     if not holds:
-        raise InputError(f"the certificate is damaged: {fault}")
+        raise damaged(fault)
 
 
 def check_shape(certificate: Certificate) -> None:

@@ -85,6 +85,7 @@ class Replay:
         self.answers = tuple(dict.fromkeys(rules.answers + strategy.answers))
         self._columns = np.array([self.answers.index(score) for score in strategy.answers], int)
         self._degrees = np.diff(strategy.starts)
+        self._shared = np.bincount(strategy.branch_targets, minlength=len(self._degrees)) > 1
         self._seen: dict[tuple[int, bytes], int] = {}
         self._seen_bytes = 0
 
@@ -120,7 +121,8 @@ class Replay:
         self._refuse(wave, lengths > self.depth, Flaw.TOO_LONG)
         self.worst = max(self.worst, int(lengths.max()))
 
-        going = self._unseen(wave, np.flatnonzero(~repeats))
+        going = np.flatnonzero(~repeats)
+        going = going[~self._seen_before(wave, going)]
         targets = self._targets(wave.nodes[going])
         # Lemma 1: an answer with no branch, that no candidate gives truly, leaves a part of what
         # any true answer leaves.
@@ -156,21 +158,22 @@ class Replay:
         targets[rows, columns] = self.strategy.branch_targets[branches]
         return targets
 
-    def _unseen(self, wave: Wave, games: Numbers) -> Numbers:
-        """Drop a game if one with the same node and position, and no fewer guesses, went on."""
+    def _seen_before(self, wave: Wave, games: Numbers) -> NDArray[np.bool_]:
+        """Has a game with the same shared node and position, and no fewer guesses, gone on?"""
         if self._seen_bytes > MEMO_BYTES:
             self._seen, self._seen_bytes = {}, 0
         positions = (wave.codes.astype(np.int32) << 8 | wave.spares).tobytes()
         starts = 4 * starts_of(wave.sizes)
-        unseen = []
-        columns = (games, wave.nodes[games], starts[games], starts[games + 1])
-        for game, node, first, last in zip(*(column.tolist() for column in columns), strict=True):
+        seen = self._shared[wave.nodes[games]]
+        shared = games[seen]
+        columns = (np.flatnonzero(seen), wave.nodes[shared], starts[shared], starts[shared + 1])
+        for index, node, first, last in zip(*(column.tolist() for column in columns), strict=True):
             key = node, positions[first:last]
             if self._seen.get(key, -1) < wave.played:
                 self._seen[key] = wave.played
                 self._seen_bytes += MEMO_ENTRY_BYTES + last - first
-                unseen.append(game)
-        return np.array(unseen, np.intp)
+                seen[index] = False
+        return seen
 
     def _refuse(self, wave: Wave, failed: NDArray[np.bool_], flaw: Flaw) -> None:
         if not failed.any():

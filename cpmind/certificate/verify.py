@@ -91,7 +91,7 @@ def count_guesses(number: int) -> str:
 
 def _verify_strategy(valid: Verdict, strategy: Strategy, budget: Budget) -> Verdict:
     rules = rules_of(valid.game)
-    effort = Effort(budget, len(strategy.guesses))
+    effort = Effort(budget, len(strategy.guesses) + len(strategy.branch_targets))
     replay = Replay(rules, strategy, valid.ending, valid.depth, effort)
     try:
         return replace(valid, worst=replay.run())

@@ -1,0 +1,214 @@
+"""Certificates as files: a line of JSON, packed columns, a checksum. See docs/certificates.md."""
+
+import json
+import zlib
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpmind.board import MAX_MARKS
+from cpmind.certificate import columns
+from cpmind.certificate.columns import Column, Unpacker
+from cpmind.certificate.graph import (
+    MAX_ANSWERS,
+    MAX_STATIC_GUESSES,
+    check_shape,
+    damaged,
+    require,
+    spans,
+    starts_of,
+)
+from cpmind.certificate.model import Certificate, Refutation, StaticStrategy, Strategy
+from cpmind.certificate.rules import Numbers, rules_of
+from cpmind.errors import InputError
+from cpmind.files import StrPath, read_bytes, write_atomically
+from cpmind.game import Ending, Game, Score, check_range, choose, game_to_json
+
+VERSION = 1
+MAGIC = b'{"format": "cpmind-certificate"'
+MAX_BYTES = 256_000_000
+MAX_HEADER_BYTES = 100_000
+MAX_NODES = 30_000_000
+MAX_EDGES = 200_000_000
+# A file may not expand without bound: real evidence has about one node or edge for each byte.
+FREE_ITEMS = 5_000_000
+ITEMS_PER_BYTE = 200
+
+_KINDS = {Strategy: "strategy", StaticStrategy: "static", Refutation: "refutation"}
+_CHECKSUM_BYTES = 4
+_MASK_BITS = 7
+
+
+def write_certificate(certificate: Certificate, path: StrPath) -> None:
+    """Write the file whole or not at all. Nodes that the root does not reach are left out."""
+    write_atomically(path, to_bytes(certificate))
+
+
+def read_certificate(path: StrPath) -> Certificate:
+    """Raise InputError if the file is damaged. Whether its claim is true is for `verify` to say."""
+    return from_bytes(read_bytes(path, MAX_BYTES))
+
+
+def to_bytes(certificate: Certificate) -> bytes:
+    if not isinstance(certificate, Certificate):
+        raise InputError(f"there is no certificate to write: got {type(certificate).__name__}")
+    check_shape(certificate)
+    game, evidence = certificate.game, certificate.evidence
+    header: dict[str, object] = {
+        "format": "cpmind-certificate",
+        "version": VERSION,
+        "game": game_to_json(game),
+        "ending": certificate.ending,
+        "depth": certificate.depth,
+        "evidence": _KINDS[type(evidence)],
+    }
+    if isinstance(evidence, StaticStrategy):
+        nodes, edges = len(evidence.guesses), 0
+        body = columns.pack([np.array([rules_of(game).number(g) for g in evidence.guesses], int)])
+        header |= {"answers": []}
+    else:
+        order = columns.first_use_order(evidence.starts, _targets(evidence))
+        nodes, edges = len(order), int(np.diff(evidence.starts)[order].sum())
+        body = columns.pack(_graph_columns(evidence, order))
+        header |= {"answers": evidence.answers}
+    data = json.dumps(header | {"nodes": nodes, "edges": edges}).encode() + b"\n" + body
+    _check_size(nodes, edges, len(data))
+    return data + _checksum(data)
+
+
+def from_bytes(data: bytes) -> Certificate:
+    line, _, body = data[:-_CHECKSUM_BYTES].partition(b"\n")
+    header = _header(data)
+    require(data.endswith(_checksum(data[:-_CHECKSUM_BYTES])), "it was cut short or changed")
+    nodes, edges = _field(header, "nodes", int), _field(header, "edges", int)
+    _check_size(nodes, edges, len(line) + 1 + len(body))
+    game, packed = _game(_field(header, "game", dict)), Unpacker(body)
+    evidence: Strategy | StaticStrategy | Refutation
+    match header.get("evidence"):
+        case "strategy":
+            evidence = _strategy(packed, _answers(header), nodes, edges)
+        case "refutation":
+            evidence = _refutation(packed, _answers(header), nodes, edges)
+        case "static":
+            evidence = _static(packed, game, nodes)
+        case _:
+            raise damaged("its header names no known kind of evidence")
+    packed.finish()
+    ending = choose(Ending, _field(header, "ending", str))
+    certificate = Certificate(game, ending, _field(header, "depth", int), evidence)
+    check_shape(certificate)
+    return certificate
+
+
+def _checksum(data: bytes) -> bytes:
+    return zlib.crc32(data).to_bytes(_CHECKSUM_BYTES, "little")
+
+
+def _check_size(nodes: int, edges: int, file_bytes: int) -> None:
+    check_range("the number of nodes", nodes, 0, MAX_NODES)
+    check_range("the number of edges", edges, 0, MAX_EDGES)
+    if nodes + edges > (limit := FREE_ITEMS + ITEMS_PER_BYTE * file_bytes):
+        raise InputError(
+            f"a certificate of {file_bytes:,} bytes has at most {limit:,} nodes and edges, "
+            f"and this one has {nodes + edges:,}"
+        )
+
+
+def _header(data: bytes) -> dict[str, Any]:
+    if not data.startswith(MAGIC):
+        raise InputError(f"this is no cpmind certificate: it does not start with {MAGIC.decode()}")
+    try:
+        header: dict[str, Any] = json.loads(data[:MAX_HEADER_BYTES].partition(b"\n")[0])
+    except (ValueError, RecursionError) as error:
+        raise damaged("its header cannot be read") from error
+    if (version := _field(header, "version", int)) > VERSION:
+        raise InputError(
+            f"the certificate has format {version}, and this cpmind reads up to {VERSION}: "
+            "upgrade cpmind"
+        )
+    require(version == VERSION, "its header has no valid version")
+    return header
+
+
+def _field(header: dict[str, Any], name: str, kind: type) -> Any:
+    require(type(header.get(name)) is kind, f"its header has no valid {name}")
+    return header[name]
+
+
+def _game(fields: dict[str, Any]) -> Game:
+    kinds = {"pegs": int, "symbols": list, "repeats": bool, "feedback": str, "lies": int}
+    return Game(**{name: _field(fields, name, kind) for name, kind in kinds.items()})
+
+
+def _answers(header: dict[str, Any]) -> tuple[Score, ...]:
+    pairs = _field(header, "answers", list)
+    require(len(pairs) <= MAX_ANSWERS, f"it lists more than {MAX_ANSWERS} answers")
+    for pair in pairs:
+        require(type(pair) is list and len(pair) == 2, "its header has no valid answers")
+        for half in pair[: 1 if pair[1] is None else 2]:
+            check_range("each half of an answer", half, 0, MAX_MARKS)
+    return tuple(Score(*pair) for pair in pairs)
+
+
+def _targets(graph: Strategy | Refutation) -> Column:
+    return graph.branch_targets if isinstance(graph, Strategy) else graph.reply_targets
+
+
+def _graph_columns(graph: Strategy | Refutation, order: Column) -> Iterator[Numbers]:
+    degrees = np.diff(graph.starts)[order]
+    edges = spans(graph.starts[order], degrees)
+    if isinstance(graph, Strategy):
+        yield graph.guesses[order]
+        yield graph.repeats[order].view(np.uint8)
+        yield from _masks(graph.branch_answers[edges], degrees, len(graph.answers))
+    else:
+        yield graph.reasons[order]
+        yield degrees
+        steps = np.diff(graph.reply_guesses[edges], prepend=0)
+        yield np.where(steps < 0, -2 * steps - 1, 2 * steps)
+        yield graph.reply_answers[edges]
+    renumbered = columns.inverse(order, len(graph.starts))[_targets(graph)[edges]]
+    yield from columns.to_references(renumbered, len(order))
+
+
+def _masks(answers: NDArray[np.uint8], degrees: Numbers, listed: int) -> NDArray[np.uint8]:
+    """Bit b of `result[k, node]` says whether the node has a branch for answer 7k + b."""
+    masks = np.zeros((-(-listed // _MASK_BITS), len(degrees)), np.uint8)
+    nodes = np.repeat(np.arange(len(degrees), dtype=np.int32), degrees)
+    np.add.at(masks, (answers // _MASK_BITS, nodes), np.uint8(1) << answers % _MASK_BITS)
+    return masks
+
+
+def _strategy(packed: Unpacker, answers: tuple[Score, ...], nodes: int, edges: int) -> Strategy:
+    guesses, repeats = packed.column(nodes), packed.column(nodes, planes=1) > 0
+    masks = np.empty((nodes, -(-len(answers) // _MASK_BITS)), np.uint8)
+    for mask in masks.T:
+        mask[:] = packed.column(nodes, planes=1)
+    starts = starts_of(np.bitwise_count(masks).sum(axis=1))
+    require(starts[-1] == edges, "its nodes and edges do not add up")
+    bits = np.unpackbits(masks, axis=1, bitorder="little").view(np.bool_)
+    places = np.arange(bits.shape[1], dtype=np.uint8)
+    branch_answers = np.broadcast_to(places - places // 8, bits.shape)[bits]
+    targets = columns.from_references(packed.column(nodes), packed.column(edges))
+    return Strategy(answers, guesses, repeats, starts, branch_answers, targets)
+
+
+def _refutation(packed: Unpacker, answers: tuple[Score, ...], nodes: int, edges: int) -> Refutation:
+    reasons, starts = (
+        packed.column(nodes, planes=1).astype(np.uint8),
+        starts_of(packed.column(nodes)),
+    )
+    steps = packed.column(edges)
+    guesses = np.cumsum(np.where(steps & 1, ~(steps >> 1), steps >> 1), dtype=np.int32)
+    reply_answers = packed.column(edges, planes=1).astype(np.uint8)
+    targets = columns.from_references(packed.column(nodes), packed.column(edges))
+    return Refutation(answers, reasons, starts, guesses, reply_answers, targets)
+
+
+def _static(packed: Unpacker, game: Game, length: int) -> StaticStrategy:
+    check_range("the number of guesses", length, 0, MAX_STATIC_GUESSES)
+    rules, guesses = rules_of(game), packed.column(length)
+    require((guesses < rules.size).all(), "a guess is not a code of the game")
+    return StaticStrategy(tuple(map(rules.code, guesses.tolist())))

@@ -1,0 +1,49 @@
+"""The certificates that come with cpmind, and the names that certificate files are given."""
+
+import re
+from dataclasses import replace
+from functools import lru_cache
+from pathlib import Path
+
+from cpmind.certificate.file import read_certificate
+from cpmind.certificate.follow import depth_under
+from cpmind.certificate.model import Certificate, StaticStrategy
+from cpmind.game import Ending, Feedback, Game
+
+FOLDER = Path(__file__).parent.parent / "data"
+_STRATEGY = re.compile(rf"-({'|'.join(Ending)})-at-most-(\d+)\.cert")
+
+
+def file_name(certificate: Certificate) -> str:
+    """Return a name such as `mm-4-6-lies-1-certain-at-most-7.cert`."""
+    ending = "static" if isinstance(certificate.evidence, StaticStrategy) else certificate.ending
+    return f"{_stem(certificate.game)}-{ending}-{certificate.claim}-{certificate.depth}.cert"
+
+
+def shipped_paths() -> list[Path]:
+    return sorted(FOLDER.glob("*.cert"))
+
+
+def shipped_strategy(game: Game, ending: Ending = Ending.CERTAIN) -> Certificate | None:
+    """Return the shortest shipped strategy that serves under `ending`, in the symbols of `game`.
+
+    It keeps its own ending and depth: give `ending` to `follow` too.
+    """
+    choices = []
+    for path in FOLDER.glob(f"{_stem(game)}-*.cert"):
+        if match := _STRATEGY.fullmatch(path.name, len(_stem(game))):
+            depth = depth_under(ending, Ending(match[1]), int(match[2]), game.lies)
+            if depth is not None:
+                choices.append((depth, match[1] != ending, path))
+    return replace(_read(min(choices)[-1]), game=game) if choices else None
+
+
+def _stem(game: Game) -> str:
+    black = "-black" if game.feedback is Feedback.BLACK else ""
+    family = "mm" if game.repeats else "ab"
+    return f"{family}-{game.pegs}-{len(game.symbols)}{black}-lies-{game.lies}"
+
+
+@lru_cache(maxsize=4)
+def _read(path: Path) -> Certificate:
+    return read_certificate(path)
