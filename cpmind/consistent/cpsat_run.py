@@ -1,0 +1,81 @@
+"""Running CP-SAT so that it heeds a deadline and Ctrl-C, and hands over solutions as they come.
+
+The solver runs in a thread of its own, because the main thread takes no signal while it is inside
+the solver. The caller's thread waits, and stops the search whenever it leaves.
+"""
+
+import atexit
+import queue
+import threading
+from collections.abc import Generator, Sequence
+
+from ortools.sat.python import cp_model
+
+from cpmind.budget import Budget
+from cpmind.errors import InputError, LimitReached
+
+_POLL_SECONDS = 0.02
+_BACKLOG = 256  # solutions that the solver may be ahead of its reader
+
+Values = tuple[int, ...]
+
+
+class _Search(cp_model.CpSolverSolutionCallback):
+    def __init__(self, expressions: Sequence[cp_model.LinearExprT]) -> None:
+        super().__init__()
+        self._expressions = expressions
+        self.events: queue.Queue[Values | cp_model.CpSolverStatus | Exception]
+        self.events = queue.Queue(_BACKLOG)
+
+    def on_solution_callback(self) -> None:
+        self.events.put(tuple(map(self.value, self._expressions)))
+
+    def run(self, solver: cp_model.CpSolver, model: cp_model.CpModel) -> None:
+        try:
+            self.events.put(solver.solve(model, self))
+        except Exception as error:
+            self.events.put(error)
+
+
+def solutions(
+    solver: cp_model.CpSolver,
+    model: cp_model.CpModel,
+    expressions: Sequence[cp_model.LinearExprT],
+    budget: Budget,
+) -> Generator[Values, None, None]:
+    """Yield the expressions' values in each solution. It ends only if the search was complete."""
+    budget.check()
+    solver.parameters.catch_sigint_signal = False  # its handler would replace Python's for good
+    search = _Search(expressions)
+    thread = threading.Thread(target=search.run, args=(solver, model), daemon=True)
+
+    def stop() -> None:
+        while thread.is_alive():  # a search that has not begun misses the request
+            solver.stop_search()
+            while not search.events.empty():
+                search.events.get()
+            thread.join(_POLL_SECONDS)
+
+    atexit.register(stop)  # a generator that is left open must not leave a solver running
+    try:
+        thread.start()
+        while isinstance(event := _next_event(search, budget), tuple):
+            yield event
+    finally:
+        stop()
+        atexit.unregister(stop)
+    if isinstance(event, Exception):
+        raise event
+    if event == cp_model.MODEL_INVALID:
+        raise InputError(f"CP-SAT refused the model: {model.validate() or solver.solution_info()}")
+    if event not in (cp_model.OPTIMAL, cp_model.INFEASIBLE):
+        raise LimitReached("CP-SAT reached one of its limits")
+
+
+def _next_event(search: _Search, budget: Budget) -> Values | cp_model.CpSolverStatus | Exception:
+    while True:
+        budget.check()
+        try:
+            return search.events.get(timeout=_POLL_SECONDS)
+        except queue.Empty:
+            continue

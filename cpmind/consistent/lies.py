@@ -1,0 +1,49 @@
+"""The fewest lies that explain a board."""
+
+from dataclasses import replace
+
+from cpmind.board import Board
+from cpmind.budget import Budget
+from cpmind.consistent.engine import Settings, open_engine
+
+
+def fewest_lies(
+    board: Board,
+    budget: Budget,
+    engine: str = "auto",
+    settings: Settings | None = None,
+    *,
+    at_least: int = 0,
+) -> int | None:
+    """Return the fewest wrong rows of any code, or None if the side constraints leave no code.
+
+    It tries 0, 1, 2, 4... lies and then bisects, since a low limit is the cheapest to decide.
+    """
+    trusted = tuple(board.clues[row - 1] for row in board.trust)
+    sure = replace(board, clues=trusted, trust=()).with_lies(0)
+    with open_engine(sure, engine, settings) as solver:
+        if (code := solver.find(budget)) is None:
+            return None
+    low, high = at_least, len(board.wrong_rows(code))
+    while low < high:
+        lies = min(max(low, 2 * (low - 1)), (low + high) // 2)
+        budget.report(f"trying {lies} {'lie' if lies == 1 else 'lies'}")
+        with open_engine(board.with_lies(lies), engine, settings) as solver:
+            code = solver.find(budget)
+        low, high = (lies + 1, high) if code is None else (low, len(code.wrong_rows))
+    return high
+
+
+def with_fewest_lies(
+    board: Board,
+    budget: Budget,
+    engine: str = "auto",
+    settings: Settings | None = None,
+    *,
+    at_least: int = 0,
+) -> Board:
+    """If the lies are assumed, set them to the fewest that explain the board. They stay assumed."""
+    if "lies" not in board.assumed:
+        return board
+    lies = fewest_lies(board, budget, engine, settings, at_least=at_least)
+    return replace(board, game=board.game.with_lies(lies or 0))

@@ -1,0 +1,135 @@
+"""Which codes fit a board?"""
+
+from collections.abc import Iterator
+from contextlib import closing, suppress
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from cpmind.board import Board
+from cpmind.budget import Budget, ProgressCallback
+from cpmind.consistent.auto import Task
+from cpmind.consistent.engine import Settings, open_engine
+from cpmind.consistent.listing import BoardListing, Listing
+from cpmind.consistent.rescoring import Candidate
+from cpmind.errors import LimitReached
+from cpmind.game import Game, check_range
+from cpmind.status import Status
+
+DEFAULT_LIMIT = 10
+MAX_LIMIT = 10**12
+_SPARE_SECONDS = 0.5  # for a count that nobody asked for
+_SOLVER_LISTS_UP_TO = 1000  # codes; a higher limit is as good as asking for all
+
+
+@dataclass(frozen=True, kw_only=True)
+class Solutions:
+    """FOUND, NONE, or UNKNOWN if a limit came first; `codes` then holds those found so far."""
+
+    status: Status
+    game: Game
+    """As it was solved: with the fewest lies that explain the board, if they were assumed."""
+    assumed: tuple[str, ...]
+    engine: str
+    codes: tuple[Candidate, ...]
+    """Those with the fewest wrong rows come first."""
+    count: int | None
+    """The exact number of consistent codes, if it was established."""
+    more: bool | None
+    """Whether there are codes that are not listed, if that is known."""
+    count_with_one_more_lie: int | None = None
+    """Where the lies were assumed and it is cheap to count."""
+    reason: str | None = None
+    """Which limit was reached."""
+
+
+def solve(
+    board: Board,
+    *,
+    engine: str = "auto",
+    limit: int | None = DEFAULT_LIMIT,
+    count: bool = False,
+    time_limit: float | None = None,
+    workers: int | None = None,
+    seed: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> Solutions:
+    """Find up to `limit` consistent codes, or all for None. `count` insists on their number."""
+    budget, settings = Budget.of(time_limit, progress), Settings(seed=seed, workers=workers)
+    _check_limit(limit)
+    many = count or limit is None or limit > _SOLVER_LISTS_UP_TO
+    with BoardListing(board, engine, settings, Task.LIST if many else Task.FIND, budget) as listing:
+        return with_spare_counts(collect(listing, limit=limit, count=count), listing)
+
+
+def consistent_codes(
+    board: Board,
+    *,
+    engine: str = "auto",
+    time_limit: float | None = None,
+    seed: int | None = None,
+    progress: ProgressCallback | None = None,
+) -> Iterator[Candidate]:
+    """Yield every consistent code, fewest wrong rows first. Raises LimitReached if cut short."""
+    budget = Budget.of(time_limit, progress)
+    listing = BoardListing(board, engine, Settings(seed=seed), Task.LIST, budget)
+
+    def stream() -> Iterator[Candidate]:  # apart, so that bad options are refused at the call
+        with listing:
+            yield from listing.codes()
+
+    return stream()
+
+
+def collect(listing: Listing, *, limit: int | None, count: bool) -> Solutions:
+    """Read one code more than the limit, which tells whether the list is complete."""
+    _check_limit(limit)
+    codes: list[Candidate] = []
+    reason = None
+    try:
+        with closing(listing.codes()) as stream:
+            codes.extend(islice(stream, None if limit is None else limit + 1))
+        if count and listing.count is None:
+            listing.budget.report("counting")
+            listing.count = listing.engine.count(listing.budget)
+    except LimitReached as error:
+        if count or not codes or limit is None or len(codes) < limit:
+            reason = str(error)
+    return summary(listing, codes[:limit], found=len(codes), reason=reason)
+
+
+def summary(
+    listing: Listing, codes: list[Candidate], *, found: int, reason: str | None
+) -> Solutions:
+    """Describe a listing of which `found` codes were read, and `codes` kept."""
+    decided = Status.FOUND if found else Status.NONE
+    more = True if found > len(codes) else None if listing.count is None else False
+    return Solutions(
+        status=decided if reason is None else Status.UNKNOWN,
+        game=listing.board.game,
+        assumed=listing.board.assumed,
+        engine=listing.engine.name,
+        codes=tuple(codes),
+        count=listing.count,
+        more=more,
+        reason=reason,
+    )
+
+
+def with_spare_counts(answer: Solutions, listing: Listing) -> Solutions:
+    """Add the counts that nobody asked for, if they take next to no time."""
+    if answer.status is not Status.FOUND:
+        return answer
+    board, budget = listing.board, listing.budget.at_most(_SPARE_SECONDS)
+    with suppress(LimitReached):
+        if answer.count is None and answer.engine == "enum":
+            answer = replace(answer, count=listing.engine.count(budget))
+        if answer.count is not None and "lies" in board.assumed:
+            lies = min(board.game.lies + 1, len(board.clues))
+            with open_engine(board.with_lies(lies), task=Task.LIST) as engine:
+                answer = replace(answer, count_with_one_more_lie=engine.count(budget))
+    return answer
+
+
+def _check_limit(limit: int | None) -> None:
+    if limit is not None:
+        check_range("the limit", limit, 0, MAX_LIMIT)

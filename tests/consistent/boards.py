@@ -1,0 +1,60 @@
+"""Small random boards of every kind, and their codes by brute force."""
+
+from hypothesis import strategies as st
+
+from cpmind import Board, Clue, Score
+from tests.brute import small_game, true_score
+
+ENGINES = ("enum", "sat", "cpsat")
+
+
+@st.composite
+def clues(draw, game, secret):
+    """Mostly true; now and then with a hole, any score at all, or a half that is not known."""
+    guess = tuple(draw(st.sampled_from((*game.symbols * 3, "_"))) for _ in range(game.pegs))
+    score = true_score(game, secret, guess)
+    if draw(st.integers(0, 3)) == 0:
+        score = Score(*(draw(st.integers(0, game.pegs + 1)) for _ in score))
+    return Clue(guess, Score(*(None if draw(st.integers(0, 6)) == 6 else half for half in score)))
+
+
+@st.composite
+def boards(draw, side_constraints=True):
+    pegs, repeats = draw(st.sampled_from((3, 2, 4, 1))), draw(st.booleans())
+    colors = draw(st.sampled_from([c for c in (3, 4, 2, 1) if repeats or c >= pegs]))
+    feedback = draw(st.sampled_from(("black-white", "black-white", "black")))
+    game = small_game(pegs, colors, repeats, feedback, lies=draw(st.integers(0, 3)))
+    secret = draw(st.sampled_from(list(game.codes())))
+    rows = tuple(draw(clues(game, secret)) for _ in range(draw(st.sampled_from((4, 6, 2, 1, 0)))))
+    if not side_constraints or draw(st.booleans()):
+        return Board(game, rows)
+    some_pegs = st.lists(st.tuples(st.integers(1, pegs), st.sampled_from(game.symbols)), max_size=2)
+    trust = draw(st.lists(st.integers(1, len(rows)), max_size=2)) if rows else ()
+    return Board(game, rows, trust=trust, fix=draw(some_pegs), forbid=draw(some_pegs))
+
+
+def is_wrong(game, code, clue):
+    true = true_score(game, code, clue.guess)
+    return any(half not in (None, right) for half, right in zip(clue.score, true, strict=True))
+
+
+def brute_force(board):
+    """Map each consistent code to its wrong rows."""
+    found = {}
+    for code in board.game.codes():
+        wrong = [row for row, clue in enumerate(board.clues, 1) if is_wrong(board.game, code, clue)]
+        if (
+            len(wrong) <= board.game.lies
+            and not set(wrong) & set(board.trust)
+            and all(code[place - 1] == symbol for place, symbol in board.fix)
+            and all(code[place - 1] != symbol for place, symbol in board.forbid)
+        ):
+            found[code] = tuple(wrong)
+    return found
+
+
+def with_rows(candidates):
+    candidates = list(candidates)
+    found = {candidate.code: candidate.wrong_rows for candidate in candidates}
+    assert len(found) == len(candidates), "a code came twice"
+    return found
