@@ -1,0 +1,89 @@
+"""What `exists` and `bounds` share: the options of the engines, and words for their answers."""
+
+import functools
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from cpmind.cli.options import (
+    Command,
+    ending_option,
+    scheduler_option,
+    seed_option,
+    workers_option,
+)
+from cpmind.game import Ending, Game
+from cpmind.strategy.sat.options import TECHNIQUES as SAT_TECHNIQUES
+from cpmind.strategy.search.options import TECHNIQUES as SEARCH_TECHNIQUES
+
+if TYPE_CHECKING:
+    from cpmind.strategy.exists import Seconds
+
+EXIT_INTERRUPTED = 130
+NO_SAT_CERTIFICATE = 'a SAT "no" has no certificate'
+
+_ENGINE_OPTIONS = (
+    ending_option,
+    click.option("--static", is_flag=True, help="Fix every guess in advance; counts as identify."),
+    click.option(
+        "--engine",
+        type=click.Choice(["auto", "sat", "search"]),
+        default="auto",
+        help="auto takes the search, unless SAT is needed or the game is tiny.",
+    ),
+    click.option("--proof", metavar="DIR", help='SAT: check a "no", and write its DRAT proofs.'),
+    click.option(
+        "--k",
+        type=click.IntRange(min=1),
+        metavar="K",
+        help="Search: try only K guesses at each position.",
+    ),
+    click.option("--checkpoint", metavar="FILE", help="Search: save the work here, and resume it."),
+    scheduler_option,
+    workers_option,
+    click.option(
+        "--memory", type=click.IntRange(min=1), metavar="MB", help="Limit the memo or the formulas."
+    ),
+    click.option(
+        "--without", multiple=True, metavar="NAME", help="Turn off a technique below; repeatable."
+    ),
+    seed_option,
+)
+
+
+def engine_options(command: Command) -> Command:
+    """Add the options that become `Settings`, under the names of its fields."""
+    return functools.reduce(lambda inner, add: add(inner), reversed(_ENGINE_OPTIONS), command)
+
+
+class TechniquesCommand(click.Command):
+    """Ends its help with the names that --without takes."""
+
+    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for engine, techniques in (("SAT", SAT_TECHNIQUES), ("the search", SEARCH_TECHNIQUES)):
+            with formatter.section(f"Techniques of {engine}"):
+                formatter.write_dl(list(techniques.items()))
+
+
+def title(game: Game, ending: Ending, static: bool) -> str:
+    return f"{game}, {'static' if static else f'ending {ending}'}"
+
+
+def effort(engine: str, seconds: "Seconds", work: Mapping[str, int]) -> str:
+    counts = "".join(f", {count:,} {name}" for name, count in work.items())
+    return f"Engine: {engine}{counts}; {seconds.solve:.2f} s, and {seconds.check:.2f} s to check."
+
+
+def effort_json(engine: str, seconds: "Seconds", work: Mapping[str, int]) -> dict[str, object]:
+    rounded = {name: round(value, 4) for name, value in seconds._asdict().items()}
+    return {"engine": engine, "seconds": rounded, **work}
+
+
+def proof_words(files: Sequence[Path]) -> str:
+    if not files:
+        return "a DRAT proof, checked by dratify"
+    formulas = len(files) // 2
+    many = "a DRAT proof" if formulas == 1 else f"{formulas:,} DRAT proofs"
+    return f"{many}, checked by dratify, in {files[0].parent}"

@@ -1,0 +1,216 @@
+"""How many guesses does a game take? Narrow a lower and an upper bound until they meet."""
+
+import os
+import time
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import ExitStack
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from cpmind.budget import Budget, Progress, ProgressCallback
+from cpmind.certificate.file import write_certificate
+from cpmind.certificate.model import Certificate, StaticStrategy
+from cpmind.certificate.shipped import file_name
+from cpmind.errors import LimitReached
+from cpmind.files import StrPath
+from cpmind.game import Code, Ending, Game
+from cpmind.status import Status
+from cpmind.strategy.decision import Decider, Evidence, Finding, TooLarge, checked
+from cpmind.strategy.destinations import prepare_folder
+from cpmind.strategy.engines import Plan, Settings, open_engine, plan
+from cpmind.strategy.exists import Seconds
+from cpmind.strategy.schedule import Attempt, Schedule
+
+
+@dataclass(frozen=True)
+class Bounds:
+    """The worst case is from `lower` to `upper` guesses; `upper` is None until one is found.
+
+    The status is OK if they meet, and otherwise UNKNOWN, for a `reason`. A lower bound of 0 needs
+    no evidence, and has none. `certificates` and `proof_files` are the files of these two bounds,
+    and `guesses` is the best static strategy.
+    """
+
+    status: Status
+    game: Game
+    ending: Ending
+    static: bool
+    engine: str
+    lower: int = 0
+    upper: int | None = None
+    lower_evidence: Evidence | None = None
+    upper_evidence: Evidence | None = None
+    lower_certificate: Certificate | None = None
+    upper_certificate: Certificate | None = None
+    certificates: tuple[Path, ...] = ()
+    proof_files: tuple[Path, ...] = ()
+    guesses: tuple[Code, ...] | None = None
+    reason: str | None = None
+    seconds: Seconds = field(default_factory=Seconds)
+    work: Mapping[str, int] = field(default_factory=dict)
+
+    @property
+    def range(self) -> str:
+        if self.upper is None:
+            return f"{self.lower} or more"
+        return str(self.lower) if self.lower == self.upper else f"{self.lower} to {self.upper}"
+
+
+def bounds(
+    game: Game,
+    *,
+    ending: str | None = None,
+    static: bool = False,
+    engine: str = "auto",
+    certificates: StrPath | bool = True,
+    proof: StrPath | None = None,
+    k: int | None = None,
+    without: Iterable[str] = (),
+    workers: int | None = None,
+    scheduler: str | None = None,
+    checkpoint: StrPath | None = None,
+    memory: int | None = None,
+    seed: int | None = None,
+    time_limit: float | None = None,
+    progress: ProgressCallback | None = None,
+) -> Bounds:
+    """Return the bounds reached when they meet, or when a limit comes first.
+
+    `certificates` is a folder that gets each one as it is found; otherwise the options are those
+    of `exists`. A KeyboardInterrupt is passed on, with a note of the bounds so far.
+    """
+    settings = Settings.among(locals(), certify=certificates is not False)
+    folder = None if isinstance(certificates, bool) else certificates
+    narrowing = Narrowing(plan(game, settings), folder, Budget.of(time_limit, progress))
+    try:
+        for _ in narrowing.steps():
+            pass
+    except KeyboardInterrupt as interrupt:
+        interrupt.add_note(f"The bounds so far: {narrowing.best.range} guesses.")
+        raise
+    return narrowing.best
+
+
+class Narrowing:
+    """`best` holds, at any moment, bounds whose evidence is checked and saved."""
+
+    def __init__(self, question: Plan, folder: StrPath | None, budget: Budget) -> None:
+        prepare_folder(folder)
+        prepare_folder(question.settings.proof)
+        game, static = question.game, question.settings.static
+        self.best = Bounds(Status.UNKNOWN, game, question.ending, static, question.engine.value)
+        self._question = question
+        self._folder = None if folder is None else Path(folder)
+        self._budget = budget
+        self._schedule = Schedule(game.lies)
+        self._engines: list[Decider] = []
+        folders = [Path(path) for path in (folder, question.settings.proof) if path is not None]
+        self._older_files = {path for each in folders for path in each.iterdir()}
+
+    def steps(self) -> Iterator[Finding]:
+        """Do the work, and yield each finding once `best` includes it."""
+        with ExitStack() as stack:
+            self._engines = [stack.enter_context(open_engine(each)) for each in self._plans()]
+            while (attempt := self._schedule.next()) is not None:
+                if self._budget.expired:
+                    self.best = replace(self.best, reason="the time limit was reached")
+                    return
+                if (finding := self._timed(attempt)) is not None:
+                    self._record(finding)
+                    yield finding
+
+    def _plans(self) -> Iterator[Plan]:
+        """Yield the upper side's plan, then the lower side's if it differs: a k refutes nothing."""
+        yield self._question
+        given = self._question.settings
+        if given.k is not None:
+            checkpoint = given.checkpoint and f"{os.fspath(given.checkpoint)}.lower"
+            yield replace(self._question, settings=replace(given, k=None, checkpoint=checkpoint))
+
+    def _timed(self, attempt: Attempt) -> Finding | None:
+        started, finding = time.perf_counter(), None
+        try:
+            finding = self._attempt(attempt)
+        finally:
+            spent, check = time.perf_counter() - started, finding.seconds if finding else 0.0
+            attempt.side.spent += spent
+            before = self.best.seconds
+            seconds = Seconds(before.solve + spent - check, before.check + check)
+            counts = [engine.work() for engine in self._engines]
+            work = {name: sum(count[name] for count in counts) for name in counts[0]}
+            self.best = replace(self.best, seconds=seconds, work=work)
+        return finding
+
+    def _attempt(self, attempt: Attempt) -> Finding | None:
+        side, depth, seconds = attempt
+        engine = self._engines[-1 if side is self._schedule.below else 0]
+        whole = replace(self._budget, progress=self._labelled(depth))
+        share = whole.at_most(seconds)
+        try:
+            whole.report("starting")
+            decision = engine.decide(depth, share)
+            if decision.status is not Status.UNKNOWN:
+                share = whole  # an answer is worth checking, however long that takes
+                return checked(decision, depth, whole)
+            side.failed, reason = depth, decision.reason
+        except (LimitReached, MemoryError) as limit:
+            if share.expired:
+                side.ran_out(depth)
+                return None
+            side.failed, reason = depth, str(limit) or "memory ran out"
+        except TooLarge as refusal:
+            if self.best.lower <= 2 and depth == self.best.lower:
+                raise  # the game itself is too large
+            self._schedule.refused, reason = depth, str(refusal)
+        if depth == self.best.lower:
+            self.best = replace(self.best, reason=f"at depth {depth}, {reason}")
+        return None
+
+    def _labelled(self, depth: int) -> ProgressCallback | None:
+        if (show := self._budget.progress) is None:
+            return None
+        label = f"{self.best.range}; trying {depth}"
+        return lambda step: show(Progress(f"{label}: {step.message}", step.done))
+
+    def _record(self, finding: Finding) -> None:
+        before = self.best
+        best = (_lowered if finding.status is Status.YES else _raised)(before, finding)
+        if best.lower == best.upper:
+            best = replace(best, status=Status.OK, reason=None)
+        self.best = self._saved(best)
+        self._schedule.lower, self._schedule.upper = best.lower, best.upper
+        kept = {*self._older_files, *self.best.certificates, *self.best.proof_files}
+        for superseded in {*before.certificates, *before.proof_files} - kept:
+            superseded.unlink(missing_ok=True)
+
+    def _saved(self, best: Bounds) -> Bounds:
+        if self._folder is None:
+            return best
+        paths = []
+        for certificate in (best.lower_certificate, best.upper_certificate):
+            if certificate is not None:
+                paths.append(self._folder / file_name(certificate))
+                if paths[-1] not in self.best.certificates:
+                    write_certificate(certificate, paths[-1])
+        return replace(best, certificates=tuple(paths))
+
+
+def _raised(best: Bounds, refutation: Finding) -> Bounds:
+    return replace(
+        best,
+        lower=refutation.depth + 1,
+        lower_evidence=refutation.evidence,
+        lower_certificate=refutation.certificate,
+        proof_files=refutation.proof_files,
+    )
+
+
+def _lowered(best: Bounds, strategy: Finding) -> Bounds:
+    """A strategy proves the length of its longest game, which the checker has measured."""
+    assert strategy.certificate is not None and strategy.worst is not None
+    certificate = replace(strategy.certificate, depth=strategy.worst)
+    if isinstance(certificate.evidence, StaticStrategy):
+        best = replace(best, guesses=certificate.evidence.guesses)
+    return replace(
+        best, upper=strategy.worst, upper_evidence=strategy.evidence, upper_certificate=certificate
+    )

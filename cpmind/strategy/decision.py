@@ -1,0 +1,90 @@
+"""What every engine says about one depth, and the check that comes before anyone hears it."""
+
+import time
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import Protocol
+
+from cpmind.budget import Budget
+from cpmind.certificate.model import Certificate, Claim
+from cpmind.certificate.verify import verify
+from cpmind.errors import InputError, InternalError
+from cpmind.status import Status
+
+# With no time limit the checker limits its steps, which is meant for strangers' files.
+_LONGEST_CHECK = 1e9
+
+
+class Evidence(StrEnum):
+    CERTIFICATE = "certificate"  # the checker accepted one
+    DRAT = "drat"  # the refutation of the formula was checked
+    UNCHECKED = "unchecked"
+
+
+class TooLarge(InputError):
+    """The question is past an engine's limit of size; one with a lower depth may not be."""
+
+
+class Proof(Protocol):
+    def check(self, budget: Budget) -> tuple[Path, ...]:
+        """Check the refutation, and return the files that it was written to, if any."""
+
+
+@dataclass(frozen=True)
+class Decision:
+    """An engine's word. UNKNOWN means that it has given up on this depth, for a `reason`."""
+
+    status: Status
+    certificate: Certificate | None = None
+    proof: Proof | None = None
+    reason: str | None = None
+
+
+class Decider(Protocol):
+    name: str
+
+    def decide(self, depth: int, budget: Budget) -> Decision:
+        """Raises LimitReached. What was learnt is kept, so another call loses little."""
+
+    def work(self) -> dict[str, int]:
+        """Return counts of what has been done so far, by name."""
+
+
+@dataclass(frozen=True)
+class Finding:
+    """A yes or no with what stands behind it. `worst` is the longest game of a strategy."""
+
+    status: Status
+    depth: int
+    evidence: Evidence
+    certificate: Certificate | None = None
+    worst: int | None = None
+    proof_files: tuple[Path, ...] = ()
+    seconds: float = 0.0
+
+
+def checked(decision: Decision, depth: int, budget: Budget) -> Finding:
+    """Check whatever evidence a yes or no came with. A yes must come with a certificate."""
+    started = time.perf_counter()
+    finding = Finding(decision.status, depth, Evidence.UNCHECKED)
+    if decision.certificate is not None:
+        finding = _certified(finding, decision.certificate, budget)
+    elif decision.status is not Status.NO:
+        raise InternalError("an engine said yes, and gave no strategy")
+    elif decision.proof is not None:
+        finding = replace(finding, evidence=Evidence.DRAT, proof_files=decision.proof.check(budget))
+    return replace(finding, seconds=time.perf_counter() - started)
+
+
+def _certified(finding: Finding, certificate: Certificate, budget: Budget) -> Finding:
+    claim = Claim.AT_MOST if finding.status is Status.YES else Claim.MORE_THAN
+    if (certificate.claim, certificate.depth) != (claim, finding.depth):
+        raise InternalError(f"an engine was asked about depth {finding.depth}, and proved another")
+    seconds = min(budget.remaining, _LONGEST_CHECK)
+    verdict = verify(certificate, time_limit=seconds, progress=budget.progress)
+    if not verdict.valid:
+        raise InternalError(f"the checker rejected an engine's certificate: {verdict.reason}")
+    return replace(
+        finding, evidence=Evidence.CERTIFICATE, certificate=certificate, worst=verdict.worst
+    )

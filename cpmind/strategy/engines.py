@@ -1,0 +1,192 @@
+"""Which engine answers a question about strategies, and how it is opened."""
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, fields, replace
+from enum import StrEnum
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from cpmind.budget import Budget
+from cpmind.certificate.model import Claim
+from cpmind.errors import InputError
+from cpmind.files import StrPath
+from cpmind.game import Ending, Game, check_range, choose
+from cpmind.status import Status
+from cpmind.strategy.decision import Decider, Decision, TooLarge
+from cpmind.strategy.sat import options as sat
+from cpmind.strategy.search import options as search
+from cpmind.workers import worker_count
+
+if TYPE_CHECKING:
+    from cpmind.strategy.search.driver import Search
+
+MAX_MEMORY = 1 << 24  # MB
+# Up to here SAT has answered, and had its proof checked, before numba has loaded.
+QUICK_CODES, QUICK_LIES = 16, 1
+
+
+class Engine(StrEnum):
+    AUTO = "auto"
+    SAT = "sat"
+    SEARCH = "search"
+
+
+TECHNIQUES = {Engine.SAT: sat.TECHNIQUES, Engine.SEARCH: search.TECHNIQUES}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Settings:
+    """The options that `exists` and `bounds` share, as the caller gave them."""
+
+    ending: str | None = None
+    static: bool = False
+    engine: str = Engine.AUTO
+    k: int | None = None
+    workers: int | None = None
+    scheduler: str | None = None
+    checkpoint: StrPath | None = None
+    memory: int | None = None
+    without: Iterable[str] = ()
+    seed: int | None = None
+    proof: StrPath | None = None
+    certify: bool = True
+
+    @classmethod
+    def among(cls, arguments: Mapping[str, Any], *, certify: bool) -> "Settings":
+        """Pick the shared options out of a function's arguments."""
+        names = {field.name for field in fields(cls)} & arguments.keys()
+        return cls(**{name: arguments[name] for name in names}, certify=certify)
+
+
+@dataclass(frozen=True)
+class Plan:
+    """A question whose options agree, with the engine that will answer it."""
+
+    game: Game
+    ending: Ending
+    engine: Engine
+    settings: Settings
+
+
+def plan(game: Game, settings: Settings) -> Plan:
+    """Raise InputError for options that make no sense together, or a game that is too large."""
+    names = [settings.without] if isinstance(settings.without, str) else settings.without
+    settings = replace(settings, without=frozenset(names))
+    for name, value, most in (("k", settings.k, 1 << 30), ("memory", settings.memory, MAX_MEMORY)):
+        if value is not None:
+            check_range(name, value, 1, most)
+    worker_count(settings.workers)
+    ending, engine = ending_of(settings), _engine_of(game, settings)
+    if engine is Engine.SEARCH:
+        search.check_fits(game)
+    return Plan(game, ending, engine, settings)
+
+
+def ending_of(settings: Settings) -> Ending:
+    default = Ending.IDENTIFY if settings.static else Ending.CERTAIN
+    ending = default if settings.ending is None else choose(Ending, settings.ending)
+    if settings.static and ending is not Ending.IDENTIFY:
+        raise InputError(f"a static strategy is counted under identify, not under {ending}")
+    return ending
+
+
+def _engine_of(game: Game, settings: Settings) -> Engine:
+    demands = dict(_demands(settings))
+    if len(demands) > 1:
+        raise InputError(
+            f"{demands[Engine.SAT]} goes with the SAT engine and "
+            f"{demands[Engine.SEARCH]} with the search: give one of them"
+        )
+    if demands:
+        return next(iter(demands))
+    if game.lies > search.MAX_LIES:
+        return Engine.SAT
+    quick = game.size <= QUICK_CODES and game.lies <= QUICK_LIES
+    return Engine.SAT if quick and not settings.certify else Engine.SEARCH
+
+
+def _demands(settings: Settings) -> Iterator[tuple[Engine, str]]:
+    """Yield the options that only one engine has."""
+    for name in sorted(settings.without):
+        owners = [engine for engine, techniques in TECHNIQUES.items() if name in techniques]
+        if not owners:
+            known = ", ".join(sorted({*sat.TECHNIQUES, *search.TECHNIQUES}))
+            raise InputError(f"{name!r} is not one of the techniques: {known}")
+        if len(owners) == 1:
+            yield owners[0], f"--without {name}"
+    for option in ("k", "scheduler", "checkpoint"):
+        if getattr(settings, option) is not None:
+            yield Engine.SEARCH, f"--{option}"
+    if settings.proof is not None:
+        yield Engine.SAT, "--proof"
+    if settings.static:
+        yield Engine.SAT, "--static"
+    if (engine := choose(Engine, settings.engine)) is not Engine.AUTO:
+        yield engine, f"--engine {engine}"
+
+
+@contextmanager
+def open_engine(question: Plan) -> Iterator[Decider]:
+    opener = _open_search if question.engine is Engine.SEARCH else _open_sat
+    with opener(question) as engine:
+        yield engine
+
+
+@contextmanager
+def _open_sat(question: Plan) -> Iterator[Decider]:
+    given = question.settings
+    # Whoever did not ask for SAT should not get a "no" that is unchecked.
+    unasked = given.engine == Engine.AUTO and not given.static and not given.without
+    options = sat.SatOptions(
+        without=frozenset(given.without),
+        memory=given.memory,
+        seed=given.seed,
+        check=unasked or given.proof is not None,
+        proof=None if given.proof is None else Path(given.proof),
+    )
+    if given.static:
+        from cpmind.strategy.sat.static import StaticEngine
+
+        yield StaticEngine(question.game, options)
+    else:
+        from cpmind.strategy.sat.engine import SatEngine
+
+        yield SatEngine(question.game, question.ending, options)
+
+
+@contextmanager
+def _open_search(question: Plan) -> Iterator[Decider]:
+    from cpmind.strategy.search.driver import open_search
+
+    given = question.settings
+    options = search.SearchOptions(
+        k=given.k,
+        workers=given.workers,
+        scheduler=given.scheduler,
+        checkpoint=given.checkpoint,
+        memory=given.memory,
+        without=frozenset(given.without),
+    )
+    with open_search(question.game, question.ending, options) as opened:
+        yield _SearchEngine(opened, given.k)
+
+
+class _SearchEngine:
+    name = Engine.SEARCH.value
+
+    def __init__(self, opened: "Search", k: int | None) -> None:
+        self._search, self._k = opened, k
+
+    def decide(self, depth: int, budget: Budget) -> Decision:
+        if depth > search.MAX_DEPTH:
+            raise TooLarge(f"the search takes a depth of at most {search.MAX_DEPTH}, not {depth:,}")
+        certificate = self._search.decide(depth, budget)
+        if certificate is None:
+            reason = f"k = {self._k} found no strategy, which does not show that there is none"
+            return Decision(Status.UNKNOWN, reason=reason)
+        won = certificate.claim is Claim.AT_MOST
+        return Decision(Status.YES if won else Status.NO, certificate)
+
+    def work(self) -> dict[str, int]:
+        return {"positions": self._search.positions}

@@ -1,0 +1,177 @@
+"""Do q guesses always suffice? One question, for either engine, with its evidence checked."""
+
+import re
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import NamedTuple
+
+from cpmind.budget import Budget, ProgressCallback
+from cpmind.certificate.file import write_certificate
+from cpmind.certificate.model import Certificate, StaticStrategy
+from cpmind.certificate.verify import count_guesses, verify
+from cpmind.errors import InputError, LimitReached
+from cpmind.files import StrPath
+from cpmind.game import Code, CodeLike, Ending, Game, check_range
+from cpmind.status import Status
+from cpmind.strategy.decision import Evidence, checked
+from cpmind.strategy.destinations import prepare_file, prepare_folder
+from cpmind.strategy.engines import Plan, Settings, open_engine, plan
+
+MAX_DEPTH = 1_000_000
+
+
+class Seconds(NamedTuple):
+    solve: float = 0.0
+    check: float = 0.0
+
+
+@dataclass(frozen=True)
+class Existence:
+    """YES or NO with its `evidence`, or UNKNOWN with its `reason`.
+
+    `worst` is the longest game of the strategy found, which may be below `depth`. `guesses` is a
+    static strategy, and `confused` two codes that a list given by the caller fails to tell apart.
+    `work` counts the positions of the search, or the formulas, clauses and conflicts of SAT.
+    """
+
+    status: Status
+    game: Game
+    ending: Ending
+    static: bool
+    depth: int
+    engine: str
+    evidence: Evidence | None = None
+    certificate: Certificate | None = None
+    worst: int | None = None
+    guesses: tuple[Code, ...] | None = None
+    confused: tuple[Code, ...] | None = None
+    proof_files: tuple[Path, ...] = ()
+    reason: str | None = None
+    seconds: Seconds = field(default_factory=Seconds)
+    work: Mapping[str, int] = field(default_factory=dict)
+
+
+def exists(
+    game: Game,
+    *,
+    depth: int | None = None,
+    ending: str | None = None,
+    static: bool = False,
+    guesses: Sequence[CodeLike] | None = None,
+    engine: str = "auto",
+    certificate: StrPath | bool = True,
+    proof: StrPath | None = None,
+    k: int | None = None,
+    without: Iterable[str] = (),
+    workers: int | None = None,
+    scheduler: str | None = None,
+    checkpoint: StrPath | None = None,
+    memory: int | None = None,
+    seed: int | None = None,
+    time_limit: float | None = None,
+    progress: ProgressCallback | None = None,
+) -> Existence:
+    """Decide whether `depth` guesses always suffice; a limit that is reached gives UNKNOWN.
+
+    `certificate` is a file to write it to, True to have it in the answer only, or False if none
+    is needed, which lets "auto" take SAT for a tiny game. `proof` is a folder for the formulas and
+    DRAT proofs of a SAT "no". With `static`, `guesses` checks that list instead of seeking one.
+    """
+    budget = Budget.of(time_limit, progress)
+    settings = Settings.among(locals(), certify=certificate is not False)
+    question = plan(game, settings)
+    listed = None if guesses is None else _read_list(question, guesses)
+    depth = _depth_of(depth, listed)
+    path = None if isinstance(certificate, bool) else certificate
+    prepare_file(path)
+    prepare_folder(proof)
+    unknown = Existence(Status.UNKNOWN, game, question.ending, static, depth, question.engine.value)
+    answer = _decide(question, unknown, budget) if listed is None else _try(listed, unknown, budget)
+    if path is not None and answer.certificate is not None:
+        write_certificate(answer.certificate, path)
+    return answer
+
+
+def split_guesses(game: Game, text: str) -> list[CodeLike]:
+    """Cut a list such as "12 21", "12, 21" or "red,blue; blue,red" into its guesses."""
+    words = [word for word in re.split(r"[\s,;，、；]+", text.lstrip("\ufeff")) if word]
+    try:
+        symbols = [game.symbol(word) for word in words]
+    except InputError:
+        return list(words)
+    return [symbols[first : first + game.pegs] for first in range(0, len(symbols), game.pegs)]
+
+
+def _read_list(question: Plan, guesses: Sequence[CodeLike]) -> tuple[Code, ...]:
+    if not question.settings.static:
+        raise InputError("a list of guesses is a static strategy: give --static too")
+    if question.settings.proof is not None:
+        raise InputError("a list of guesses is checked with no solver, so it has no --proof")
+    codes = []
+    texts = split_guesses(question.game, guesses) if isinstance(guesses, str) else guesses
+    for number, guess in enumerate(texts, 1):
+        try:
+            codes.append(question.game.code(guess))
+        except InputError as error:
+            raise InputError(f"guess {number} of the list: {error}") from None
+    return tuple(codes)
+
+
+def _depth_of(depth: int | None, listed: tuple[Code, ...] | None) -> int:
+    if depth is None:
+        if listed is None:
+            raise InputError("say how many guesses may be made, with --depth")
+        return len(listed)
+    check_range("the depth", depth, 0, MAX_DEPTH)
+    if listed is not None and len(listed) > depth:
+        raise InputError(f"the list has {count_guesses(len(listed))}, and the depth is {depth}")
+    return depth
+
+
+def _decide(question: Plan, unknown: Existence, budget: Budget) -> Existence:
+    with open_engine(question) as engine:
+        started, solved = time.perf_counter(), None
+        try:
+            decision = engine.decide(unknown.depth, budget)
+            solved = time.perf_counter()
+            answer = replace(unknown, reason=decision.reason)
+            if decision.status is not Status.UNKNOWN:
+                finding = checked(decision, unknown.depth, budget)
+                answer = replace(
+                    _with_certificate(unknown, finding.certificate),
+                    status=finding.status,
+                    evidence=finding.evidence,
+                    worst=finding.worst,
+                    proof_files=finding.proof_files,
+                )
+        except (LimitReached, MemoryError) as limit:
+            during = "" if solved is None else " while the answer was being checked"
+            answer = replace(unknown, reason=(str(limit) or "memory ran out") + during)
+        ended = time.perf_counter()
+        seconds = Seconds((solved or ended) - started, ended - (solved or ended))
+        return replace(answer, seconds=seconds, work=engine.work())
+
+
+def _try(listed: tuple[Code, ...], unknown: Existence, budget: Budget) -> Existence:
+    """The answer is about this list only: a NO leaves it open whether another would do."""
+    started = time.perf_counter()
+    certificate = Certificate(unknown.game, unknown.ending, unknown.depth, StaticStrategy(listed))
+    answer = replace(unknown, engine="checker")
+    seconds = None if budget.deadline == float("inf") else budget.remaining
+    try:
+        verdict = verify(certificate, time_limit=seconds, progress=budget.progress)
+    except LimitReached as limit:
+        return replace(answer, reason=str(limit))
+    answer = replace(answer, seconds=Seconds(check=time.perf_counter() - started))
+    if not verdict.valid:
+        return replace(answer, status=Status.NO, confused=verdict.candidates, reason=verdict.reason)
+    answer = _with_certificate(answer, certificate)
+    return replace(answer, status=Status.YES, evidence=Evidence.CERTIFICATE, worst=verdict.worst)
+
+
+def _with_certificate(answer: Existence, certificate: Certificate | None) -> Existence:
+    if certificate is not None and isinstance(certificate.evidence, StaticStrategy):
+        answer = replace(answer, guesses=certificate.evidence.guesses)
+    return replace(answer, certificate=certificate)

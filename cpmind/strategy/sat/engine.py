@@ -1,0 +1,210 @@
+"""Deciding a game with a SAT solver, which chooses every guess.
+
+With no technique, that is one solve of one formula. Otherwise the formula stops short of the
+leaves, and each model is played out to where it stops. There the formula either grows (`lazy`), or
+the position gets a formula of its own (`cubes`), and if that has no model, a clause forbids it.
+"""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from cpmind.budget import Budget
+from cpmind.certificate.build import StrategyBuilder
+from cpmind.certificate.model import Certificate
+from cpmind.errors import LimitReached
+from cpmind.game import Ending, Game
+from cpmind.satsolver import SatSolver
+from cpmind.status import Status
+from cpmind.strategy.decision import Decision
+from cpmind.strategy.sat import size
+from cpmind.strategy.sat.encoding import Encoding, Loss
+from cpmind.strategy.sat.formula import Node, rounds_of
+from cpmind.strategy.sat.options import SatOptions
+from cpmind.strategy.sat.proof import TreeProof
+from cpmind.strategy.space import OUT, Position, space_of
+
+ADVICE = "; use --engine search"
+SPLIT_ABOVE = 20_000  # clauses of the whole tree
+MAX_ROUNDS = 120  # cubes nest this deep at most
+_MEMO_ENTRY_BYTES = 400
+_SOLVER_OPTIONS: dict[str, int] = {}
+
+
+@dataclass
+class Play:
+    """A model, played out from a position. `guess` is None where the formula stops."""
+
+    node: Node
+    position: Position
+    guess: int | None = None
+    repeats: bool = False
+    following: dict[int, "Play"] = field(default_factory=dict)
+
+    def loose_ends(self) -> Iterator["Play"]:
+        if self.guess is None:
+            yield self
+        for play in self.following.values():
+            yield from play.loose_ends()
+
+
+class SatEngine:
+    name = "sat"
+
+    def __init__(self, game: Game, ending: Ending, options: SatOptions) -> None:
+        size.check_game(game, ADVICE)
+        self._game, self._ending, self._options = game, ending, options
+        self._hit = ending is Ending.HIT
+        self._space = space_of(game)
+        self._builder = StrategyBuilder(self._space.answers)
+        self._won: dict[bytes, tuple[int, int]] = {}  # the fewest rounds, and the builder's node
+        self._lost: dict[bytes, Loss] = {}
+        self._work = Counter(formulas=0, clauses=0, conflicts=0)
+
+    def work(self) -> dict[str, int]:
+        return dict(self._work)
+
+    def decide(self, depth: int, budget: Budget) -> Decision:
+        rounds = min(rounds_of(depth, self._ending), MAX_ROUNDS)
+        self._check_size(rounds)
+        start = self._space.start()
+        # With one code there is nothing to ask.
+        outcome = -1 if len(start) == 1 and rounds >= 0 else self._solve(start, rounds, budget)
+        if not isinstance(outcome, Loss):
+            strategy = self._builder.build(outcome)
+            return Decision(Status.YES, Certificate(self._game, self._ending, depth, strategy))
+        if rounds < rounds_of(depth, self._ending):
+            return Decision(Status.UNKNOWN, reason=f"SAT stops at {MAX_ROUNDS} guesses{ADVICE}")
+        if not self._options.check:
+            return Decision(Status.NO)
+        if outcome.rounds != rounds or not np.array_equal(outcome.position, start):
+            outcome = Loss(start, rounds, premises=[outcome])
+        proof = TreeProof(self._space, self._ending, depth, outcome, self._options)
+        return Decision(Status.NO, proof=proof)
+
+    def _check_size(self, rounds: int) -> None:
+        shape = size.Shape.of(self._game, hit=self._hit)
+        whole = not self._options.uses("lazy") and not self._options.uses("cubes")
+        clauses = shape.tree(rounds) if whole else shape.line(rounds)
+        size.check_clauses(clauses, self._options.memory, f"{ADVICE}, or raise --memory")
+
+    def _solve(self, position: Position, rounds: int, budget: Budget) -> int | Loss:
+        """Return the node of a strategy, or the loss from which it follows that there is none."""
+        key = position.tobytes()
+        if key in self._won and self._won[key][0] <= rounds:
+            return self._won[key][1]
+        if key in self._lost and self._lost[key].rounds >= rounds:
+            return self._lost[key]
+        if (loss := self._lost_with_a_lie_fewer(position, rounds, budget)) is not None:
+            return loss
+        self._check_memo()
+        outcome = self._solve_formula(position, rounds, budget)
+        if isinstance(outcome, Loss):
+            self._lost[key] = outcome
+        else:
+            self._won[key] = rounds, outcome
+        return outcome
+
+    def _lost_with_a_lie_fewer(
+        self, position: Position, rounds: int, budget: Budget
+    ) -> Loss | None:
+        """Lemma 3, as a cube: a much smaller formula may show that this one has no model."""
+        wanted = self._options.uses("translation") and self._options.uses("cubes")
+        if not wanted or self._hit or rounds < 3 or np.count_nonzero(position > 0) < 3:
+            return None
+        outcome = self._solve(np.maximum(position - 1, OUT), rounds - 2, budget)
+        return outcome if isinstance(outcome, Loss) else None
+
+    def _solve_formula(self, position: Position, rounds: int, budget: Budget) -> int | Loss:
+        budget.report(f"{self._work['formulas']:,} formulas solved")
+        encoding = Encoding(self._space, position, rounds, hit=self._hit, options=self._options)
+        split = self._options.uses("cubes") and self._whole_size(encoding) > SPLIT_ABOVE
+        if rounds > 0 and (split or self._options.uses("lazy")):
+            encoding.expand(encoding.root, budget)
+        else:
+            encoding.expand_all(budget)
+        seed = self._options.seed
+        with SatSolver(encoding.cnf, forget=True, seed=seed, options=_SOLVER_OPTIONS) as solver:
+            try:
+                play = self._winning_model(encoding, solver, split, budget)
+            finally:
+                counts = solver.statistics()
+                self._work.update(clauses=counts["clauses"], conflicts=counts["conflicts"])
+        self._work["formulas"] += 1
+        return encoding.loss if play is None else self._store(play)
+
+    def _whole_size(self, encoding: Encoding) -> int:
+        root = encoding.root
+        answers = len(self._space.answers) - self._hit
+        shape = size.Shape(len(encoding.guesses), len(root.alive[0]), answers, len(root.alive) - 1)
+        return shape.tree(root.rounds)
+
+    def _winning_model(
+        self, encoding: Encoding, solver: SatSolver, split: bool, budget: Budget
+    ) -> Play | None:
+        for wish in encoding.wishes() if split else [[]]:
+            while solver.solve(budget, wish) is Status.YES:
+                play = self._play(solver, encoding.root, encoding.loss.position)
+                ends = sorted(play.loose_ends(), key=_hardness, reverse=True)
+                if split and (loss := self._first_loss(ends, budget)) is not None:
+                    encoding.forbid(loss)
+                elif split or not ends:
+                    return play
+                else:
+                    self._grow(encoding, solver, ends, budget)
+            if not solver.core():
+                break
+        return None
+
+    def _first_loss(self, ends: list[Play], budget: Budget) -> Loss | None:
+        for attempt in (self._lost_with_a_lie_fewer, self._solve):
+            for end in ends:
+                if isinstance(outcome := attempt(end.position, end.node.rounds, budget), Loss):
+                    return outcome
+        return None
+
+    def _grow(
+        self, encoding: Encoding, solver: SatSolver, ends: list[Play], budget: Budget
+    ) -> None:
+        """Expand the hardest loose ends: a share of the tree, so that few solves are needed."""
+        for end in ends[: 1 + len(encoding.loss.expanded) // 4]:
+            encoding.expand(end.node, budget)
+            solver.load(budget)
+            if solver.statistics()["clauses"] > size.clause_limit(self._options.memory):
+                raise LimitReached(f"the formula outgrew the memory limit{ADVICE}")
+
+    def _play(self, solver: SatSolver, node: Node, position: Position) -> Play:
+        if not node.guesses:
+            return Play(node, position)
+        guess = next(guess for guess, literal in node.guesses.items() if solver.value(literal))
+        spares = position[position != OUT]
+        answers = set(self._space.table[guess, position != OUT].tolist())
+        pair = self._options.uses("pair") and not self._hit and len(answers) == len(spares)
+        if pair and sum(sorted(spares.tolist())[-2:]) < node.rounds:
+            return Play(node, position, guess, repeats=True)  # lemma 2
+        play = Play(node, position, guess)
+        for answer in sorted(answers & node.children.keys()):
+            following = self._space.after(position, guess, answer, hit=self._hit)
+            if np.count_nonzero(following != OUT) > 1:
+                play.following[answer] = self._play(solver, node.children[answer], following)
+        return play
+
+    def _store(self, play: Play) -> int:
+        if play.guess is None:
+            return self._won[play.position.tobytes()][1]
+        if play.repeats:
+            return self._builder.add_repeat(play.guess)
+        branches = {answer: self._store(child) for answer, child in play.following.items()}
+        return self._builder.add(play.guess, branches)
+
+    def _check_memo(self) -> None:
+        held = (len(self._won) + 2 * len(self._lost)) * (self._space.size + _MEMO_ENTRY_BYTES)
+        if held > size.clause_limit(self._options.memory) * size.BYTES_PER_CLAUSE:
+            raise LimitReached(f"the solved positions outgrew the memory limit{ADVICE}")
+
+
+def _hardness(play: Play) -> tuple[int, float]:
+    """Only an order of work: a spare lie counts for about as much as four candidates."""
+    return play.node.rounds, float((4.0 ** play.position[play.position != OUT]).sum())

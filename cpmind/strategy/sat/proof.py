@@ -1,0 +1,142 @@
+"""DRAT proofs that formulas have no model: made by a fresh solver, and checked by dratify."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, TypeVar
+
+import dratify
+import numpy as np
+
+from cpmind.budget import Budget
+from cpmind.cnf import Cnf
+from cpmind.errors import InternalError
+from cpmind.files import write_atomically
+from cpmind.game import Ending, Feedback, Game
+from cpmind.satsolver import SatSolver
+from cpmind.status import Status
+from cpmind.strategy.sat.encoding import Encoding, Loss
+from cpmind.strategy.sat.formula import code_names
+from cpmind.strategy.sat.options import TECHNIQUES, SatOptions
+from cpmind.strategy.space import OUT, Space
+
+FORMAT = 1
+_Item = TypeVar("_Item")
+
+
+class Part(NamedTuple):
+    """A formula that has no model, the name of its files, and what it says."""
+
+    name: str
+    cnf: Cnf
+    comments: list[str]
+
+
+def proof_name(game: Game, ending: str, depth: int) -> str:
+    black = "-black" if game.feedback is Feedback.BLACK else ""
+    shape = f"{'mm' if game.repeats else 'ab'}-{game.pegs}-{len(game.symbols)}{black}"
+    return f"{shape}-lies-{game.lies}-{ending}-more-than-{depth}"
+
+
+def header(claim: str, options: SatOptions) -> list[str]:
+    used = ", ".join(filter(options.uses, TECHNIQUES)) or "none"
+    return [f"cpmind strategy formula, format {FORMAT}", claim, f"techniques: {used}"]
+
+
+def refute(parts: Iterable[Part], folder: Path | None, budget: Budget) -> tuple[Path, ...]:
+    """Check a proof of each part, and write both to `folder`. A proof cut short leaves no file."""
+    files: list[Path] = []
+    made: list[Path] = []
+    try:
+        for name, cnf, comments in parts:
+            proof = _checked_proof(cnf, budget)
+            if folder is not None:
+                pair = [folder / f"{name}.cnf", folder / f"{name}.drat"]
+                made += [path for path in pair if not path.exists()]
+                cnf.write_dimacs(pair[0], comments, budget)
+                write_atomically(pair[1], proof)
+                files = pair + files  # the claim itself is proved last, and listed first
+    except BaseException:
+        for path in made:
+            path.unlink(missing_ok=True)
+        raise
+    return tuple(files)
+
+
+def _checked_proof(cnf: Cnf, budget: Budget) -> str:
+    if not all(cnf.clauses):  # drat-trim exits with an error if a formula has the empty clause
+        false = cnf.variable()
+        cnf.clauses = [clause or (false,) for clause in cnf.clauses] + [(-false,)]
+    with SatSolver(cnf, proof=True) as solver:
+        if solver.solve(budget) is not Status.NO:
+            raise InternalError("a formula that was refuted has a model")
+        proof = solver.proof()
+    check_drat(cnf, proof, budget)
+    return proof
+
+
+def check_drat(cnf: Cnf, proof: str, budget: Budget) -> None:
+    formula = dratify.CNF(cnf.variables)
+    for clause in _within(budget, cnf.clauses):
+        formula.add(map(dratify.from_dimacs, clause))
+    result = dratify.DRATChecker(formula).check(_within(budget, dratify.parse_proof(proof)))
+    if not result.ok:
+        raise InternalError(f"dratify rejected the solver's proof: {result.reason}")
+
+
+def _within(budget: Budget, items: Iterable[_Item]) -> Iterator[_Item]:
+    for item in items:
+        budget.check()
+        yield item
+
+
+@dataclass(frozen=True)
+class TreeProof:
+    """One formula for `loss`, and one for each loss that a clause of another relies on."""
+
+    space: Space
+    ending: Ending
+    depth: int
+    loss: Loss
+    options: SatOptions
+
+    def check(self, budget: Budget) -> tuple[Path, ...]:
+        return refute(self._parts(budget), self.options.proof, budget)
+
+    def _parts(self, budget: Budget) -> Iterator[Part]:
+        losses: dict[Loss, str] = {}
+        self._collect(self.loss, losses)
+        losses[self.loss] = proof_name(self.space.game, self.ending, self.depth)
+        for number, (loss, name) in enumerate(losses.items()):
+            budget.report(f"checking proof {number + 1:,} of {len(losses):,}", number / len(losses))
+            comments = header(self._claim(loss), self.options)
+            comments += [f"relies on: {losses[premise]}.cnf" for premise in loss.premises]
+            yield Part(name, self._formula(loss, budget), comments)
+
+    def _collect(self, loss: Loss, names: dict[Loss, str]) -> None:
+        """Name the losses, each after all that it relies on."""
+        for premise in loss.premises:
+            if premise not in names:
+                self._collect(premise, names)
+        stem = proof_name(self.space.game, self.ending, self.depth)
+        names[loss] = f"{stem}.part-{len(names) + 1}"
+
+    def _formula(self, loss: Loss, budget: Budget) -> Cnf:
+        hit = self.ending is Ending.HIT
+        encoding = Encoding(self.space, loss.position, loss.rounds, hit=hit, options=self.options)
+        for path in loss.expanded:
+            encoding.expand(encoding.tree.nodes[path], budget)
+        for premise in loss.premises:
+            encoding.forbid(premise)
+        return encoding.cnf
+
+    def _claim(self, loss: Loss) -> str:
+        title = f"{self.space.game}, ending {self.ending}"
+        if loss is self.loss:
+            return f"{title}: if this has no model, no strategy has depth {self.depth}"
+        names, codes = code_names(self.space), np.flatnonzero(loss.position != OUT)
+        position = " ".join(f"{names[code]}:{loss.position[code]}" for code in codes)
+        return (
+            f"{title}: if this has no model, the position is not won in {loss.rounds} rounds\n"
+            f"position, as code:spare lies: {position}"
+        )

@@ -1,0 +1,71 @@
+"""How large a formula will be, worked out before anything is built."""
+
+from dataclasses import dataclass
+
+from cpmind.errors import InputError
+from cpmind.game import Feedback, Game
+from cpmind.strategy.decision import TooLarge
+
+DEFAULT_MEMORY = 2_000  # MB
+BYTES_PER_CLAUSE = 200  # in Python and in the solver together
+MAX_CODES = 20_000  # the table of scores takes the square, in bytes
+MAX_LIES = 127
+MAX_PEGS = 15
+_AT_MOST_ONE = 4  # clauses for each literal
+_HUGE = 10**30
+
+
+@dataclass(frozen=True)
+class Shape:
+    """The numbers that decide the size of a formula. `answers` are the children of a node."""
+
+    guesses: int
+    codes: int
+    answers: int
+    lies: int
+
+    @classmethod
+    def of(cls, game: Game, *, hit: bool) -> "Shape":
+        pegs = game.pegs
+        scores = pegs + 1 if game.feedback is Feedback.BLACK else pegs * (pegs + 3) // 2
+        return cls(game.size, game.size, max(1, min(scores, game.size) - hit), game.lies)
+
+    @property
+    def node(self) -> int:
+        """Roughly the clauses that expanding one node adds."""
+        children = self.answers * self.codes * (2 * self.lies + 1 + _AT_MOST_ONE)
+        return self.guesses * (self.codes + _AT_MOST_ONE) + children
+
+    def line(self, rounds: int) -> int:
+        """The same for the nodes along one line of play."""
+        return self.node * max(rounds, 0)
+
+    def tree(self, rounds: int) -> int:
+        """The same for the whole tree, or _HUGE if that is less."""
+        if self.answers == 1:
+            return self.line(rounds)
+        nodes: int = (self.answers ** min(max(rounds, 0), 100) - 1) // (self.answers - 1)
+        return min(self.node * nodes, _HUGE)
+
+
+def clause_limit(memory: int | None) -> int:
+    return (memory or DEFAULT_MEMORY) * 1_000_000 // BYTES_PER_CLAUSE
+
+
+def check_game(game: Game, advice: str) -> None:
+    for count, most, things in (
+        (game.size, MAX_CODES, "codes"),
+        (game.lies, MAX_LIES, "lies"),
+        (game.pegs, MAX_PEGS, "pegs"),
+    ):
+        if count > most:
+            raise InputError(f"SAT takes at most {most:,} {things}, and {game} has more{advice}")
+
+
+def check_clauses(clauses: int, memory: int | None, advice: str) -> None:
+    if clauses > (limit := clause_limit(memory)):
+        about = f"about {clauses:,}" if clauses < 10**12 else "over a million million"
+        raise TooLarge(
+            f"the formula would have {about} clauses, and {limit:,} fit in "
+            f"{memory or DEFAULT_MEMORY:,} MB{advice}"
+        )

@@ -1,0 +1,72 @@
+"""Which depth `bounds` tries next, and for how long.
+
+The lower side asks about the lowest open depth. The upper side asks about a deeper one, where a
+strategy is cheap to find. The side that has had less time goes next, and a side's slice doubles
+each time that it runs out, so a hard depth on one side never starves the other.
+"""
+
+import math
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+FIRST_SLICE = 2.0  # seconds
+_MOST_MARGINS = 4  # with no strategy yet, the upper side looks this far above the lower bound
+
+
+@dataclass
+class Side:
+    """`failed` is the deepest depth that the engine gave up on, and `slow` that ran out of time."""
+
+    spent: float = 0.0
+    slice: float = FIRST_SLICE
+    failed: int = -1
+    slow: int = -1
+
+    def ran_out(self, depth: int) -> None:
+        self.slice *= 2
+        self.slow = max(self.slow, depth)
+
+
+class Attempt(NamedTuple):
+    side: Side
+    depth: int
+    seconds: float
+
+
+@dataclass
+class Schedule:
+    """The value is from `lower` to `upper`, which is None until a strategy is found."""
+
+    lies: int
+    lower: int = 0
+    upper: int | None = None
+    refused: float = math.inf  # the lowest depth that is past the engine's limits of size
+    below: Side = field(default_factory=Side)
+    # The lower side has a head start: it often reaches the value, and then nothing else is needed.
+    above: Side = field(default_factory=lambda: Side(spent=FIRST_SLICE))
+
+    def next(self) -> Attempt | None:
+        """Return None once the bounds meet, or the engine has given up on both sides."""
+        targets = ((self.below, self._lower_target()), (self.above, self._upper_target()))
+        attempts = [
+            Attempt(side, depth, side.slice) for side, depth in targets if depth is not None
+        ]
+        if len(attempts) == 1 and attempts[0].side is self.below:
+            return attempts[0]._replace(seconds=math.inf)
+        return min(attempts, key=lambda attempt: attempt.side.spent, default=None)
+
+    def _lower_target(self) -> int | None:
+        closed = self.lower == self.upper or self.lower >= self.refused
+        return None if closed or self.lower <= self.below.failed else self.lower
+
+    def _upper_target(self) -> int | None:
+        """Aim halfway between what proved too hard and what is known to suffice."""
+        margin = 2 + self.lies
+        floor = max(self.lower, self.above.failed)
+        hard = max(floor, self.above.slow)
+        if self.upper is None:
+            aim, ceiling = hard + margin, self.lower + _MOST_MARGINS * margin
+        else:
+            aim, ceiling = (hard + self.upper + 1) // 2, self.upper - 1
+        depth = int(min(aim, ceiling, self.refused - 1))
+        return depth if depth > floor else None
