@@ -1,0 +1,1 @@
+"""Rules that look one guess ahead, and playing a rule out against every secret."""

@@ -1,0 +1,69 @@
+"""The rules that need nothing but the position, each as a function from it to a guess."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+
+import numpy as np
+
+from cpmind.budget import Budget
+from cpmind.game import Score
+from cpmind.strategy.greedy.position import Position
+from cpmind.strategy.greedy.ranking import RANKINGS, TIE, best_guess, costs, first_best, weights
+
+GENERAL_RANKING = "squares"  # for `auto` and `sample`
+SAMPLE_SIZE = 1000
+MAX_QUICK_PAIRS = 1 << 25  # `auto` ranks every guess if that takes no more scores than this
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A rule as a plan. One seed gives one guess in a position, however it was reached."""
+
+    rule: str
+    candidates_only: bool = False
+    seed: int = 0
+
+    def rule_for(self, position: Position) -> str:
+        if self.rule != "auto":
+            return self.rule
+        return GENERAL_RANKING if position.pairs <= MAX_QUICK_PAIRS else "sample"
+
+    def guess(self, position: Position, budget: Budget) -> int:
+        match self.rule_for(position):
+            case "first":
+                return position.likeliest
+            case "random":
+                weight = weights(position.spare)
+                return int(
+                    self._dice(position).choice(position.candidates, p=weight / weight.sum())
+                )
+            case "sample":
+                return self._best_of_sample(position, budget)
+            case rule:
+                ranking = RANKINGS[rule]
+                return best_guess(ranking, position, budget, candidates_only=self.candidates_only)
+
+    def after(self, guess: int, answer: Score) -> "Choice":
+        return self
+
+    def lies(self, position: Position) -> Iterable[Score]:
+        return ()
+
+    def key(self, position: Position) -> Hashable:
+        # Which two candidates they are makes no difference to a rule that plays the likelier.
+        if len(position) == 2 and self.rule not in ("random", "sample"):
+            return tuple(position.spare.tolist())
+        return position.key
+
+    def _best_of_sample(self, position: Position, budget: Budget) -> int:
+        shuffled = self._dice(position).permutation(len(position))
+        chosen = shuffled[np.argsort(-position.spare[shuffled], kind="stable")[:SAMPLE_SIZE]]
+        sample, weight = (
+            position.every[position.candidates[chosen]],
+            weights(position.spare[chosen]),
+        )
+        ranked = costs(RANKINGS[GENERAL_RANKING], sample, sample, weight, budget)
+        return int(position.candidates[chosen[first_best(ranked, TIE)]])
+
+    def _dice(self, position: Position) -> np.random.Generator:
+        return np.random.default_rng([self.seed, *position.key])

@@ -1,0 +1,128 @@
+"""The whole tree of a ranking rule in a game with no lies, one level at a time.
+
+Each position first tries its own candidates. Those that might do better then try every guess,
+together with all the others that treat the same symbols alike.
+"""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from cpmind.budget import Budget
+from cpmind.game import Ending, Feedback
+from cpmind.strategy.greedy.codes import Codes, Indices, win
+from cpmind.strategy.greedy.kernels import FACTS_AT_ONCE, LANES, Bytes, Level, Tables, improve
+from cpmind.strategy.greedy.playout import Lengths
+from cpmind.strategy.greedy.ranking import TIE, Ranking
+from cpmind.workers import Pool
+
+_PAIRS_PER_CALL = 1 << 28  # a kernel cannot be interrupted
+
+
+class Tree:
+    def __init__(
+        self, every: Codes, ranking: Ranking, pool: Pool, budget: Budget, *, candidates_only: bool
+    ) -> None:
+        self._every, self._pool, self._budget = every, pool, budget
+        self._candidates_only = candidates_only
+        self._tables = _tables(every, ranking)
+        self._holds = np.bitwise_or.reduce(np.int64(1) << every.places, axis=0)
+
+    def lengths(self, ending: Ending, first: int | None = None) -> Lengths:
+        """Return the guesses that each secret takes."""
+        every, size = self._every, len(self._every)
+        lengths = np.zeros(size, np.int32)
+        secrets, starts, played = np.arange(size), np.array([0, size]), np.zeros(1, np.int64)
+        while len(secrets):
+            self._budget.report("playing every secret", 1 - len(secrets) / size)
+            guesses = self._guesses(secrets, starts, played) if first is None else np.array([first])
+            sizes = np.diff(starts)
+            nodes = np.repeat(np.arange(len(sizes)), sizes)
+            lengths[secrets] += (sizes[nodes] > 1) | (ending is not Ending.IDENTIFY)
+            going = secrets != guesses[nodes]
+            secrets, nodes, first = secrets[going], nodes[going], None
+            parts = nodes * win(every.game) + every[secrets].paired_answers(every[guesses[nodes]])
+            order, starts = _runs(parts)
+            secrets, played = (
+                secrets[order],
+                (played | self._holds[guesses])[nodes[order[starts[:-1]]]],
+            )
+        return lengths
+
+    def _guesses(self, secrets: Indices, starts: Indices, played: Indices) -> Indices:
+        """Return the guess of each position. `played` has the symbols that its line has used."""
+        sizes, tables = np.diff(starts), self._tables
+        ideal = tables.part_cost[-(-sizes // len(tables.answers))]
+        if not tables.largest:
+            ideal = tables.part_cost[1] * sizes
+        cost = np.where(sizes > 2, math.inf, ideal)
+        level = Level(secrets, starts, secrets[starts[:-1]], cost, ideal)
+        present = np.bitwise_or.reduceat(self._holds[secrets], starts[:-1])
+        absent, unplayed = ~present & (1 << len(self._every.counts)) - 1, present & ~played
+        rank = partial(self._rank, level, unplayed, absent)
+        for node in np.flatnonzero(sizes > 2).tolist():
+            rank(secrets[starts[node] : starts[node + 1]], np.array([node]))
+        if not self._candidates_only:
+            nodes = np.flatnonzero(cost > ideal + TIE * sizes)
+            groups = _alike(nodes, unplayed[nodes], absent[nodes])
+            list(self._pool.executor.map(partial(rank, np.arange(len(self._every))), groups))
+        return level.best
+
+    def _rank(
+        self, level: Level, unplayed: Indices, absent: Indices, guesses: Indices, nodes: Indices
+    ) -> None:
+        secrets = int((level.starts[nodes + 1] - level.starts[nodes]).sum())
+        step = max(LANES, _PAIRS_PER_CALL // secrets)
+        for start in range(0, len(guesses), step):
+            self._budget.check()
+            some = guesses[start : start + step]
+            improve(self._tables, level, nodes, some, unplayed[nodes[0]], absent[nodes[0]])
+
+
+def _runs(keys: Indices) -> tuple[Indices, Indices]:
+    """Return the stable order of the keys, and where its runs of equal keys start and end."""
+    order = np.argsort(keys, kind="stable")
+    return order, np.flatnonzero(np.diff(keys[order], prepend=-1, append=-2))[: len(keys) + 1]
+
+
+def _alike(nodes: Indices, unplayed: Indices, absent: Indices) -> Iterator[Indices]:
+    groups: dict[tuple[int, int], list[int]] = {}
+    for node, *key in zip(nodes.tolist(), unplayed.tolist(), absent.tolist(), strict=True):
+        groups.setdefault((key[0], key[1]), []).append(node)
+    return map(np.array, groups.values())
+
+
+def _tables(every: Codes, ranking: Ranking) -> Tables:
+    game, places = every.game, every.places.astype(np.uint16)
+    pegs, colors = game.pegs, len(game.symbols)
+    facts = [place * colors + places[place] for place in range(pegs)]
+    worth = [1] * (pegs * colors)
+    if game.feedback is Feedback.BLACK_WHITE:
+        earlier = [(places[:i] == places[i]).sum(axis=0, dtype=np.uint16) for i in range(pegs)]
+        facts += [(pegs + earlier[i]) * colors + places[i] for i in range(pegs)]
+        worth = [pegs] * (pegs * colors) + worth
+    facts += [np.full(len(every), len(worth), np.uint16)] * (-len(facts) % FACTS_AT_ONCE)
+    sizes = np.arange(len(every) + 1.0)
+    return Tables(
+        symbols=np.ascontiguousarray(every.places.T),
+        facts=np.stack(facts, axis=1),
+        worth=np.array([*worth, 0], np.uint8),
+        answers=_answers(every),
+        part_cost=ranking.part_cost(sizes, np.minimum(sizes, 1)),
+        largest=ranking.combine is np.maximum,
+        repeats=game.repeats,
+        tie=TIE,
+    )
+
+
+def _answers(every: Codes) -> Bytes:
+    """Return every answer that some guess gets, the commonest first."""
+    # Guesses with the same pattern of repeats get the same answers.
+    patterns = ((every.game.pegs + 1) ** np.minimum(every.counts, 15).astype(np.uint64)).sum(axis=0)
+    _, firsts, alike = np.unique(patterns, return_index=True, return_counts=True)
+    times = np.zeros(win(every.game) + 1)
+    for answers, weight in zip(every[firsts].answers(every), alike, strict=True):
+        times += weight * np.bincount(answers, minlength=len(times))
+    return np.argsort(-times, kind="stable")[: np.count_nonzero(times)].astype(np.uint8)
