@@ -1,0 +1,205 @@
+"""`cpmind suggest`: the next guess for a board."""
+
+from typing import TYPE_CHECKING
+
+import click
+
+from cpmind.board import Board
+from cpmind.cli.boards import BoardSource, board_options, show_board
+from cpmind.cli.options import (
+    GameOptions,
+    ending_option,
+    json_option,
+    seed_option,
+    time_limit_option,
+)
+from cpmind.cli.output import answer_json, exit_status, print_json, progress_display, say, warn
+from cpmind.game import Feedback, Game, Score
+from cpmind.play.rules import RULES
+from cpmind.status import Status
+
+if TYPE_CHECKING:
+    from cpmind.play.suggest import Suggestion
+
+MAX_PARTS_SHOWN = 24
+
+rule_option = click.option(
+    "--rule", type=click.Choice(list(RULES)), help="How to choose a guess.  [default: auto]"
+)
+engine_option = click.option(
+    "--engine",
+    type=click.Choice(["auto", "cpsat", "sat", "enum"]),
+    help="The solver of the rule consistent [default: cpsat], or of a sample [default: sat].",
+)
+candidates_only_option = click.option(
+    "--candidates-only", is_flag=True, help="Guess only codes that could be the secret."
+)
+certificate_option = click.option(
+    "--certificate", metavar="FILE", help="Check this strategy, and follow it."
+)
+RULES_HELP = "\b\nRules:\n" + "\n".join(f"  {name:<12}{what}" for name, what in RULES.items())
+
+_PROOFS = {
+    "certificate": "proved by a certificate",
+    "playout": "proved by playing the rule against every answer",
+}
+
+
+@click.command(epilog=RULES_HELP)
+@board_options
+@rule_option
+@engine_option
+@candidates_only_option
+@certificate_option
+@ending_option
+@seed_option
+@time_limit_option
+@json_option
+def command(
+    source: BoardSource,
+    rule: str | None,
+    engine: str | None,
+    candidates_only: bool,
+    certificate: str | None,
+    ending: str | None,
+    seed: int | None,
+    time_limit: float | None,
+    as_json: bool,
+) -> int:
+    """Suggest the next guess, and say what it guarantees.
+
+    \b
+    Example:
+      cpmind suggest --clue "1122 1A0B" --clue "1344 0A1B" --lies 1
+    """
+    from cpmind.play.suggest import suggest
+
+    board = source.read(required=False)
+    if certificate is not None and not source.given:
+        board = Board(game_of_certificate(certificate, source.rules))
+    with progress_display() as progress:
+        answer = suggest(
+            board,
+            rule=rule,
+            engine=engine,
+            ending=ending,
+            candidates_only=candidates_only,
+            certificate=certificate,
+            seed=seed,
+            time_limit=time_limit,
+            progress=progress,
+        )
+    if (rule == "certified" or certificate) and answer.rule != "certified":
+        warn(f"warning: the rows leave the certificate, so this guess is by the rule {answer.rule}")
+    if as_json:
+        print_json(suggestion_json(answer))
+    else:
+        _show(board, answer)
+    return exit_status(answer.status)
+
+
+def game_of_certificate(path: str, rules: GameOptions) -> Game:
+    """Return the game that the options name, where what they leave open is the certificate's."""
+    from cpmind.certificate.file import read_certificate
+
+    if rules.game is not None:
+        return rules.build()
+    game = read_certificate(path).game
+    own = {name: value for name, value in vars(game).items() if name in vars(rules)}
+    if rules.colors is not None:
+        del own["symbols"]
+    return GameOptions(**(own | rules.given())).build()
+
+
+def suggestion_json(answer: "Suggestion") -> dict[str, object]:
+    return {
+        **answer_json(answer.status, answer.game, answer.assumed),
+        "ending": answer.ending.value,
+        "static": False,
+        "rule": answer.rule,
+        "guess": answer.guess,
+        "is_candidate": answer.is_candidate,
+        "guarantee": answer.guarantee,
+        "proof": answer.proof,
+        "solved": answer.solved,
+        "candidates": answer.candidates,
+        "candidates_with_one_more_lie": answer.candidates_with_one_more_lie,
+        "parts": [
+            {**part.score._asdict(), "candidates": part.candidates, "left": part.left}
+            for part in answer.parts
+        ],
+    }
+
+
+def _show(board: Board, answer: "Suggestion") -> None:
+    show_board(board)
+    if answer.status is Status.UNKNOWN:
+        say("Unknown: the time limit was reached first.")
+    elif answer.guess is None:
+        say(_no_code(answer))
+    else:
+        if "lies" in answer.assumed and board.clues:
+            say(_assumed_lies(answer))
+        say()
+        _show_guess(answer, answer.game.text(answer.guess))
+
+
+def _no_code(answer: "Suggestion") -> str:
+    if "lies" in answer.assumed:
+        return "No code fits, however many rows are wrong: see what is trusted, fixed or forbidden."
+    rows = count(answer.game.lies, "wrong row")
+    return f"No code fits with at most {rows}. `cpmind explain` names the rows to look at again."
+
+
+def _assumed_lies(answer: "Suggestion") -> str:
+    lies, more = answer.game.lies, answer.candidates_with_one_more_lie
+    text = f"Assuming {count(lies, 'wrong row') if lies else 'no wrong row'} in the whole game"
+    if more is not None and answer.candidates is not None:
+        text += f"; with --lies {lies + 1}, {count(more - answer.candidates, 'more code')}"
+    return f"{text}."
+
+
+def _show_guess(answer: "Suggestion", guess: str) -> None:
+    if answer.solved:
+        say(f"Solved: the secret is {guess} (ending: {answer.ending}).", "bold")
+        return
+    say(f"Guess {guess}  (rule: {answer.rule})", "bold")
+    among = "" if answer.candidates is None else f" of {count(answer.candidates, 'candidate')}"
+    if answer.candidates == 1:
+        say("It is the only candidate.")
+        return
+    if answer.is_candidate:
+        say(f"It can win: it is {'one' + among if among else 'consistent with the board'}.")
+    else:
+        say(f"It cannot win: it is none{among}, and is played for what it tells.")
+    say(_guarantee(answer))
+    if answer.parts:
+        _show_parts(answer)
+
+
+def _guarantee(answer: "Suggestion") -> str:
+    if answer.guarantee is None:
+        return "No guarantee: no bound on the guesses left was proved."
+    notes = "; ".join(filter(None, [f"ending: {answer.ending}", _PROOFS.get(answer.proof or "")]))
+    return f"At most {count(answer.guarantee, 'more guess', 'es')}, this one included ({notes})."
+
+
+def _show_parts(answer: "Suggestion") -> None:
+    parts, total = answer.parts, sum(part.candidates for part in answer.parts)
+    whom = f"a sample of {count(total, 'candidate')}" if answer.sampled else "the candidates"
+    say(f"It cuts {whom} into {count(len(parts), 'part')}, the largest of {parts[0].candidates:,}:")
+    lying = any(part.left != part.candidates for part in parts)
+    say(f"  {'answer':<8}{'true for':>9}{'  leaves, with lies' if lying else ''}")
+    for part in parts[:MAX_PARTS_SHOWN]:
+        left = f"{part.left:>8,}" if lying else ""
+        say(f"  {_score(answer.game, part.score):<8}{part.candidates:>9,}{left}")
+    if len(parts) > MAX_PARTS_SHOWN:
+        say(f"  and {len(parts) - MAX_PARTS_SHOWN} more")
+
+
+def _score(game: Game, score: Score) -> str:
+    return str(score.exact if game.feedback is Feedback.BLACK else score)
+
+
+def count(number: int, noun: str, plural: str = "s") -> str:
+    return f"{number:,} {noun}{'' if number == 1 else plural}"

@@ -1,0 +1,239 @@
+"""The one game loop: a match in progress, in either role, with no input or output.
+
+In a `BreakingMatch` the caller guesses and cpmind answers. In a `KeepingMatch` the caller keeps
+the code and cpmind guesses. A call that raises leaves the match as it was, so a typo costs no turn.
+"""
+
+from dataclasses import dataclass, replace
+from enum import StrEnum
+
+from cpmind.board import MAX_ROWS, Board, Clue
+from cpmind.budget import Budget
+from cpmind.errors import InputError, InternalError
+from cpmind.game import Code, CodeLike, Ending, Game, Score, check_range, choose
+from cpmind.play.candidates import Candidates, Listed, candidates_of, solution
+from cpmind.play.certified import is_whole
+from cpmind.play.codebreakers import Codebreaker
+from cpmind.play.codemakers import make_codemaker
+from cpmind.play.suggest import Suggestion, suggest
+
+
+class State(StrEnum):
+    PLAYING = "playing"
+    SOLVED = "solved"
+    OUT_OF_GUESSES = "out-of-guesses"
+    RESIGNED = "resigned"
+    CLASH = "clash"  # more lies than are allowed: mend a row, or undo
+
+
+@dataclass(frozen=True)
+class Lie:
+    row: int
+    guess: Code
+    given: Score
+    true: Score
+
+
+@dataclass(frozen=True)
+class Clash:
+    """`rows` cannot all be true, and mending one of the `suspects` may be enough."""
+
+    rows: tuple[int, ...]
+    suspects: tuple[int, ...]
+
+
+def default_limit(game: Game) -> int:
+    """Return 10 guesses for the classic games, more for larger ones, and 3 more for each lie."""
+    colors = len(game.symbols)
+    return min(max(10, colors, game.pegs + colors - 4) + 3 * game.lies, MAX_ROWS)
+
+
+class Match:
+    """What both roles share. A `limit` of None is no limit."""
+
+    def __init__(
+        self, game: Game, ending: str, limit: int | None, candidates: Candidates | None
+    ) -> None:
+        if limit is not None:
+            check_range("the limit of guesses", limit, 1, MAX_ROWS)
+        self.game, self.ending, self.limit = game, choose(Ending, ending), limit
+        self._candidates = candidates or candidates_of(game, self.ending is Ending.HIT)
+        self.board = Board(game)
+        self.state = State.SOLVED if game.size == 1 and ending == Ending.IDENTIFY else State.PLAYING
+        self._solution = next(game.codes()) if self.state is State.SOLVED else None
+
+    @property
+    def over(self) -> bool:
+        return self.state not in (State.PLAYING, State.CLASH)
+
+    @property
+    def guesses_left(self) -> int | None:
+        return None if self.limit is None else self.limit - len(self.board.clues)
+
+    @property
+    def candidates_left(self) -> int | None:
+        """The number of consistent codes, or None in a game too large to list."""
+        if not isinstance(self._candidates, Listed):
+            return None
+        return len(self._candidates.position(self.board, Budget()))
+
+    @property
+    def secret(self) -> Code | None:
+        """The secret, once the match is over and it is known."""
+        return self._solution
+
+    def lies(self, secret: CodeLike | None = None) -> tuple[Lie, ...]:
+        """Return the wrong scores, with the true ones, for `secret` or else for the match's own."""
+        code = self.secret if secret is None else self.game.code(secret)
+        if code is None:
+            return ()
+        wrong = ((row, self.board.clues[row - 1]) for row in self.board.wrong_rows(code))
+        return tuple(
+            Lie(row, clue.guess, clue.score, self.game.score(code, clue.guess))
+            for row, clue in wrong
+        )
+
+    def undo(self) -> None:
+        """Take back the last row, even one that ended the match."""
+        if not self.board.clues:
+            raise InputError("there is no row to take back")
+        self.board = replace(self.board, clues=self.board.clues[:-1])
+        self.state, self._solution = State.PLAYING, None
+
+    def resign(self) -> None:
+        if self.over:
+            raise InputError("the game is over")
+        self.state = State.RESIGNED
+
+    def _check_playing(self) -> None:
+        if self.state is State.CLASH:
+            raise InputError("the scores clash: mend a row, or undo")
+        if self.over:
+            raise InputError("the game is over")
+
+    def _judge(self, board: Board, budget: Budget, *, may_clash: bool = True) -> None:
+        """Make `board` the match's board, and work out whether the game goes on."""
+        if (code := solution(self._candidates, board, self.ending, budget)) is not None:
+            self._move_to(board, State.SOLVED, code)
+        elif may_clash and not self._candidates.some(board, 1, budget):
+            self._move_to(board, State.CLASH)
+        else:
+            self._move_to(board, State.PLAYING)
+
+    def _move_to(self, board: Board, state: State, code: Code | None = None) -> None:
+        self.board, self._solution = board, code
+        spent = state is State.PLAYING and self.guesses_left == 0
+        self.state = State.OUT_OF_GUESSES if spent else state
+
+
+class BreakingMatch(Match):
+    """The caller breaks the code. The `limit` is `default_limit(game)` unless it is given.
+
+    A caller that keeps track of the `candidates` itself can share them, to save the work.
+    """
+
+    def __init__(
+        self,
+        game: Game,
+        *,
+        ending: str = Ending.CERTAIN,
+        codemaker: str = "honest",
+        limit: int | None = None,
+        secret: CodeLike | None = None,
+        seed: int | None = None,
+        candidates: Candidates | None = None,
+    ) -> None:
+        super().__init__(game, ending, default_limit(game) if limit is None else limit, candidates)
+        self._codemaker = make_codemaker(
+            codemaker, game, ending=self.ending, secret=secret, seed=seed
+        )
+
+    @property
+    def secret(self) -> Code | None:
+        return self._codemaker.secret(self.board) if self.over else None
+
+    def guess(self, guess: CodeLike, *, time_limit: float | None = None) -> Score:
+        """Play a guess, and return the codemaker's answer."""
+        self._check_playing()
+        code, budget = self.game.code(guess), Budget.of(time_limit)
+        answer = self._codemaker.answer(self.board, code, budget)
+        self._judge(self.board.with_clue(code, answer), budget, may_clash=False)
+        return answer
+
+    def hint(
+        self, *, rule: str | None = None, engine: str | None = None, time_limit: float | None = None
+    ) -> Suggestion:
+        self._check_playing()
+        return suggest(
+            self.board, rule=rule, engine=engine, ending=self.ending, time_limit=time_limit
+        )
+
+
+class KeepingMatch(Match):
+    """The caller keeps the code, and may lie or slip. The codebreaker sets the game and ending."""
+
+    def __init__(self, codebreaker: Codebreaker, *, limit: int | None = None) -> None:
+        super().__init__(codebreaker.game, codebreaker.ending, limit, codebreaker.candidates)
+        self.codebreaker = codebreaker
+
+    def next_guess(self, *, time_limit: float | None = None) -> Code:
+        """Return the guess to be scored. Asking again, or after an undo, gives the same one."""
+        self._check_playing()
+        return next_guess(self.codebreaker, self.board, Budget.of(time_limit))
+
+    def answer(self, score: Score, *, time_limit: float | None = None) -> None:
+        """Score the next guess. Any score is taken, and one that no code gives is a lie."""
+        score, budget = self._whole(score), Budget.of(time_limit)
+        guess = self.next_guess(time_limit=time_limit)
+        self._judge(self.board.with_clue(guess, score), budget)
+
+    def mend(self, row: int, score: Score, *, time_limit: float | None = None) -> None:
+        """Change the score of a row, counted from 1, and keep the rows after it."""
+        if not self.board.clues:
+            raise InputError("there is no row to mend")
+        check_range("the row", row, 1, len(self.board.clues))
+        clues = list(self.board.clues)
+        clues[row - 1] = Clue(clues[row - 1].guess, self._whole(score))
+        self._judge(replace(self.board, clues=tuple(clues)), Budget.of(time_limit))
+
+    def clash(self, *, time_limit: float | None = None) -> Clash | None:
+        """Name the rows to look at again, if the allowed lies are passed."""
+        from cpmind.consistent.explain import explain
+
+        if self.state is not State.CLASH:
+            return None
+        why = explain(self.board, time_limit=time_limit)
+        suspects = {*(why.must_be_wrong or ()), *(why.may_be_wrong or ())}
+        return Clash(why.conflict or (), tuple(sorted(suspects)))
+
+    def _whole(self, score: Score) -> Score:
+        """Half a score might cost no candidate anything, and then the game would never end."""
+        if not is_whole(score, self.game.feedback):
+            raise InputError("in a game, give the whole score")
+        return score
+
+
+def play_game(
+    codebreaker: Codebreaker, codemaker: str, secret: Code | None, seed: int, budget: Budget
+) -> BreakingMatch:
+    """Let a codebreaker play a codemaker to the end."""
+    match = BreakingMatch(
+        codebreaker.game,
+        ending=codebreaker.ending,
+        codemaker=codemaker,
+        limit=MAX_ROWS,
+        secret=secret,
+        seed=seed,
+        candidates=codebreaker.candidates,
+    )
+    while not match.over:
+        budget.check()
+        match.guess(next_guess(codebreaker, match.board, budget), time_limit=budget.remaining)
+    return match
+
+
+def next_guess(codebreaker: Codebreaker, board: Board, budget: Budget) -> Code:
+    """Return the codebreaker's guess, on a board that is known to have a candidate."""
+    if (guess := codebreaker.guess(board, budget)) is None:
+        raise InternalError("the codebreaker found no candidate, and there is one")
+    return guess

@@ -1,0 +1,156 @@
+"""The next guess for a board: what it is, why it is good, and what it guarantees."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from cpmind.board import Board
+from cpmind.budget import Budget, ProgressCallback
+from cpmind.certificate.model import Certificate
+from cpmind.errors import LimitReached
+from cpmind.files import StrPath
+from cpmind.game import Code, Ending, Game, Score, choose
+from cpmind.play.candidates import solution, with_fewest_lies
+from cpmind.play.certified import Certified, checked
+from cpmind.play.codebreakers import Codebreaker, Decision
+from cpmind.status import Status
+from cpmind.strategy.greedy.codes import score_of, win
+from cpmind.strategy.greedy.playout import Playout, longest_of_few
+from cpmind.strategy.greedy.position import Position, can_list
+
+PROOF_WORK = 30_000_000
+"""In scores: a few tenths of a second. It is no time limit, so that one board gives one answer."""
+
+
+@dataclass(frozen=True)
+class Part:
+    """An answer, how many candidates give it truly, and how many it leaves, liars included."""
+
+    score: Score
+    candidates: int
+    left: int
+
+
+@dataclass(frozen=True)
+class Suggestion:
+    """The next guess. `game` has the lies that were assumed, if the board did not give them.
+
+    `guarantee` is the most guesses left, this one included, if the rule is followed to the end.
+    It is None unless there is a `proof`: "certificate", "playout" (every line was played) or
+    "count" (two candidates or fewer). `candidates` is None where they are too many to list, and
+    then the `parts` are those of a sample. If the board is `solved`, `guess` is the secret.
+    """
+
+    status: Status
+    game: Game
+    assumed: tuple[str, ...]
+    ending: Ending
+    rule: str
+    guess: Code | None = None
+    is_candidate: bool | None = None
+    guarantee: int | None = None
+    proof: str | None = None
+    candidates: int | None = None
+    parts: tuple[Part, ...] = ()
+    solved: bool = False
+    candidates_with_one_more_lie: int | None = None
+
+    @property
+    def sampled(self) -> bool:
+        return self.candidates is None and bool(self.parts)
+
+
+def suggest(
+    board: Board,
+    *,
+    rule: str | None = None,
+    engine: str | None = None,
+    ending: str | None = None,
+    candidates_only: bool = False,
+    certificate: Certificate | StrPath | None = None,
+    seed: int | None = None,
+    time_limit: float | None = None,
+    progress: ProgressCallback | None = None,
+) -> Suggestion:
+    """Return the guess that a rule plays next. The status is NONE if no code fits the board.
+
+    A `certificate` is checked and then followed. It gives the `ending`, and the lies if the
+    board only assumes them.
+    """
+    budget, assumed = Budget.of(time_limit, progress), board.assumed
+    end = choose(Ending, ending or Ending.CERTAIN)
+    try:
+        if certificate is not None:
+            certificate = checked(certificate, budget)
+            end = end if ending else certificate.ending
+            board = board.with_lies(certificate.game.lies) if "lies" in assumed else board
+        elif "lies" in assumed:
+            board = with_fewest_lies(board, end is Ending.HIT, budget)
+        codebreaker = Codebreaker(
+            board.game,
+            rule=rule,
+            ending=end,
+            engine=engine,
+            seed=seed,
+            certificate=certificate,
+            candidates_only=candidates_only,
+        )
+        answer = replace(_suggest(codebreaker, board, budget), assumed=assumed)
+        if "lies" not in assumed or not can_list(board.game):
+            return answer
+        wider = codebreaker.candidates.position(board.with_lies(board.game.lies + 1), Budget())
+        return replace(answer, candidates_with_one_more_lie=len(wider))
+    except LimitReached:
+        return Suggestion(Status.UNKNOWN, board.game, assumed, end, rule or "auto")
+
+
+def _suggest(codebreaker: Codebreaker, board: Board, budget: Budget) -> Suggestion:
+    ending, candidates = codebreaker.ending, codebreaker.candidates
+    found = Suggestion(Status.FOUND, board.game, (), ending, codebreaker.rule)
+    if (secret := solution(candidates, board, ending, budget)) is not None:
+        found = replace(found, guess=secret, is_candidate=True, candidates=1, solved=True)
+        return replace(found, guarantee=0, proof="count")
+    if (decision := codebreaker.decide(board, budget)) is None:
+        return replace(found, status=Status.NONE, candidates=0)
+    found = replace(found, rule=decision.rule, guess=decision.guess, is_candidate=True)
+    if decision.plan is None and not candidates.complete:
+        return found
+    position = candidates.position(board, budget)
+    parts = _parts(position, decision.guess, ending)
+    is_candidate = bool((position.codes.answers_to(decision.guess) == win(board.game)).any())
+    found = replace(found, parts=parts, is_candidate=is_candidate)
+    if not candidates.complete:
+        return found
+    guarantee, proof = _guarantee(decision, position, ending, budget)
+    return replace(found, candidates=len(position), guarantee=guarantee, proof=proof)
+
+
+def _parts(position: Position, guess: Code, ending: Ending) -> tuple[Part, ...]:
+    game, answers = position.game, position.codes.answers_to(guess)
+    may_lie = position.spare > 0
+    if ending is Ending.HIT:
+        may_lie &= answers != win(game)
+    given = np.bincount(answers)
+    left = may_lie.sum() + np.bincount(answers[~may_lie], minlength=len(given))
+    if ending is Ending.HIT:
+        left[win(game) :] = 1
+    order = sorted(np.flatnonzero(given).tolist(), key=lambda answer: -given[answer])
+    return tuple(Part(score_of(game, a), int(given[a]), int(left[a])) for a in order)
+
+
+def _guarantee(
+    decision: Decision, position: Position, ending: Ending, budget: Budget
+) -> tuple[int | None, str | None]:
+    plan = decision.plan
+    on_certificate = isinstance(plan, Certified) and not plan.endgame
+    if len(position) == 1 or (len(position) == 2 and not on_certificate):
+        return longest_of_few(position, ending), "count"
+    if plan is None or decision.rule == "random":
+        return None, None  # their later guesses are not fixed
+    move = plan.cursor.move if isinstance(plan, Certified) else None
+    try:
+        playout = Playout(ending, replace(budget, progress=None), work=PROOF_WORK)
+        longest = int(playout.lengths(plan, position).max())
+    except LimitReached:
+        return (move.guarantee, "certificate") if move else (None, None)
+    return longest, "certificate" if move else "playout"
