@@ -48,13 +48,18 @@ class Space:
     @cached_property
     def table(self) -> NDArray[np.uint8]:
         """`table[guess, code]` is the true answer. It is symmetric, and takes size² bytes."""
-        number = np.zeros(self._raw_answers[-1] + 1, np.uint8)
-        number[self._raw_answers] = np.arange(len(self._raw_answers))
         table = np.empty((self.size, self.size), np.uint8)
         for start in range(0, self.size, _TABLE_CHUNK):
             chunk = slice(start, start + _TABLE_CHUNK)
-            np.take(number, self._raw_scores(chunk), out=table[chunk], mode="clip")
+            table[chunk] = self.rows(chunk)
         return table
+
+    def rows(self, guesses: slice | NDArray[np.intp]) -> NDArray[np.uint8]:
+        """Return some rows of the table, with no need of the rest."""
+        number = np.zeros(256, np.uint8)
+        number[self._raw_answers] = np.arange(len(self._raw_answers))
+        answers = bytearray(self._raw_scores(guesses).data).translate(number.tobytes())
+        return np.frombuffer(answers, np.uint8).reshape(-1, self.size)
 
     def start(self) -> Position:
         return np.full(self.size, self.game.lies, np.int8)
