@@ -1,6 +1,9 @@
 """How the game-tree kernels are compiled. Importing this loads numba, which is slow."""
 
+import hashlib
 from collections.abc import Callable
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
@@ -12,6 +15,8 @@ def _compiler(**options: object) -> Callable[[_Function], _Function]:
     njit: Any = numba.njit
 
     def compile_lazily(function: _Function) -> _Function:
+        # numba names a cache file after the function, and notices edits to its own file only.
+        function.__qualname__ += "_" + _digest(Path(function.__code__.co_filename).parent)
         try:
             compiled = njit(cache=True, nogil=True, error_model="numpy", **options)(function)
         except RuntimeError:  # there is no folder that the cache can be written to
@@ -21,9 +26,29 @@ def _compiler(**options: object) -> Callable[[_Function], _Function]:
     return compile_lazily
 
 
+@cache
+def _digest(folder: Path) -> str:
+    """Return a digest of the modules in a folder that hold compiled code."""
+    sources = (path.read_bytes() for path in sorted(folder.glob("*.py")))
+    compiled = b"".join(source for source in sources if b"cpmind.strategy.jit" in source)
+    return hashlib.sha256(compiled).hexdigest()[:8]
+
+
 def kernel(function: _Function) -> _Function:
     """Compile on first use, release the GIL, and cache on disk where that is possible.
 
-    The cache does not notice edits in other files, so kernels that call each other share a file.
+    Kernels that call each other share a folder, so that an edit to one renews the others' cache.
     """
     return _compiler()(function)
+
+
+def routine(function: _Function) -> _Function:
+    """Compile a part of a kernel. It may not allocate, and so counts no references."""
+    njit: Any = numba.njit
+    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast(_Function, njit(error_model="numpy", _nrt=False, **wrappers)(function))
+
+
+def intrinsic(typer: Callable[..., Any]) -> Callable[..., Any]:
+    """Define an operation in LLVM's own terms. `typer` returns its signature and its code."""
+    return cast(Callable[..., Any], numba.extending.intrinsic(typer))
