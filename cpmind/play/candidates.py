@@ -52,8 +52,8 @@ class Solved:
     They are `complete` once the engine has proved that there is no other.
     """
 
-    def __init__(self, hit: bool, engine: str = "sat", seed: int = 0) -> None:
-        self._hit, self._name, self._seed = hit, engine, seed
+    def __init__(self, hit: bool, engine: str = "sat", settings: Settings | None = None) -> None:
+        self._hit, self._name, self._settings = hit, engine, settings
         self._board: Board | None = None
         self._known: dict[Code, int] = {}
         self._sampled = self.complete = False
@@ -109,7 +109,7 @@ class Solved:
         if self.engine is None or self._board is None or not _extends(board, self._board):
             if self.engine is not None:
                 self.engine.close()
-            self.engine = open_engine(board, self._name, Settings(seed=self._seed))
+            self.engine = open_engine(board, self._name, self._settings)
             self._known, self._sampled, self.complete = {}, False, False
             new = board.clues
         else:

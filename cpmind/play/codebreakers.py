@@ -1,13 +1,13 @@
 """Who makes the guesses: one of the rules, applied to a board as it stands."""
 
 import random
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cpmind.board import Board
 from cpmind.budget import Budget
 from cpmind.certificate.follow import Cursor
 from cpmind.certificate.model import Certificate
-from cpmind.consistent.engine import ENGINES, MAX_SEED
+from cpmind.consistent.engine import ENGINES, MAX_SEED, Settings
 from cpmind.errors import InputError
 from cpmind.game import Code, CodeLike, Ending, Game, check_range, choose
 from cpmind.play.candidates import Listed, Solved
@@ -45,6 +45,7 @@ class Codebreaker:
         certificate: Certificate | None = None,
         candidates_only: bool = False,
         first: CodeLike | None = None,
+        settings: Settings | None = None,
     ) -> None:
         self.game, self.ending = game, choose(Ending, ending)
         self.rule = _rule(game, rule, engine, certificate)
@@ -52,8 +53,9 @@ class Codebreaker:
         self.first = None if first is None else game.code(first)
         seed, hit = _seed(seed, self.rule), self.ending is Ending.HIT
         default_engine = "cpsat" if self.rule == "consistent" else "sat"
-        self._solved = Solved(hit, engine or default_engine, seed)
-        self.candidates = Listed(hit) if can_list(game) else self._solved
+        settings = replace(settings or Settings(), seed=seed)
+        self.solver = Solved(hit, engine or default_engine, settings)
+        self.candidates = Listed(hit) if can_list(game) else self.solver
         greedy = "auto" if self.rule in ("certified", "consistent") else self.rule
         self._choice = Choice(greedy, candidates_only or not can_list(game), seed)
         self._start = self._cursor(certificate, bent=candidates_only or first is not None)
@@ -77,7 +79,7 @@ class Codebreaker:
         if self.first is not None and not board.clues:
             return Decision(self.first, self.rule)
         if self.rule == "consistent":
-            guess = self._solved.next_guess(board, budget)
+            guess = self.solver.next_guess(board, budget)
             return None if guess is None else Decision(guess, self.rule)
         position = self.candidates.position(board, budget)
         if not position:

@@ -12,6 +12,7 @@ import numpy as np
 
 from cpmind.board import Board
 from cpmind.budget import Budget
+from cpmind.consistent.engine import Settings
 from cpmind.errors import InputError, LimitReached
 from cpmind.game import Code, CodeLike, Ending, Feedback, Game, Score
 from cpmind.play.candidates import Listed, Solved
@@ -110,7 +111,7 @@ class Adaptive:
 
     def __init__(self, secret: Code, hit: bool, seed: int, *, bound: bool) -> None:
         self._held, self._hit, self._bound = secret, hit, bound
-        self._listed, self._solved = Listed(hit), Solved(hit, "sat", seed)
+        self._listed, self._solved = Listed(hit), Solved(hit, "sat", Settings(seed=seed))
         self._dice = random.Random(seed)
 
     def answer(self, board: Board, guess: Code, budget: Budget) -> Score:
