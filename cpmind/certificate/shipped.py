@@ -17,7 +17,7 @@ _STRATEGY = re.compile(rf"-({'|'.join(Ending)})-at-most-(\d+)\.cert")
 def file_name(certificate: Certificate) -> str:
     """Return a name such as `mm-4-6-lies-1-certain-at-most-7.cert`."""
     ending = "static" if isinstance(certificate.evidence, StaticStrategy) else certificate.ending
-    return f"{_stem(certificate.game)}-{ending}-{certificate.claim}-{certificate.depth}.cert"
+    return f"{game_stem(certificate.game)}-{ending}-{certificate.claim}-{certificate.depth}.cert"
 
 
 def shipped_paths() -> list[Path]:
@@ -30,15 +30,16 @@ def shipped_strategy(game: Game, ending: Ending = Ending.CERTAIN) -> Certificate
     It keeps its own ending and depth: give `ending` to `follow` too.
     """
     choices = []
-    for path in FOLDER.glob(f"{_stem(game)}-*.cert"):
-        if match := _STRATEGY.fullmatch(path.name, len(_stem(game))):
+    for path in FOLDER.glob(f"{game_stem(game)}-*.cert"):
+        if match := _STRATEGY.fullmatch(path.name, len(game_stem(game))):
             depth = depth_under(ending, Ending(match[1]), int(match[2]), game.lies)
             if depth is not None:
                 choices.append((depth, match[1] != ending, path))
     return replace(_read(min(choices)[-1]), game=game) if choices else None
 
 
-def _stem(game: Game) -> str:
+def game_stem(game: Game) -> str:
+    """Return how the name of a file about `game` starts."""
     black = "-black" if game.feedback is Feedback.BLACK else ""
     family = "mm" if game.repeats else "ab"
     return f"{family}-{game.pegs}-{len(game.symbols)}{black}-lies-{game.lies}"
