@@ -138,7 +138,7 @@ class Narrowing:
             seconds = Seconds(before.solve + spent - check, before.check + check)
             counts = [engine.work() for engine in self._engines]
             work = {name: sum(count[name] for count in counts) for name in counts[0]}
-            self.best = replace(self.best, seconds=seconds, work=work)
+            self.best = replace(self.best, engine=self._engines[0].name, seconds=seconds, work=work)
         return finding
 
     def _attempt(self, attempt: Attempt) -> Finding | None:

@@ -148,7 +148,7 @@ def _open_sat(question: Plan) -> Iterator[Decider]:
     if given.static:
         from cpmind.strategy.sat.static import StaticEngine
 
-        yield StaticEngine(question.game, options)
+        yield StaticEngine(question.game, options, greedy=given.engine == Engine.AUTO)
     else:
         from cpmind.strategy.sat.engine import SatEngine
 

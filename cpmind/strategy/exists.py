@@ -151,7 +151,7 @@ def _decide(question: Plan, unknown: Existence, budget: Budget) -> Existence:
             answer = replace(unknown, reason=(str(limit) or "memory ran out") + during)
         ended = time.perf_counter()
         seconds = Seconds((solved or ended) - started, ended - (solved or ended))
-        return replace(answer, seconds=seconds, work=engine.work())
+        return replace(answer, engine=engine.name, seconds=seconds, work=engine.work())
 
 
 def _try(listed: tuple[Code, ...], unknown: Existence, budget: Budget) -> Existence:

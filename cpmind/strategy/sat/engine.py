@@ -28,7 +28,6 @@ from cpmind.strategy.space import OUT, Position, space_of
 
 ADVICE = "; use --engine search"
 SPLIT_ABOVE = 20_000  # clauses of the whole tree
-MAX_ROUNDS = 120  # cubes nest this deep at most
 _MEMO_ENTRY_BYTES = 400
 _SOLVER_OPTIONS: dict[str, int] = {}
 
@@ -67,7 +66,7 @@ class SatEngine:
         return dict(self._work)
 
     def decide(self, depth: int, budget: Budget) -> Decision:
-        rounds = min(rounds_of(depth, self._ending), MAX_ROUNDS)
+        rounds = min(rounds_of(depth, self._ending), size.MAX_ROUNDS)
         self._check_size(rounds)
         start = self._space.start()
         # With one code there is nothing to ask.
@@ -75,8 +74,7 @@ class SatEngine:
         if not isinstance(outcome, Loss):
             strategy = self._builder.build(outcome)
             return Decision(Status.YES, Certificate(self._game, self._ending, depth, strategy))
-        if rounds < rounds_of(depth, self._ending):
-            return Decision(Status.UNKNOWN, reason=f"SAT stops at {MAX_ROUNDS} guesses{ADVICE}")
+        size.check_rounds(rounds_of(depth, self._ending))  # a no for fewer says nothing
         if not self._options.check:
             return Decision(Status.NO)
         if outcome.rounds != rounds or not np.array_equal(outcome.position, start):

@@ -38,8 +38,8 @@ def proof_name(game: Game, ending: str, depth: int) -> str:
     return f"{shape}-lies-{game.lies}-{ending}-more-than-{depth}"
 
 
-def header(claim: str, options: SatOptions) -> list[str]:
-    used = ", ".join(filter(options.uses, TECHNIQUES)) or "none"
+def header(claim: str, techniques: Iterable[str]) -> list[str]:
+    used = ", ".join(techniques) or "none"
     return [f"cpmind strategy formula, format {FORMAT}", claim, f"techniques: {used}"]
 
 
@@ -109,7 +109,7 @@ class TreeProof:
         losses[self.loss] = proof_name(self.space.game, self.ending, self.depth)
         for number, (loss, name) in enumerate(losses.items()):
             budget.report(f"checking proof {number + 1:,} of {len(losses):,}", number / len(losses))
-            comments = header(self._claim(loss), self.options)
+            comments = header(self._claim(loss), filter(self.options.uses, TECHNIQUES))
             comments += [f"relies on: {losses[premise]}.cnf" for premise in loss.premises]
             yield Part(name, self._formula(loss, budget), comments)
 

@@ -11,7 +11,10 @@ BYTES_PER_CLAUSE = 200  # in Python and in the solver together
 MAX_CODES = 20_000  # the table of scores takes the square, in bytes
 MAX_LIES = 127
 MAX_PEGS = 15
+MAX_ROUNDS = 120  # cubes nest as deep as this
 _AT_MOST_ONE = 4  # clauses for each literal
+_LITERALS_PER_CLAUSE = 16
+_FIRST_PAIRS = 50
 _HUGE = 10**30
 
 
@@ -48,6 +51,16 @@ class Shape:
         return min(self.node * nodes, _HUGE)
 
 
+def static(game: Game, depth: int, *, whole: bool) -> int:
+    """Roughly the clauses of a static formula, with every pair of codes or with the first few."""
+    distance = 2 * game.lies + 1
+    uses = game.size * distance
+    pairs = min(game.size * (game.size - 1) // 2, _HUGE if whole else _FIRST_PAIRS)
+    # With no lies a pair is one long clause, which takes the memory of many short ones.
+    each = uses * distance if game.lies else 1 + uses // _LITERALS_PER_CLAUSE
+    return uses * (2 + min(depth, uses).bit_length()) + pairs * each
+
+
 def clause_limit(memory: int | None) -> int:
     return (memory or DEFAULT_MEMORY) * 1_000_000 // BYTES_PER_CLAUSE
 
@@ -60,6 +73,11 @@ def check_game(game: Game, advice: str) -> None:
     ):
         if count > most:
             raise InputError(f"SAT takes at most {most:,} {things}, and {game} has more{advice}")
+
+
+def check_rounds(rounds: int) -> None:
+    if rounds > MAX_ROUNDS:
+        raise TooLarge(f"a formula has at most {MAX_ROUNDS} guesses along a line of play")
 
 
 def check_clauses(clauses: int, memory: int | None, advice: str) -> None:
