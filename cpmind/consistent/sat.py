@@ -10,7 +10,7 @@ at_least[symbol, 1..n] are true. So both halves of a score are plain counts of v
 
 import itertools
 from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
@@ -30,7 +30,7 @@ Unary = Sequence[int]
 
 
 class Formula:
-    """Places and rows count from 1. Count every symbol before adding the first row."""
+    """Places and rows count from 1. `lies` counts the lies, up to one too many."""
 
     def __init__(self, game: Game, allowed: Iterable[Iterable[bool]], settings: Settings) -> None:
         self._game, self._settings = game, settings
@@ -51,12 +51,17 @@ class Formula:
             cnf.exactly(literals, 1)
             cnf.extend((-peg,) for peg, allow in zip(literals, allows, strict=True) if not allow)
 
-    def uncounted(self) -> Sequence[str]:
-        """Return the symbols that `add_count` has yet to be called with."""
-        needless = self._game.repeats and self._game.feedback is Feedback.BLACK
-        return () if needless else self._game.symbols[len(self._counts) :]
+    def steps(self, clues: Sequence[Clue], trusted: Container[int]) -> Iterator[None]:
+        """Add what is missing for these clues, and pause before each piece. Indices are from 0."""
+        if self._game.feedback is Feedback.BLACK_WHITE or not self._game.repeats:
+            for symbol in self._game.symbols[len(self._counts) :]:
+                yield
+                self._add_count(symbol)
+        for index in range(len(self.lie), len(clues)):
+            yield
+            self._add_row(clues[index], trusted=index in trusted)
 
-    def add_count(self, symbol: str) -> None:
+    def _add_count(self, symbol: str) -> None:
         """Define at_least[symbol, k]."""
         cnf, pegs = self.cnf, self._game.pegs
         column = [self.peg[place, symbol] for place in self._places]
@@ -67,10 +72,10 @@ class Formula:
         cnf.extend((-more, fewer) for fewer, more in itertools.pairwise(count))
         if self._settings.redundant:
             self._pegs_counted = cnf.total(self._pegs_counted, count, pegs + 1)
-            if not self.uncounted():
+            if symbol == self._game.symbols[-1]:
                 cnf.extend((literal,) for literal in self._is(self._pegs_counted, pegs))
 
-    def add_row(self, clue: Clue, *, trusted: bool) -> None:
+    def _add_row(self, clue: Clue, *, trusted: bool) -> None:
         cnf, most = self.cnf, self._game.lies
         lie = self.lie[len(self.lie) + 1]
         if self._reified:
@@ -150,12 +155,8 @@ class SatEngine(Engine):
         self._solver.close()
 
     def _build(self, budget: Budget) -> None:
-        for symbol in self._formula.uncounted():
+        for _ in self._formula.steps(self.clues, self._trusted):
             self._load(budget)
-            self._formula.add_count(symbol)
-        for index in range(len(self._formula.lie), len(self.clues)):
-            self._load(budget)
-            self._formula.add_row(self.clues[index], trusted=index in self._trusted)
         new = itertools.islice(self._excluded, self._exclusions, None)
         self._cnf.extend(map(self._formula.differs, new))
         self._exclusions = len(self._excluded)

@@ -1,6 +1,6 @@
 """Which codes fit a board?"""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 from itertools import islice
@@ -94,15 +94,16 @@ def collect(listing: Listing, *, limit: int | None, count: bool) -> Solutions:
     except LimitReached as error:
         if count or not codes or limit is None or len(codes) < limit:
             reason = str(error)
-    return summary(listing, codes[:limit], found=len(codes), reason=reason)
+    kept = codes[:limit]
+    return summary(listing, kept, found=len(codes), listed=len(kept), reason=reason)
 
 
 def summary(
-    listing: Listing, codes: list[Candidate], *, found: int, reason: str | None
+    listing: Listing, codes: Sequence[Candidate], *, found: int, listed: int, reason: str | None
 ) -> Solutions:
-    """Describe a listing of which `found` codes were read, and `codes` kept."""
+    """Describe a listing of which `found` codes were read, `listed` shown, and `codes` kept."""
     decided = Status.FOUND if found else Status.NONE
-    more = True if found > len(codes) else None if listing.count is None else False
+    more = True if found > listed else None if listing.count is None else False
     return Solutions(
         status=decided if reason is None else Status.UNKNOWN,
         game=listing.board.game,

@@ -1,5 +1,7 @@
 """Small random boards of every kind, and their codes by brute force."""
 
+import random
+
 from hypothesis import strategies as st
 
 from cpmind import Board, Clue, Score
@@ -58,3 +60,10 @@ def with_rows(candidates):
     found = {candidate.code: candidate.wrong_rows for candidate in candidates}
     assert len(found) == len(candidates), "a code came twice"
     return found
+
+
+def hard_board(size):
+    """MM(size,size) with about as many rows as leave one code, far past a moment's work."""
+    game, draw = small_game(size, size, lies=2), random.Random(size)
+    secret, *guesses = (tuple(draw.choices(game.symbols, k=size)) for _ in range(2 * size))
+    return Board(game, tuple(Clue(guess, game.score(secret, guess)) for guess in guesses))

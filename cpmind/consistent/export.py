@@ -1,0 +1,64 @@
+"""A board's model as a file for other solvers. Assumed lies are set to the fewest that fit."""
+
+from cpmind.board import Board
+from cpmind.budget import Budget
+from cpmind.consistent.engine import Settings
+from cpmind.consistent.lies import with_fewest_lies
+from cpmind.consistent.rescoring import allowed_pegs
+from cpmind.errors import InputError
+from cpmind.files import StrPath, atomic_path
+
+FORMAT = 1
+MAX_CLAUSES = 5_000_000
+
+
+def dimacs_text(board: Board, budget: Budget) -> str:
+    """Return a formula with one model for each consistent code, as far as `peg` goes."""
+    from cpmind.consistent.sat import Formula
+
+    board = with_fewest_lies(board, budget)
+    formula = Formula(board.game, allowed_pegs(board).tolist(), Settings())
+    for _ in formula.steps(board.clues, {row - 1 for row in board.trust}):
+        budget.check()
+        if len(formula.cnf.clauses) > MAX_CLAUSES:
+            raise InputError(f"the formula passes {MAX_CLAUSES:,} clauses: export it for CP-SAT")
+    lines = []
+    for line in formula.cnf.dimacs(_description(board)):
+        budget.check()
+        lines.append(line)
+    return "".join(lines)
+
+
+def cpsat_text(board: Board, budget: Budget) -> str:
+    """Return the model in protobuf's text format, which `proto.parse_text_format` reads."""
+    from cpmind.consistent.cpsat import CpSatModel
+
+    board = with_fewest_lies(board, budget)
+    model = CpSatModel(board.with_lies(board.game.lies), time_limit=budget.remaining).model
+    return "".join(f"# {line}\n" for line in _description(board)) + str(model.proto)
+
+
+def write_cpsat(board: Board, path: StrPath, budget: Budget) -> None:
+    """Write the model as a binary protobuf if the name ends in .pb, and otherwise as text."""
+    from cpmind.consistent.cpsat import CpSatModel
+
+    with atomic_path(path) as scratch:
+        if scratch.suffix != ".pb":
+            scratch.write_text(cpsat_text(board, budget), encoding="utf-8")
+        elif not CpSatModel(board, time_limit=budget.remaining).model.export_to_file(str(scratch)):
+            raise InputError(f"cannot write {path}")
+
+
+def _description(board: Board) -> list[str]:
+    game = board.game
+    return [
+        f"cpmind board model, format {FORMAT}: the consistent codes of {game}",
+        f"symbols: {game.text(game.symbols)}",
+        *(
+            f"row {row}: {game.text(clue.guess)} {clue.score}"
+            for row, clue in enumerate(board.clues, 1)
+        ),
+        *(f"trust: {row}" for row in board.trust),
+        *(f"fix: {place}={symbol}" for place, symbol in board.fix),
+        *(f"forbid: {place}={symbol}" for place, symbol in board.forbid),
+    ]

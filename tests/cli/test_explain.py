@@ -1,0 +1,58 @@
+from pathlib import Path
+
+import pytest
+
+MIS_SCORED = Path(__file__).parents[2] / "examples" / "mis-scored.txt"
+
+
+def test_it_names_the_row_its_true_score_and_a_conflict(cli):
+    status, out, _ = cli("explain", MIS_SCORED)
+    assert status == 0
+    assert "row 3 (1444 0A1B) must be wrong; it should be 0A0B" in out
+    assert "Rows 2 and 3 cannot both be true." in out
+
+
+def test_json(cli):
+    answer = cli("explain", MIS_SCORED, "--secret", "3632", "--json").json
+    assert (answer["status"], answer["fewest_lies"], answer["conflict"]) == ("ok", 1, [2, 3])
+    assert (answer["must_be_wrong"], answer["may_be_wrong"]) == ([3], [])
+    assert answer["corrections"] == [{"row": 3, "exact": 0, "misplaced": 0}]
+    assert answer["secret"] == {"code": list("3632"), "wrong_rows": [3]}
+    assert answer["marks"][1] == {"exact": 2, "misplaced": 2}
+
+
+def test_a_board_with_no_lie(cli):
+    answer = cli("explain", "--clue", "1122 1A0B", "--json").json
+    assert (answer["fewest_lies"], answer["conflict"], answer["other_rules"]) == (0, [], [])
+    assert "No row need be wrong." in cli("explain", "--clue", "1122 1A0B").out
+
+
+def test_more_lies_than_the_game_allows(cli):
+    assert "1 row is wrong, and the game allows none" in cli("explain", MIS_SCORED, "--lies", 0).out
+
+
+def test_trusted_rows_that_clash_exit_1(cli):
+    status, out, _ = cli("explain", MIS_SCORED, "--trust", 2, "--trust", 3)
+    assert status == 1
+    assert "Rows 2 and 3 cannot both be true." in out
+
+
+def test_a_time_limit_exits_3(cli):
+    result = cli("explain", MIS_SCORED, "--time-limit", 0, "--json")
+    assert (result.status, result.json["status"], result.json["conflict"]) == (3, "unknown", None)
+
+
+@pytest.mark.parametrize(
+    ("name", "scores"),
+    [
+        ("swapped", ("3,1", "0,4", "4,0")),
+        ("second-is-total", ("1,4", "4,4", "0,4")),
+        ("first-is-total", ("4,1", "4,4", "4,0")),
+    ],
+)
+def test_the_option_of_another_rule_does_explain_the_board(cli, name, scores):
+    rows = [f"--clue={g} {s}" for g, s in zip(("1342", "1234", "4321"), scores, strict=True)]
+    rules = cli("explain", *rows, "--json").json["other_rules"]
+    option = next(rule["option"] for rule in rules if rule["name"] == name)
+    assert option in cli("explain", *rows).out
+    assert cli("explain", *rows, *option.split(), "--json").json["fewest_lies"] == 0

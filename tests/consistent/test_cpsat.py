@@ -1,0 +1,69 @@
+import subprocess
+import sys
+import threading
+
+import pytest
+
+import cpmind
+from cpmind import Board, InputError, Score, Status
+from tests.brute import small_game
+from tests.consistent.boards import brute_force, with_rows
+
+BOARD = Board(small_game(3, 3, lies=1)).with_clue("112", Score(1, 1)).with_clue("233", Score(0, 1))
+
+
+def test_own_constraints_on_pegs_and_lies():
+    cp = cpmind.CpSatModel(BOARD)
+    cp.model.add(cp.peg[1, "1"] + cp.lie[1] <= 1)
+    everything = brute_force(BOARD)
+    expected = {code: rows for code, rows in everything.items() if code[0] != "1" or 1 not in rows}
+    assert expected != everything
+    assert with_rows(cp.solve(limit=None).codes) == expected
+    cp.model.add(cp.lie[1] + cp.lie[2] == 2)
+    assert cp.solve().status is Status.NONE
+
+
+def test_own_variables_do_not_repeat_codes():
+    cp = cpmind.CpSatModel(BOARD)
+    cp.model.new_int_var(0, 3, "free")
+    assert cp.solve(limit=1, count=True).count == len(brute_force(BOARD))
+
+
+def test_an_objective_gives_an_optimal_code():
+    cp = cpmind.CpSatModel(BOARD)
+    cp.model.maximize(sum(int(s) * 10 ** (3 - place) * peg for (place, s), peg in cp.peg.items()))
+    answer = cp.solve()
+    assert (answer.codes, answer.count) == ((max(brute_force(BOARD)),), None)
+    with pytest.raises(InputError, match="objective"):
+        cp.solve(count=True)
+
+
+def test_assumed_lies_are_settled_before_own_constraints():
+    board = Board(small_game(2, 2), assumed=("lies",)).with_clue("12", Score(1, 1))
+    assert cpmind.CpSatModel(board).solve().game.lies == 1
+
+
+def test_an_invalid_model_is_an_error_and_not_none():
+    cp = cpmind.CpSatModel(BOARD)
+    cp.model.new_int_var(1, 0, "empty")
+    with pytest.raises(InputError, match="refused"):
+        cp.solve()
+
+
+def test_a_stream_that_is_closed_stops_its_solver():
+    threads = threading.active_count()
+    codes = cpmind.consistent_codes(Board(small_game(8, 8)), engine="cpsat")
+    next(codes)
+    assert threading.active_count() == threads + 1
+    codes.close()
+    assert threading.active_count() == threads
+
+
+def test_a_stream_that_is_left_open_lets_python_exit():
+    script = (
+        "import cpmind\n"
+        "codes = cpmind.consistent_codes(cpmind.Board(cpmind.Game(pegs=9)), engine='cpsat')\n"
+        "next(codes)"
+    )
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=60)
+    assert (result.returncode, result.stderr) == (0, b"")
