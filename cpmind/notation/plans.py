@@ -1,0 +1,205 @@
+"""A strategy as people write it down, with the number of candidates at every step.
+
+`unfold` makes one from a certificate's graph, which holds no positions, and `Folder` goes back.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from cpmind.budget import Budget
+from cpmind.certificate.build import StrategyBuilder
+from cpmind.certificate.effort import Effort
+from cpmind.certificate.follow import branches_of
+from cpmind.certificate.graph import MAX_ANSWERS
+from cpmind.certificate.model import Certificate, Strategy
+from cpmind.certificate.rules import OUT, rules_of
+from cpmind.errors import InputError
+from cpmind.game import Ending, Feedback, Game, Score
+
+MAX_NESTING = 200
+MAX_PLANS = 500_000
+
+
+class Mark(StrEnum):
+    NONE = ""
+    NO_CANDIDATE = "*"
+    PAIRS = "x"  # every answer leaves at most two
+    REPEAT = "!"  # lemma 2
+    CUT = "..."  # the rest is not shown
+
+
+@dataclass(eq=False)
+class Plan:
+    """A guess, and what each answer leaves, unless the mark says it. `line` is where it stood."""
+
+    guess: int = -1
+    mark: Mark = Mark.NONE
+    situations: "dict[Score, Situation]" = field(default_factory=dict)
+    line: int = 0
+
+
+class Situation(NamedTuple):
+    size: int
+    plan: Plan | None = None
+
+
+def answer_groups(game: Game, *, impossible: bool = False) -> list[list[Score]]:
+    """Return the answers in Knuth's order: by exact rising, and in a group by misplaced falling."""
+    pegs = game.pegs
+    if game.feedback is Feedback.BLACK:
+        return [[Score(exact)] for exact in range(pegs + 1)]
+    groups = [[Score(a, b) for b in range(pegs - a, -1, -1)] for a in range(pegs + 1)]
+    if not impossible:
+        groups[pegs - 1].remove(Score(pegs - 1, 1))
+    return groups
+
+
+def answer_text(score: Score) -> str:
+    return str(score.exact if score.misplaced is None else score)
+
+
+class _Candidates(NamedTuple):
+    codes: NDArray[np.uint16]
+    spares: NDArray[np.int8]
+
+    def key(self) -> bytes:
+        return self.codes.tobytes() + self.spares.tobytes()
+
+
+class _Part(NamedTuple):
+    """What an answer leaves. `spares` is over the candidates before it, OUT for those it drops."""
+
+    score: Score
+    size: int
+    is_true: bool
+    spares: NDArray[np.int8]
+
+    def of(self, before: _Candidates) -> _Candidates:
+        alive = self.spares != OUT
+        return _Candidates(before.codes[alive], self.spares[alive])
+
+
+class _Splitter:
+    def __init__(self, game: Game, ending: Ending) -> None:
+        self.rules, self.hit = rules_of(game), ending is Ending.HIT
+        self.scores = [score for group in answer_groups(game, impossible=True) for score in group]
+        self.start = _Candidates(np.arange(game.size, dtype=np.uint16), self.rules.start())
+        self._answers = self.rules.answer_numbers(self.scores)[:, None]
+
+    def parts(self, position: _Candidates, guess: int) -> Iterator[_Part]:
+        truths = self.rules.scores(guess, position.codes)
+        agrees = truths == self._answers
+        spares = position.spares - ~agrees
+        if self.hit:
+            spares[:, agrees[-1]] = OUT
+            spares[-1] = np.where(agrees[-1], 0, OUT)
+        sizes = (spares != OUT).sum(axis=1).tolist()
+        return map(_Part, self.scores, sizes, agrees.any(axis=1).tolist(), spares)
+
+
+def unfold(certificate: Certificate, levels: int | None = None) -> Situation:
+    """Return the start of a valid strategy. Equal plans for equal positions are one object."""
+    game, strategy = certificate.game, certificate.evidence
+    if not isinstance(strategy, Strategy):
+        raise InputError("this certificate holds no strategy that adapts to the answers")
+    splitter = _Splitter(game, certificate.ending)
+    known: dict[tuple[int, int | None, bytes], Plan] = {}
+
+    def plan_of(node: int, position: _Candidates, level: int) -> Plan:
+        guess = int(strategy.guesses[node])
+        if strategy.repeats[node] and game.lies:
+            return Plan(guess, Mark.REPEAT)
+        if strategy.starts[node] == strategy.starts[node + 1]:
+            return Plan(guess, Mark.NONE if guess in position.codes else Mark.NO_CANDIDATE)
+        if level == levels:
+            return Plan(guess, Mark.CUT)
+        key = node, levels and level, position.key()
+        if key not in known:
+            _check_limits(level, len(known))
+            known[key] = plan = Plan(guess)
+            branches = branches_of(strategy, node)
+            for part in splitter.parts(position, guess):
+                planned = part.is_true and part.size > 1
+                then = (
+                    plan_of(branches[part.score], part.of(position), level + 1) if planned else None
+                )
+                plan.situations[part.score] = Situation(part.size, then)
+        return known[key]
+
+    if game.size == 1:
+        return Situation(1, Plan(0))
+    return Situation(game.size, plan_of(len(strategy.guesses) - 1, splitter.start, 1))
+
+
+def _check_limits(level: int, plans: int) -> None:
+    if level > MAX_NESTING:
+        raise InputError(f"a strategy as text has at most {MAX_NESTING} guesses in a game")
+    if plans >= MAX_PLANS:
+        raise InputError(f"a strategy as text has at most {MAX_PLANS:,} plans with a list")
+
+
+class Folder:
+    """Makes a graph of written plans. It judges nothing: that is left to the checker.
+
+    `remarks` point to the lines where the text says what is not so.
+    """
+
+    def __init__(self, game: Game, ending: Ending, budget: Budget, length: int) -> None:
+        self._splitter, self._effort = _Splitter(game, ending), Effort(budget, length)
+        self._lies = game.lies
+        # Past the limit come only scores that no code gives, and those need no plan (lemma 1).
+        scores = [*dict.fromkeys([*self._splitter.rules.answers, *self._splitter.scores])]
+        self._numbers = {score: number for number, score in enumerate(scores[:MAX_ANSWERS])}
+        self._builder = StrategyBuilder(list(self._numbers))
+        self._nodes: dict[tuple[Plan, bytes], int] = {}
+        self._open: set[Plan] = set()
+        self.remarks: list[str] = []
+
+    def strategy(self, root: Plan | None) -> Strategy:
+        node = self._node(root, self._splitter.start)
+        return self._builder.build(-1 if node is None else node)
+
+    def _node(self, plan: Plan | None, position: _Candidates) -> int | None:
+        if plan is None:  # of two candidates, Knuth tries one and then the other
+            pair = len(position.codes) == 2 and not self._lies
+            return self._builder.add(int(position.codes[0])) if pair else None
+        if not plan.situations and plan.mark is not Mark.PAIRS:
+            return self._leaf(plan, position)
+        if plan in self._open:
+            raise InputError("this plan leads back to itself", plan.line)
+        if (key := (plan, position.key())) not in self._nodes:
+            _check_limits(len(self._open) + 1, len(self._nodes))
+            self._effort.spend(len(position.codes) * len(self._splitter.scores))
+            self._open.add(plan)
+            self._nodes[key] = self._builder.add(plan.guess, self._branches(plan, position))
+            self._open.remove(plan)
+        return self._nodes[key]
+
+    def _leaf(self, plan: Plan, position: _Candidates) -> int:
+        truths = self._splitter.rules.scores(plan.guess, position.codes)
+        if len(set(truths.tobytes())) < len(truths):
+            self._remark(plan, f"has no list, and does not tell its {len(truths)} candidates apart")
+        add = self._builder.add_repeat if plan.mark is Mark.REPEAT else self._builder.add
+        return add(plan.guess)
+
+    def _remark(self, plan: Plan, words: str) -> None:
+        rules = self._splitter.rules
+        self.remarks.append(f"line {plan.line}: {rules.game.text(rules.code(plan.guess))} {words}")
+
+    def _branches(self, plan: Plan, position: _Candidates) -> dict[int, int]:
+        branches = {}
+        for part in self._splitter.parts(position, plan.guess):
+            written, then = plan.situations.get(part.score) or (part.size, None)
+            if written != part.size:
+                leaves = f"with the answer {answer_text(part.score)} leaves {part.size}"
+                self._remark(plan, f"{leaves}, and the text says {written}")
+            if part.size > 1 and (then or part.is_true) and part.score in self._numbers:
+                node = self._node(then, part.of(position))
+                if node is not None:
+                    branches[self._numbers[part.score]] = node
+        return branches
