@@ -1,0 +1,209 @@
+"""`cpmind export`"""
+
+import sys
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from cpmind.board import Board
+from cpmind.budget import Budget
+from cpmind.cli.boards import BoardSource, board_options
+from cpmind.cli.evidence import ClaimOptions, check, claim_options
+from cpmind.cli.options import Command, json_option, time_limit_option
+from cpmind.cli.output import EXIT_NO, answer_json, print_json, progress_display, warn
+from cpmind.errors import InputError
+from cpmind.files import write_atomically
+from cpmind.game import Ending
+from cpmind.status import Status
+
+if TYPE_CHECKING:
+    from cpmind.certificate.model import Certificate
+
+
+@click.group()
+def command() -> None:
+    """Write a model or a strategy for other tools.
+
+    \b
+    Examples:
+      cpmind export dimacs --clue "1122 1A0B" --lies 1 -o board.cnf
+      cpmind export cnf --pegs 2 --colors 3 --lies 1 --depth 6 -o strategy.cnf
+      cpmind export graphviz strategy.cert --levels 2 | dot -Tsvg > strategy.svg
+    """
+
+
+def _output_options(kind: Command) -> Command:
+    output = click.option("-o", "--output", metavar="FILE", help="Write here, not to stdout.")
+    return output(time_limit_option(json_option(kind)))
+
+
+@command.command()
+@board_options
+@_output_options
+def dimacs(source: BoardSource, output: str | None, time_limit: float | None, as_json: bool) -> int:
+    """A board as a DIMACS formula for a SAT solver.
+
+    \b
+    Example:
+      cpmind export dimacs --clue "1122 1A0B" --lies 1 -o board.cnf
+    """
+    from cpmind.consistent.export import dimacs_text
+
+    budget = Budget.of(time_limit)
+    board, facts = _board(source, output, budget)
+    return _deliver([dimacs_text(board, budget)], facts, output, as_json)
+
+
+@command.command()
+@board_options
+@_output_options
+def cpsat(source: BoardSource, output: str | None, time_limit: float | None, as_json: bool) -> int:
+    """A board as a CP-SAT model: text, or binary in a file named *.pb.
+
+    \b
+    Example:
+      cpmind export cpsat --clue "1122 1A0B" --lies 1 -o board.pbtxt
+    """
+    from cpmind.consistent.export import cpsat_text, write_cpsat
+
+    budget = Budget.of(time_limit)
+    board, facts = _board(source, output, budget)
+    if output in (None, "-"):
+        return _deliver([cpsat_text(board, budget)], facts, output, as_json)
+    write_cpsat(board, str(output), budget)
+    return _written(facts, output, as_json)
+
+
+@command.command()
+@claim_options
+@_output_options
+def cnf(claim: ClaimOptions, output: str | None, time_limit: float | None, as_json: bool) -> int:
+    """That Q guesses always suffice, as a DIMACS formula.
+
+    \b
+    Example:
+      cpmind export cnf --pegs 2 --colors 3 --lies 1 --depth 6 -o strategy.cnf
+    """
+    from cpmind.strategy.sat.export import strategy_cnf
+
+    if claim.depth is None:
+        raise InputError("give the number of guesses, as in --depth 4")
+    game, static = claim.rules.build(), claim.static
+    formula, comments = strategy_cnf(
+        game, depth=claim.depth, ending=claim.ending, static=static, time_limit=time_limit
+    )
+    ending = claim.ending or (Ending.IDENTIFY if static else Ending.CERTAIN)
+    facts = answer_json(Status.OK, game) | {"ending": ending, "static": static}
+    return _deliver(formula.dimacs(comments), facts, output, as_json)
+
+
+@command.command()
+@click.argument("path", metavar="FILE")
+@claim_options
+@_output_options
+def expression(
+    path: str, claim: ClaimOptions, output: str | None, time_limit: float | None, as_json: bool
+) -> int:
+    """A strategy in Knuth's notation, or a static one as a list.
+
+    \b
+    Example:
+      cpmind export expression strategy.cert -o strategy.txt
+    """
+    from cpmind.notation.strategy import format_strategy
+
+    return _convert(format_strategy, path, claim, output, time_limit, as_json)
+
+
+@command.command()
+@click.argument("path", metavar="FILE")
+@click.option("--levels", type=click.IntRange(min=1), metavar="N", help="Only the first N guesses.")
+@claim_options
+@_output_options
+def graphviz(
+    path: str,
+    levels: int | None,
+    claim: ClaimOptions,
+    output: str | None,
+    time_limit: float | None,
+    as_json: bool,
+) -> int:
+    """A strategy as a drawing for Graphviz.
+
+    \b
+    Example:
+      cpmind export graphviz strategy.cert --levels 2 | dot -Tsvg > strategy.svg
+    """
+    from cpmind.notation.graphviz import format_graphviz
+
+    def draw(certificate: "Certificate") -> str:
+        return format_graphviz(certificate, levels)
+
+    return _convert(draw, path, claim, output, time_limit, as_json)
+
+
+def _board(
+    source: BoardSource, output: str | None, budget: Budget
+) -> tuple[Board, dict[str, object]]:
+    from cpmind.consistent.lies import with_fewest_lies
+
+    _protect(source.path, output)
+    read = source.read()
+    board = read.with_lies(with_fewest_lies(read, budget).game.lies)
+    if read.assumed:
+        game = f"{board.game}, symbols {board.game.text(board.game.symbols)}"
+        warn(f"The model is of {game}; assumed: {', '.join(read.assumed)}.")
+    return board, answer_json(Status.OK, board.game, read.assumed)
+
+
+def _convert(
+    write: Callable[["Certificate"], str],
+    path: str,
+    claim: ClaimOptions,
+    output: str | None,
+    time_limit: float | None,
+    as_json: bool,
+) -> int:
+    """Only a strategy that the checker accepts is written."""
+    _protect(path, output)
+    budget = Budget.of(time_limit)
+    with progress_display() as progress:
+        checked = check(path, claim, replace(budget, progress=progress))
+    if checked.verdict.valid:
+        return _deliver([write(checked.certificate)], checked.json(), output, as_json)
+    warn(f"nothing was written, because {path} is invalid: {checked.verdict.reason}")
+    if as_json:
+        print_json(checked.json())
+    return EXIT_NO
+
+
+def _protect(path: str | None, output: str | None) -> None:
+    if (
+        path
+        and output
+        and "-" not in (path, output)
+        and Path(path).resolve() == Path(output).resolve()
+    ):
+        raise InputError(f"{output} is the input: write to another file")
+
+
+def _deliver(
+    parts: Iterable[str], facts: dict[str, object], output: str | None, as_json: bool
+) -> int:
+    if output is not None and output != "-":
+        write_atomically(output, "".join(parts))
+        return _written(facts, output, as_json)
+    if as_json:
+        print_json(facts | {"text": "".join(parts)})
+    else:
+        sys.stdout.writelines(parts)
+    return 0
+
+
+def _written(facts: dict[str, object], output: str | None, as_json: bool) -> int:
+    if as_json:
+        print_json(facts | {"path": output})
+    return 0
