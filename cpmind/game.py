@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from cpmind.errors import InputError
-from cpmind.symbols import fold, numbered_symbols, split_symbols
+from cpmind.symbols import alphabet, fold, numbered_symbols, split_symbols
 
 MAX_PEGS = 128
 MAX_SYMBOLS = 128
@@ -104,13 +104,11 @@ class Game:
     ) -> None:
         check_range("pegs", pegs, 1, MAX_PEGS)
         check_range("lies", lies, 0, MAX_LIES)
-        alphabet = _checked_alphabet(split_symbols(symbols))
-        if not repeats and len(alphabet) < pegs:
-            raise InputError(
-                f"{pegs} pegs with no repeats need {pegs} symbols, not {len(alphabet)}"
-            )
+        symbols = _checked_alphabet(alphabet(symbols))
+        if not repeats and len(symbols) < pegs:
+            raise InputError(f"{pegs} pegs with no repeats need {pegs} symbols, not {len(symbols)}")
         object.__setattr__(self, "pegs", pegs)
-        object.__setattr__(self, "symbols", alphabet)
+        object.__setattr__(self, "symbols", symbols)
         object.__setattr__(self, "repeats", bool(repeats))
         object.__setattr__(self, "feedback", choose(Feedback, feedback))
         object.__setattr__(self, "lies", lies)
@@ -143,6 +141,8 @@ class Game:
 
     def guess(self, text: CodeLike) -> Code:
         """Read the guess of a row, which may repeat symbols and leave holes in any game."""
+        if type(text) is tuple and len(text) == self.pegs and self._alphabet.issuperset(text):
+            return text
         whole = isinstance(text, str) and fold(text.strip()) in self._spellings
         parts = (str(text).strip(),) if whole and self.pegs == 1 else split_symbols(text)
         if len(parts) != self.pegs:
@@ -159,6 +159,10 @@ class Game:
     def text(self, code: Sequence[str]) -> str:
         """Write symbols so that `guess` reads them back."""
         return self._separator.join(code)
+
+    @cached_property
+    def _alphabet(self) -> frozenset[str]:
+        return frozenset(self.symbols)
 
     @cached_property
     def _separator(self) -> str:

@@ -9,6 +9,13 @@ from cpmind.errors import InputError
 
 _NUMBERED = string.digits + string.ascii_uppercase
 _SEPARATORS = re.compile(r"[\s,]+")
+_BRACKETED = re.compile(r"\[.*[\s,].*\]|\(.*[\s,].*\)")
+_QUOTES = re.compile("[\"']")
+_SPACE_IN_NAME = re.compile(r"(?<=[^\W\d]{2}) (?=[^\W\d]{2})")
+_TO = r"(?: ?[-–] ?|\.\.| to )"
+_RANGE = re.compile(rf"(\d{{1,3}}){_TO}(\d{{1,3}})|([a-z]){_TO}([a-z])|([A-Z]){_TO}([A-Z])")
+_RANGES = re.compile(rf"(?:(?>{_RANGE.pattern})|[\s,]|(?<![^\s,])\w(?![^\s,]))+")
+_EMOJI_STYLE = dict.fromkeys(map(ord, "\ufe0e\ufe0f\u20e3"))
 # One character as a reader sees it: a flag, or a base with its modifiers and joined parts.
 _MODIFIERS = "[\u0300-\u036f\ufe0e\ufe0f\u20e3\U0001f3fb-\U0001f3ff]*"
 _CHARACTER = re.compile(f"[\U0001f1e6-\U0001f1ff]{{2}}|.{_MODIFIERS}(?:\u200d.{_MODIFIERS})*", re.S)
@@ -25,14 +32,45 @@ def numbered_symbols(colors: int) -> tuple[str, ...]:
 
 def fold(symbol: str) -> str:
     """Return what is left of a symbol when case, width and emoji style are ignored."""
-    return unicodedata.normalize("NFKC", symbol).casefold().replace("\ufe0f", "")
+    if symbol.isascii():
+        return symbol.lower()
+    return unicodedata.normalize("NFKC", symbol).casefold().translate(_EMOJI_STYLE)
+
+
+def characters(word: str) -> tuple[str, ...]:
+    return tuple(word if word.isascii() else _CHARACTER.findall(word))
 
 
 def split_symbols(text: str | Sequence[str]) -> tuple[str, ...]:
     """Cut at commas and spaces, or where there are none, into characters."""
     if not isinstance(text, str):
-        return tuple(str(symbol) for symbol in text)
+        return tuple(map(str, text))
     text = unicodedata.normalize("NFKC", text).strip()
+    if _BRACKETED.fullmatch(text):
+        text = _QUOTES.sub("", text[1:-1])
+    if "," in text:  # "light blue, red" has two symbols, and a symbol has no space
+        text = _SPACE_IN_NAME.sub("-", text)
     if _SEPARATORS.search(text):
         return tuple(word for word in _SEPARATORS.split(text) if word)
-    return tuple(_CHARACTER.findall(text))
+    return characters(text)
+
+
+def alphabet(text: str | Sequence[str]) -> tuple[str, ...]:
+    """Read a list of symbols, in which "0-9" and "A-F" are ranges."""
+    if not isinstance(text, str):
+        return split_symbols(text)
+    text = unicodedata.normalize("NFKC", text).strip()
+    if not (_RANGES.fullmatch(text) and _RANGE.search(text)):
+        return split_symbols(text)
+    return split_symbols(_RANGE.sub(_spelt_out, text))
+
+
+def _spelt_out(ends: re.Match[str]) -> str:
+    low, high = (end for end in ends.groups() if end)
+    if low.isdecimal():
+        symbols = list(map(str, range(int(low), int(high) + 1)))
+    else:
+        symbols = list(map(chr, range(ord(low), ord(high) + 1)))
+    if not symbols:
+        raise InputError(f"the range {ends[0]} runs backwards")
+    return f",{','.join(symbols)},"

@@ -1,0 +1,255 @@
+"""The settings of a board, from its header lines and from options."""
+
+import re
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+from cpmind.errors import InputError
+from cpmind.game import MAX_LIES, MAX_PEGS, NAMED_GAMES, Feedback, Game, check_range, choose
+from cpmind.notation.scores import Form, Grammar, chosen_meanings
+from cpmind.notation.text import Line, quoted
+from cpmind.symbols import alphabet, numbered_symbols
+
+FORMAT = 1
+SIDE_CONSTRAINTS = ("trust", "fix", "forbid")
+
+_HEADER = re.compile(r'"?([^\W\d][\w -]{0,30}?)"?\s*([:=,;\t]|\s(?=\d+$))[\s"]*(.*?)[\s",;]*')
+_YES_NO = {"yes true on allowed 1 y": True, "no false off none 0 n": False}
+# What people write in place of a key. It is refused, since to skip it would change the game.
+_MISTAKEN = {
+    "colors": "colours colour",
+    "pegs": "length size holes positions places slots",
+    "symbols": "alphabet digits letters palette",
+    "repeats": "duplicates repetition repetitions unique distinct",
+    "lies": "errors mistakes",
+    "format": "version",
+    "fix": "fixed",
+    "forbid": "forbidden exclude",
+    "scores": "scoring",
+}
+_NO_SETTINGS = ("name", "score", "time", "guess", "code")
+
+
+@contextmanager
+def at_line(number: int | None) -> Iterator[None]:
+    """Give this line to any error that has none."""
+    try:
+        yield
+    except InputError as error:
+        if error.line is not None or number is None:
+            raise
+        raise InputError(error.cause, number) from None
+
+
+class Settings:
+    """Values by key, each with the line that gave it. Side constraints add up."""
+
+    def __init__(self) -> None:
+        self.values: dict[str, Any] = {}
+        self.lines: dict[str, int | None] = {}
+        self.sides: list[tuple[str, Any, int | None]] = []
+
+    def set(self, key: str, value: object, line: int | None = None) -> None:
+        with at_line(line):
+            key = "symbols" if key == "colors" and _is_list(value) else key
+            read = READERS[key](key, value)
+            if key in SIDE_CONSTRAINTS:
+                self.sides += [(key, one, line) for one in read]
+                return
+            if {key, *self.values} >= {"colors", "symbols"}:
+                _check_colors(self.values | {key: read}, line)
+            if self.values.setdefault(key, read) != read:
+                raise InputError(f"{key} is given twice, with two different values")
+            self.lines[key] = line
+
+    def update(self, other: "Settings") -> None:
+        """Let the other settings win over these."""
+        implied = ("pegs", "symbols", "colors", "repeats") if "game" in other.values else ()
+        rivals = ("symbols", "colors") if other.values.keys() & {"symbols", "colors"} else ()
+        for key in (*implied, *rivals):
+            self.values.pop(key, None)
+            self.lines.pop(key, None)
+        self.values |= other.values
+        self.lines |= other.lines
+        self.sides += other.sides
+
+    def game_fields(self) -> dict[str, Any]:
+        """Return the fields of a Game that these settings give."""
+        fields: dict[str, Any] = {}
+        if named := NAMED_GAMES.get(self.values.get("game", "")):
+            fields = {"pegs": named.pegs, "symbols": named.symbols, "repeats": named.repeats}
+        if "colors" in self.values and "symbols" not in self.values:
+            with at_line(self.lines["colors"]):
+                fields["symbols"] = numbered_symbols(self.values["colors"])
+        keys = ("pegs", "symbols", "repeats", "feedback", "lies")
+        return fields | {key: self.values[key] for key in keys if key in self.values}
+
+
+def from_options(options: Mapping[str, object]) -> Settings:
+    if unknown := options.keys() - READERS.keys():
+        raise TypeError(f"a board has no option {min(unknown)!r}")
+    settings = Settings()
+    for key, value in options.items():
+        if value is not None:
+            settings.set(key, value)
+    return settings
+
+
+def take_headers(lines: Sequence[Line], settings: Settings) -> list[Line]:
+    """Put the header lines into `settings`, and return the other lines."""
+    return [line for line in lines if not _take_header(line, settings)]
+
+
+def _take_header(line: Line, settings: Settings) -> bool:
+    if not (header := _HEADER.fullmatch(line.text)):
+        return False
+    key, sign, value = header[1].lower(), header[2], header[3]
+    if sign not in ":=" and (
+        (key in ("game", "scores") and sign == " ") or not value or _is_table(key, value)
+    ):
+        return False
+    if key in READERS:
+        settings.set(key, value, line.number)
+        return True
+    if (meant := _near_miss(key)) and not _is_score(value) and meant + sign != "game ":
+        raise InputError(f"{header[1]!r} is not a header: did you mean {meant}?", line.number)
+    return False
+
+
+def _is_table(key: str, value: str) -> bool:
+    """With a comma for the colon, "game,guess,score" is the head of a table."""
+    return key not in ("symbols", *SIDE_CONSTRAINTS) and bool(re.search("[,;\t]", value))
+
+
+def _is_score(value: str) -> bool:
+    reading = Grammar().read(value, MAX_PEGS)
+    return reading is not None and reading.form in (Form.WORDS, Form.MARKS, Form.PAIR, Form.SIGNS)
+
+
+def _near_miss(key: str) -> str | None:
+    from difflib import get_close_matches
+
+    for word in () if key in _NO_SETTINGS else re.split("[ _-]", key)[:3]:
+        meant = [right for right, wrong in _MISTAKEN.items() if word in wrong.split()]
+        if (
+            word != "game"
+            and word not in _NO_SETTINGS
+            and (
+                meant := meant
+                or get_close_matches(word, READERS, 1, 0.66 if len(word) == 3 else 0.72)
+            )
+        ):
+            return meant[0]
+    return None
+
+
+def _check_colors(values: dict[str, Any], line: int | None) -> None:
+    if line is None or values["colors"] != len(values["symbols"]):
+        raise InputError("colors and symbols both name the symbols: give one of them")
+
+
+def _is_list(value: object) -> bool:
+    return isinstance(value, list | tuple) or (
+        (isinstance(value, str)
+        and "," in value)
+        or (isinstance(value, str)
+        and value.isalpha()
+        and value.isupper())
+    )
+
+
+def _whole_number(key: str, value: object) -> int:
+    if isinstance(value, str) and (digits := re.fullmatch(r"(\d{1,9})(?:\.0+)?", value.strip())):
+        return int(digits[1])
+    if isinstance(value, bool) or not isinstance(value, int):
+        raise InputError(f"{key} must be a whole number, not {quoted(str(value))}")
+    return value
+
+
+def _ranged(low: int, high: int) -> Callable[[str, object], int]:
+    def read(key: str, value: object) -> int:
+        check_range(key, number := _whole_number(key, value), low, high)
+        return number
+
+    return read
+
+
+def _format(key: str, value: object) -> int:
+    if _whole_number(key, value) != FORMAT:
+        raise InputError(f"this cpmind reads boards of format {FORMAT}, not {value}")
+    return FORMAT
+
+
+def _game(key: str, value: object) -> str:
+    name = str(value).lower()
+    name = {"bulls and cows": "ab", "super mastermind": "super"}.get(name, name)
+    if name not in NAMED_GAMES:
+        raise InputError(f"{key} must be one of {', '.join(NAMED_GAMES)}, not {quoted(str(value))}")
+    return name
+
+
+def _symbols(key: str, value: object) -> tuple[str, ...]:
+    if isinstance(value, str):
+        value = re.sub(r"(?<=\w);(?=\s?\w)", ",", value)
+    elif not isinstance(value, Sequence):
+        raise InputError(f"{key} must be text or a list, not {quoted(str(value))}")
+    return Game(symbols=alphabet(value)).symbols
+
+
+def _yes_or_no(key: str, value: object) -> bool:
+    for words, answer in _YES_NO.items():
+        if str(value).lower() in words.split():
+            return answer
+    raise InputError(f"{key} must be yes or no, not {quoted(str(value))}")
+
+
+def _feedback(key: str, value: object) -> Feedback:
+    return choose(Feedback, re.sub(r"[ _/&]+(?:and )?", "-", str(value).lower()))
+
+
+def _scores(key: str, value: object) -> str:
+    chosen_meanings(str(value))
+    return str(value)
+
+
+def _items(value: object) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _rows(key: str, value: object) -> list[int]:
+    words = (word for item in _items(value) for word in re.split(r"[\s,;]+", str(item).strip()))
+    return [_whole_number("a trusted row", word) for word in words]
+
+
+def _pegs(key: str, value: object) -> list[tuple[int, str]]:
+    """Read "1=0 4=7". In "1=0,9", the 9 is another symbol for the same place."""
+    pegs: list[tuple[int, str]] = []
+    for item in _items(value):
+        if isinstance(item, list | tuple) and len(item) == 2:
+            pegs.append((_whole_number("a place", item[0]), str(item[1])))
+            continue
+        place = None
+        for word in re.split(r"[\s,;]+", re.sub(r"\s*=\s*", "=", str(item).strip())):
+            if peg := re.fullmatch(r"(\d{1,9})[=:](.+)", word):
+                place, word = int(peg[1]), peg[2]
+            elif place is None or key == "fix":
+                raise InputError(f"{key} takes PLACE=SYMBOL, as in 1=0, not {quoted(str(item))}")
+            pegs.append((place, word))
+    return pegs
+
+
+READERS: dict[str, Callable[[str, object], Any]] = {
+    "format": _format,
+    "game": _game,
+    "pegs": _ranged(1, MAX_PEGS),
+    "colors": _whole_number,
+    "symbols": _symbols,
+    "repeats": _yes_or_no,
+    "feedback": _feedback,
+    "lies": _ranged(0, MAX_LIES),
+    "scores": _scores,
+    "trust": _rows,
+    "fix": _pegs,
+    "forbid": _pegs,
+}

@@ -1,0 +1,55 @@
+"""Writing a board, so that reading it gives the same game, rows and side constraints."""
+
+import json
+from collections.abc import Iterable
+
+from cpmind.board import Board
+from cpmind.game import Feedback, Game, Score, game_to_json
+from cpmind.notation.headers import FORMAT
+from cpmind.symbols import characters, fold
+
+
+def format_score(score: Score, game: Game) -> str:
+    """Write 1A0B, or with black feedback a bare number."""
+    bare = game.feedback is Feedback.BLACK and score.exact is not None
+    return str(score.exact if bare else score)
+
+
+def format_pegs(pegs: Iterable[tuple[int, str]]) -> str:
+    return " ".join(f"{place}={symbol}" for place, symbol in pegs)
+
+
+def format_board(board: Board) -> str:
+    """Return the plain form; or JSON, if a symbol could be taken for punctuation.
+
+    What was assumed is written as if it were given, except the lies, which stay "the fewest".
+    """
+    game = board.game
+    if not all(map(_is_plain, game.symbols)) or len(game.symbols) == 1 < len(game.symbols[0]):
+        return _as_json(board)
+    headers = {
+        "format": FORMAT,
+        "pegs": game.pegs,
+        "symbols": game.text(game.symbols),
+        "repeats": "yes" if game.repeats else "no",
+        "feedback": game.feedback.value,
+        "lies": "" if "lies" in board.assumed else game.lies,
+        "trust": " ".join(map(str, board.trust)),
+        "fix": format_pegs(board.fix),
+        "forbid": format_pegs(board.forbid),
+    }
+    lines = [f"{key}: {value}" for key, value in headers.items() if value != ""]
+    lines += [f"{game.text(clue.guess)} {format_score(clue.score, game)}" for clue in board.clues]
+    return "".join(f"{line}\n" for line in lines)
+
+
+def _is_plain(symbol: str) -> bool:
+    emoji = len(characters(symbol)) == 1 and ord(symbol[0]) >= ord("🌀")
+    return symbol == "_" or emoji or (symbol.isalnum() and fold(symbol) == symbol.lower())
+
+
+def _as_json(board: Board) -> str:
+    game = game_to_json(board.game) | ({"lies": None} if "lies" in board.assumed else {})
+    sides = {"trust": board.trust, "fix": board.fix, "forbid": board.forbid}
+    clues = [{"guess": clue.guess, **clue.score._asdict()} for clue in board.clues]
+    return json.dumps({"format": FORMAT, "game": game, **sides, "clues": clues}) + "\n"

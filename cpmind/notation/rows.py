@@ -1,0 +1,309 @@
+"""Cutting a line into its label, its guess and its score.
+
+A line such as "1 2 3 4 1 0" can be cut in several places, so the first lines vote for a layout,
+and then every line is cut in that one way.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
+from typing import NamedTuple
+
+from cpmind.errors import InputError
+from cpmind.game import BLANK, MAX_PEGS, Code
+from cpmind.notation import vocabulary
+from cpmind.notation.scores import Form, Grammar, Reading
+from cpmind.notation.text import Line, quoted
+from cpmind.notation.vocabulary import COLOURS
+from cpmind.symbols import characters, fold
+
+_VOTERS = 40
+_LONGEST_SCORE = 24  # in words; it bounds the places where a line of unknown layout is tried
+_POOR = 0.4
+_UNSCORED = 0.1
+_PADDING = """ \t"'"""
+_TWO_NUMBERS = re.compile(r"\d+\W+\d")
+_JOINING_DASH = re.compile(r"^-(?=\w)|^\s+-(?=[^\W\d]{3})")
+_PUNCTUATION = """,;:|/()[]{}"'<>=+-~!?.*"""
+_SHADE = re.compile(rf"\b(light|dark|pale)[ -](?={'|'.join(COLOURS)})", re.I)
+_PEG_GAPS = frozenset(("", ",", ";", "-", "|", "/", "][", ")("))
+_OPENING = re.compile(r"""(?:[\s,;|(\["']|=(?="))*""")
+_BARE_ROW_NUMBER = re.compile(r"(\d{1,6})(?:\.0)?[\s,;|\"-]+")
+_MOST_LABELS = 6
+_LABEL = re.compile(
+    rf"""[\s,;|":=]*(?:
+      [>*•·] | [-+]\s                                                       # a quote, a bullet
+    | \[?(?:[\d/.-]{{6,10}},?\s)?\d\d?:\d\d(?::\d\d)?(?:\s?[ap]m)?(?:,\s[\d/.-]+)?\]?(?=\s)
+    | [(\[]?\#?\d{{1,6}}(?:/\d\d?)?\s?(?:[):\]]|\.(?!0\b)) | \#\d+\b         # 1.  (1)  1/10:  #1
+    | \(?[a-z][.)]\s | \d+(?:st|nd|rd|th)\b | 第\s?\w{{1,3}}?\s?[次回轮輪] | \d+回目
+    | (?:{vocabulary.ROW_LABELS.replace(" ", "[ ]")})(?![^\W\d])
+    | (?P<speaker>[^\W\d][\w.]{{1,30}}(?:[ ][^\W\d]\w{{0,30}})?:|<\w{{1,30}}>)
+    )[\s:=]*""",
+    re.I | re.X,
+)
+_LABEL_WORD = re.compile(vocabulary.ROW_LABELS, re.I)
+
+
+class Row(NamedTuple):
+    line: Line
+    guess: Code
+    score: str
+    """As it is written."""
+    speaker: str = ""
+
+
+class Layout(NamedTuple):
+    pegs: int
+    numbered: bool
+    """Whether a row starts with its number and no punctuation, as in "1 BBGG +--"."""
+
+
+class _Start(NamedTuple):
+    """A line with some of its labels taken off."""
+
+    text: str
+    speaker: str = ""
+
+
+class _Cut(NamedTuple):
+    row: Row
+    form: Form
+    merit: float
+    """From 0 to 1: how natural it is to cut the line here."""
+    number: int
+    distinct: bool
+    """Whether the guess could not be mistaken for more numbers like the row's own."""
+
+
+class RowCutter:
+    """Cuts lines, helped by the symbols if they are known."""
+
+    def __init__(self, grammar: Grammar, symbols: Sequence[str] = ()) -> None:
+        self.grammar = grammar
+        self.symbols = frozenset(map(fold, symbols))
+        self.warnings: list[str] = []
+        own = {symbol for symbol in self.symbols if len(symbol) == 1}
+        gaps = re.escape("".join(mark for mark in _PUNCTUATION if mark not in own))
+        odd = [re.escape(s) for s in self.symbols if len(s) > 1 and set(s) & set(_PUNCTUATION)]
+        words = (*sorted(odd, key=len, reverse=True), r"(?:light|dark|pale)-\w+", rf"[^\s{gaps}]+")
+        self._word = re.compile("|".join(words), re.I)
+
+    def rows(self, lines: Sequence[Line], pegs: int | None) -> list[Row | Line]:
+        """Return a row for each line that is one, and the other lines as they are."""
+        lines = self._with_scores_joined(lines)
+        if (layout := self._elect(lines[:_VOTERS], pegs)) is None:
+            return list(lines)
+        cuts = (next(self._cuts(line, layout), None) for line in lines)
+        return [cut.row if cut else line for cut, line in zip(cuts, lines, strict=True)]
+
+    def guess(self, text: str) -> Code | None:
+        """Read text that is a guess and nothing else."""
+        words, _, tail = self._run(self._opened(text))
+        if not words or tail.strip(""" \t)]"',.:"""):
+            return None
+        whole = len(words) > 1 or fold(words[0]) in self.symbols or fold(words[0]) in COLOURS
+        return tuple(words) if whole else characters(words[0])
+
+    def misfit(self, line: Line) -> Code | None:
+        """Return the guess of a line that would be a row with another number of pegs."""
+        cuts = (cut for layout in self._layouts(line) for cut in self._cuts(line, layout))
+        scored = [cut for cut in cuts if cut.form is not Form.EMPTY and cut.merit > _POOR]
+        return max(scored, key=lambda cut: cut.merit).row.guess if scored else None
+
+    def first_words(self, line: Line) -> Iterator[list[str]]:
+        """Yield the words that could be the guess of a line, with its labels and without."""
+        return (self._run(start.text)[0] for start in self._starts(line))
+
+    def _with_scores_joined(self, lines: Sequence[Line]) -> list[Line]:
+        """Bring a score that has a line of its own up to its guess."""
+        joined: list[Line] = []
+        for line in lines:
+            if joined and (score := self._score_below(joined[-1], line)):
+                joined[-1] = joined[-1]._replace(text=f"{joined[-1].text} | {score}")
+            else:
+                joined.append(line)
+        return joined
+
+    def _score_below(self, above: Line, line: Line) -> str | None:
+        if _TWO_NUMBERS.match(line.text):
+            return None  # most rows end here, and quickly
+        bare = [start for start in self._starts(above) if self.guess(start.text)]
+        for start in self._starts(line) if bare else ():
+            reading = self.grammar.read(start.text, MAX_PEGS)
+            if reading and reading.form in (Form.WORDS, Form.LONE_B):
+                labelled = start.speaker or re.match(r"\d{3}", line.text)
+                answers = bare[0].speaker or not labelled  # "1122: 1A0B" answers no title
+                return start.text if answers and self.misfit(above) is None else None
+        return None
+
+    def _elect(self, lines: Sequence[Line], pegs: int | None) -> Layout | None:
+        votes: dict[Layout, dict[Line, _Cut]] = defaultdict(dict)
+        for line in lines:
+            for layout in self._layouts(line, pegs):
+                if cut := next(self._cuts(line, layout), None):
+                    votes[layout][line] = cut
+        merits = {layout: _merit(layout, list(cuts.values())) for layout, cuts in votes.items()}
+        best = max(merits, key=merits.__getitem__, default=None)
+        if best is None or not merits[best]:
+            return None
+        tied = [
+            layout
+            for layout, cuts in votes.items()
+            if merits[layout] == merits[best] and cuts.keys() == votes[best].keys()
+        ]
+        return best if len(tied) == 1 else self._break_tie(tied, votes)
+
+    def _break_tie(self, tied: list[Layout], votes: dict[Layout, dict[Line, _Cut]]) -> Layout:
+        first, second = sorted(tied, key=lambda layout: layout.numbered)[:2]
+        line = next(iter(votes[first]))
+        if second.numbered and not first.numbered and len(votes[first]) == 2:
+            self.warnings.append(  # two guesses often start with 1 and 2 by chance
+                "the first digit of each row is read as a peg; if it is the row's number, give"
+                f" --pegs {second.pegs}"
+            )
+            return first
+        readings = " or ".join(
+            f"{quoted(' '.join(votes[layout][line].row.guess))} (give --pegs {layout.pegs})"
+            for layout in (first, second)
+        )
+        raise InputError(f"the guess may be {readings}", line.number)
+
+    def _layouts(self, line: Line, pegs: int | None = None) -> list[Layout]:
+        if pegs is not None:
+            return [Layout(pegs, False), Layout(pegs, True)]
+        layouts = []
+        for numbered in (False, True):
+            for start in self._starts(line):
+                if words := self._run(self._unnumbered(start.text, numbered)[1])[0]:
+                    spaced = range(max(1, len(words) - _LONGEST_SCORE), len(words) + 1)
+                    layouts += [Layout(n, numbered) for n in (len(characters(words[0])), *spaced)]
+        return list(dict.fromkeys(layouts))
+
+    def _starts(self, line: Line) -> Iterator[_Start]:
+        """Yield the whole line, and what is left of it after each label."""
+        text, speaker = line.text, ""
+        for _ in range(_MOST_LABELS + 1):
+            yield _Start(self._opened(text), speaker)
+            if not (label := _LABEL.match(text)):
+                return
+            text, speaker = text[label.end() :], label["speaker"] or speaker
+
+    def _opened(self, text: str) -> str:
+        text = _SHADE.sub(r"\1-", text)
+        return text if self._word.match(text) else _OPENING.sub("", text, count=1)
+
+    def _unnumbered(self, text: str, numbered: bool) -> tuple[int, str]:
+        if not numbered:
+            return 0, text
+        number = _BARE_ROW_NUMBER.match(text)
+        return (int(number[1]), self._opened(text[number.end() :])) if number else (0, "")
+
+    def _run(self, text: str, most: int = MAX_PEGS + 1) -> tuple[list[str], str, str]:
+        """Return the first words that one kind of gap joins, the last gap, and the rest."""
+        words: list[str] = []
+        end, last = 0, ""
+        for word in self._word.finditer(text):
+            gap = text[end : word.start()]
+            if gap != last:
+                kind = gap.strip(_PADDING)
+                same = len(words) == 1 or (words and kind == last.strip(_PADDING))
+                if not same or kind not in _PEG_GAPS:
+                    break
+            words.append(word[0])
+            end, last = word.end(), gap
+            if len(words) == most:
+                break
+        return words, last, text[end:]
+
+    def _cuts(self, line: Line, layout: Layout) -> Iterator[_Cut]:
+        for start in self._starts(line):
+            number, text = self._unnumbered(start.text, layout.numbered)
+            for guess, merit, gap, tail in self._guesses(text, layout.pegs):
+                score = _after_guess(tail)
+                if (reading := self.grammar.read(score, layout.pegs)) is None:
+                    continue
+                if reading.form is Form.EMPTY and _is_score_of_label(guess, start):
+                    continue
+                merit *= self._fit(reading, layout.pegs, gap, tail)
+                distinct = len(guess[0] if gap else guess) > 2
+                row = Row(line, guess, score, start.speaker)
+                yield _Cut(row, reading.form, merit, number, distinct)
+
+    def _guesses(self, text: str, pegs: int) -> Iterator[tuple[Code, float, str, str]]:
+        """Yield a guess written as one word, then as a word a peg, with its merit, gap and rest."""
+        words, _, tail = self._run(text, 1)
+        guess = characters(words[0]) if words else ()
+        if len(guess) == pegs and (merit := self._packed_merit(words[0], guess)):
+            yield guess, merit, "", tail
+        words, gap, tail = self._run(text, pegs)
+        if len(words) == pegs and (merit := self._spaced_merit(words)):
+            yield tuple(words), merit, gap, tail
+
+    def _packed_merit(self, word: str, guess: Code) -> float:
+        if self.symbols.issuperset(map(fold, set(guess))):
+            return 1
+        if fold(word) in COLOURS or fold(word) in self.symbols:
+            return 0
+        return _POOR if is_word(word) else 0.9 if self.symbols else 1
+
+    def _spaced_merit(self, words: list[str]) -> float:
+        names = set(map(fold, set(words))) - {BLANK}
+        if names <= self.symbols or names <= COLOURS:
+            return 1
+        unlisted = 0.9 if self.symbols else 1
+        if all(name.isdecimal() for name in names):
+            return unlisted if max(map(len, names)) <= 2 and len(words) > 1 else 0
+        if all(len(characters(name)) == 1 for name in names):
+            mixed = len({(name.isdecimal(), name.isalpha()) for name in names}) > 1
+            return unlisted * (0.9 if mixed else 1)
+        prose = any(name[0].isdecimal() or _LABEL_WORD.fullmatch(name) for name in names)
+        return 0 if prose or len(words) == 1 else 0.8
+
+    def _fit(self, reading: Reading, pegs: int, gap: str, tail: str) -> float:
+        """Rate a score low if it is more likely to be something else, such as pegs."""
+        if reading.form is Form.EMPTY:
+            return 1  # rated by _merit, which sees the other rows
+        unmarked = bool(gap and re.match(re.escape(gap) + r"\w", tail))  # the gaps go on alike
+        impossible = sum(half or 0 for half in reading.score) > pegs
+        if unmarked and reading.form is Form.PAIR and (impossible or _fenced(gap, tail)):
+            return _UNSCORED / 2
+        unusual = reading.form is (Form.PAIR if self.grammar.black else Form.NUMBER)
+        return (0.6 if unusual or impossible else 1) * (0.99 if unmarked else 1)
+
+
+def is_word(text: str) -> bool:
+    """Whether letters are written as a word is, and as a guess seldom is: "Test"."""
+    return len(text) > 2 and text.isalpha() and text.istitle()
+
+
+def _is_score_of_label(guess: Code, start: _Start) -> bool:
+    """In "RGB: 1A0B" or "RGB: BBWW", a guess that is too short must not pass for a label."""
+    text = "".join(guess)
+    return bool(re.fullmatch(r"(\d[^\W\d]){2}", text) or (start.speaker and not text.isdecimal()))
+
+
+def _after_guess(tail: str) -> str:
+    """Drop a dash that joins a guess to its score, as in "1122-1-0": it is no minus sign."""
+    return _JOINING_DASH.sub("", tail, count=1)
+
+
+def _fenced(gap: str, tail: str) -> bool:
+    """In "1 2 3 1 | 2", the bar ends the guess: "1 | 2" is no pair."""
+    return gap in (" ", ",", ", ") and bool(re.match(r"\W+\d+(?:\s*[|;\t]|\s[-:\s]|:\s)", tail))
+
+
+def _merit(layout: Layout, cuts: list[_Cut]) -> float:
+    if layout.numbered and not _count_up(cuts):
+        return 0
+    marks = any(cut.form in (Form.MARKS, Form.SIGNS) for cut in cuts)
+    empty = 0.99 if marks else _UNSCORED  # among marks, no mark is a score like any other
+    return round(sum(cut.merit * (empty if cut.form is Form.EMPTY else 1) for cut in cuts), 6)
+
+
+def _count_up(cuts: list[_Cut]) -> bool:
+    """Whether the numbers that start the rows behave as row numbers do."""
+    steps = {b.number - a.number for a, b in pairwise(cuts)}
+    if all(cut.distinct for cut in cuts):
+        return all(step > 0 for step in steps) or all(step < 0 for step in steps)
+    return (steps == {1} and cuts[0].number <= 1) or (steps == {-1} and cuts[-1].number == 1)

@@ -1,0 +1,145 @@
+"""Scores that only the other rows of their board can settle: "4B", "-", or nothing at all."""
+
+import re
+from collections.abc import Sequence
+
+from cpmind.errors import InputError
+from cpmind.game import Score
+from cpmind.notation.rows import Row
+from cpmind.notation.scores import Form, Grammar, Reading, bare, from_counts
+from cpmind.notation.text import quoted
+from cpmind.notation.vocabulary import OPPOSITE, Meaning
+
+_DASH_FIRST = re.compile(r"-\s+(?=\S)")
+_SIGNS = (Form.SIGNS, Form.DASHES)
+
+
+class Scores:
+    """The scores of a board's rows. There is one fewer if the last row has none yet."""
+
+    def __init__(self, rows: Sequence[Row], grammar: Grammar, pegs: int) -> None:
+        self._rows = rows
+        self._grammar = grammar
+        self._pegs = pegs
+        # A dash that starts every score only parts it from the guess.
+        self._dashed = all(
+            _DASH_FIRST.match(text) for row in rows if (text := bare(row.score)) and text != "-"
+        )
+        readings = list(map(self._read, rows))
+        self.forms = {reading.form for reading in readings}
+        self._letters = {meaning for reading in readings for meaning in reading.letters}
+        self._halves_dropped = (
+            Form.SIGNED in self.forms
+            or Form.LONE_B in self.forms
+            or any(
+                reading.form is Form.WORDS and len(re.findall(r"\d+", row.score)) == 1
+                for row, reading in zip(rows, readings, strict=True)
+            )
+        )
+        self.warnings: list[str] = []
+        if rows and self._is_pending(rows[-1], readings[-1]):
+            readings.pop()
+        self.scores = list(map(self._settled, rows, readings))
+
+    def _read(self, row: Row) -> Reading:
+        text = row.score
+        reading = self._grammar.read(text, self._pegs)
+        if reading and reading.form in _SIGNS and (dash := _DASH_FIRST.match(bare(text))):
+            rest = bare(text)[dash.end() :]
+            if self._dashed or (len(rest) > 1 and " " not in rest):
+                reading = self._grammar.read(rest, self._pegs)
+        if reading is None:
+            raise InputError(f"{quoted(text.strip())} is not a score such as 1A0B", row.line.number)
+        return reading
+
+    @property
+    def _marked(self) -> bool:
+        return not self.forms.isdisjoint((Form.MARKS, Form.SIGNS, Form.DASHES))
+
+    def _is_pending(self, row: Row, reading: Reading) -> bool:
+        if reading.form not in (Form.EMPTY, Form.UNKNOWN):
+            return False
+        if reading.form is Form.EMPTY and self._marked:
+            raise InputError(
+                "the last row has no marks, which may be a score of nothing (write 0) or no"
+                " score yet (write ?)",
+                row.line.number,
+            )
+        if len(self._rows) == 1 and reading.form is Form.EMPTY:
+            raise InputError(
+                f"{quoted(row.line.text)} has no score: write one as in 1122 1A0B, or give"
+                " --pegs if it is among the digits",
+                row.line.number,
+            )
+        self.warnings.append(f"line {row.line.number} has no score yet, and is left out")
+        return True
+
+    def _settled(self, row: Row, reading: Reading) -> Score:
+        reading = self._in_context(reading)
+        if "first" in self._grammar.chosen or "second" in self._grammar.chosen:
+            reading = self._turned(reading)
+        written = quoted(row.score.strip(" \t:;,|"))
+        if reading.doubt:
+            subject = "the row" if reading.form is Form.EMPTY else f"the score {written}"
+            raise InputError(f"{subject} {reading.doubt}", row.line.number)
+        if reading.form is Form.CLASH:
+            self.warnings.append(
+                f"line {row.line.number}: the counts of {written} do not add up, so it stands as"
+                f" {reading.score}, which no code gives either"
+            )
+        return reading.score
+
+    def _in_context(self, reading: Reading) -> Reading:
+        nothing = reading._replace(score=Score(0, 0))
+        match reading.form:
+            case Form.EMPTY if self._marked:
+                return nothing
+            case Form.EMPTY:
+                return reading._replace(doubt="has no score: write 0A0B, or ? if it is not known")
+            case Form.SIGNED if self._grammar.black and not reading.score.exact:
+                return reading._replace(doubt="has a minus sign, and the feedback is a count")
+            case Form.DASHES if Form.SIGNS in self.forms:
+                return reading
+            case Form.DASHES if Form.MARKS in self.forms or (
+                self._halves_dropped and reading.score.misplaced == 1
+            ):
+                return nothing
+            case Form.DASHES if (
+                self.forms - {Form.DASHES, Form.EMPTY, Form.UNKNOWN, Form.NUMBER}
+                or self._dashed
+                or (reading.score.misplaced == 1
+                and not self._other_dashes())
+            ):
+                return reading._replace(
+                    doubt="may be nothing right (write 0A0B), a misplaced peg for each dash"
+                    " (give --scores=-=misplaced) or not known (write ?)"
+                )
+            case Form.LONE_B:
+                return self._lone_b(reading)
+        return reading
+
+    def _other_dashes(self) -> bool:
+        return any(row.score.count("-") > 1 for row in self._rows)
+
+    def _lone_b(self, reading: Reading) -> Reading:
+        count = reading.score.misplaced
+        if (self._grammar.black and not self._letters) or self._letters == {Meaning.MISPLACED}:
+            return reading._replace(score=Score(count, 0))
+        if self._letters == {Meaning.EXACT} or count == 0:
+            return reading
+        return reading._replace(
+            doubt=f"may be 0A{count}B (give --scores B=misplaced) or black pegs or bulls"
+            " (give --scores B=exact)"
+        )
+
+    def _turned(self, reading: Reading) -> Reading:
+        """Give the halves of a score, as it is usually read, the meanings that were chosen."""
+        chosen = self._grammar.chosen
+        first = chosen.get("first") or OPPOSITE.get(chosen["second"], Meaning.EXACT)
+        second = chosen.get("second") or OPPOSITE.get(first, Meaning.EXACT)
+        if first is second:
+            raise InputError(f"the first and second half of a score cannot both be {first}")
+        if reading.doubt:
+            return reading
+        counts = dict(zip((first, second), reading.score, strict=True))
+        return from_counts(reading.form, counts, self._pegs)

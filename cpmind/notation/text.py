@@ -1,0 +1,100 @@
+"""From bytes to tidy, numbered lines."""
+
+import codecs
+import re
+import unicodedata
+from typing import NamedTuple
+
+from cpmind.board import MAX_ROWS
+from cpmind.errors import InputError
+
+MAX_BYTES = 32_000_000
+MAX_LINES = 3 * MAX_ROWS
+MAX_LINE_LENGTH = 10_000
+
+_BOMS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),  # before UTF-16, whose mark it starts with
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF8, "utf-8-sig"),
+)
+_NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"{\\rtf")
+_LINE_END = re.compile("\r+\n|[\r\x0b\x85\u2028\u2029]")
+_LOOKALIKES = {
+    "": "\ufeff\u200b\u200e\u200f\u2060\u202a\u202c\u2066\u2069\u00ad\x1a`",
+    "-": "‐‑‒–—―−➖",
+    "+": "➕",
+    '"': "“”„«»「」",
+    "'": "‘’",
+    ",": "、",
+    ".": "。",
+    "|": "│┃║",
+    "[": "【",
+    "]": "】",
+    " -> ": "→⇒⟶➔➜➝➞➡⇨►▶👉",
+}
+_TIDY = {ord(odd): plain for plain, odds in _LOOKALIKES.items() for odd in odds}
+_STYLE = re.compile(r"(?<=-> )\ufe0f|\*\*(?=\w)|(?<=\w)\*\*")
+# "#3 1122 1A0B" has a row number, and "#1122 1A0B" is a row that is commented out.
+_ROW_NUMBER = r"\d+[.:)]\s|\d\d?\s|\d+\s+\d{3,}\b"
+_COMMENT = re.compile(rf"^#(?!{_ROW_NUMBER}).*|(?<=[\s,;])#(?!\d).*|(?<=\w)#\s.*|(?:^|\s)//.*")
+_DECORATION = re.compile(r"""[\s,;|"\[\]]*|(?=.*([-=*~─━═])\1\1)[-=*~+|:\s─-╿]+|"?sep=.*""")
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    """Without its comment; empty if that is all there is."""
+    whole: str
+
+
+def decode(data: str | bytes) -> str:
+    """Return the text of a file, with every line ended by a line feed."""
+    if len(data) > MAX_BYTES:
+        raise InputError(f"the input is larger than the limit of {MAX_BYTES:,} bytes")
+    text = _LINE_END.sub("\n", data if isinstance(data, str) else _decoded(data))
+    if "\0" in text:
+        raise InputError("the input is not text: save it as plain text or CSV")
+    return text.lstrip("\ufeff")
+
+
+def _decoded(data: bytes) -> str:
+    if data.startswith(_NOT_TEXT):
+        raise InputError("the input is a workbook, document or picture: save it as text or CSV")
+    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), None)
+    if encoding is None and b"\0" in data:  # UTF-16 with no mark: ASCII has a zero high byte
+        encoding = "utf-16-be" if data[::2].count(0) > data[1::2].count(0) else "utf-16-le"
+    try:
+        return data.decode(encoding or "utf-8")
+    except UnicodeDecodeError as error:
+        if encoding is None:
+            return data.decode("cp1252", "replace")
+        raise InputError(f"the input is not valid {error.encoding}: save it as UTF-8") from None
+
+
+def tidy(text: str) -> str:
+    """Replace what only looks different: widths, dashes, quotes, arrows and bold."""
+    return _STYLE.sub("", unicodedata.normalize("NFKC", text).translate(_TIDY))
+
+
+def split_lines(text: str) -> list[Line]:
+    """Return the lines that are neither blank nor decoration, such as a ruled line."""
+    if text.count("\n") > MAX_LINES:
+        raise InputError(
+            f"the input has more than {MAX_LINES:,} lines; {MAX_ROWS:,} rows is the limit"
+        )
+    lines = []
+    for number, written in enumerate(text.split("\n"), 1):
+        if len(written) > MAX_LINE_LENGTH:
+            raise InputError(f"a line has at most {MAX_LINE_LENGTH:,} characters", number)
+        whole = tidy(written)
+        fence = re.fullmatch(r"\s*```[a-z]*\s*", written)
+        if not fence and not _DECORATION.fullmatch(whole.strip()):
+            lines.append(Line(number, _COMMENT.sub("", whole.strip()).strip(), whole))
+    return lines
+
+
+def quoted(text: str) -> str:
+    """Quote a user's text in a message, cut short if it is long."""
+    return repr(text if len(text) <= 70 else f"{text[:67]}...")
