@@ -16,7 +16,8 @@ class Task(Enum):
 
 # A solver pays for each code that it lists, so enumeration stays ahead for longer there.
 _ENUM_UP_TO = {Task.FIND: 10**7, Task.LIST: 10**10}  # codes
-_SAT_UP_TO = 2_000_000  # rows times pegs squared, which is about the clauses of the formula
+_SAT_UP_TO = 150_000  # rows times pegs squared; past that, writing the clauses costs the most
+_ROWS_A_PEG = 8
 
 
 def search_space(board: Board) -> int:
@@ -24,7 +25,14 @@ def search_space(board: Board) -> int:
     return min(board.game.size, math.prod(allowed_pegs(board).sum(axis=1).tolist()))
 
 
+def first_rows(board: Board) -> int:
+    """Return how many rows a solver starts with: all, unless they are far more than a code needs."""
+    game = board.game
+    plenty = _ROWS_A_PEG * max(game.pegs, len(game.symbols)) + 2 * game.lies
+    return plenty if len(board.clues) > 2 * plenty else len(board.clues)
+
+
 def choose_engine(board: Board, task: Task) -> str:
     if search_space(board) <= _ENUM_UP_TO[task]:
         return "enum"
-    return "sat" if len(board.clues) * board.game.pegs**2 <= _SAT_UP_TO else "cpsat"
+    return "sat" if first_rows(board) * board.game.pegs**2 <= _SAT_UP_TO else "cpsat"

@@ -16,10 +16,10 @@ from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
 from cpmind.board import Board, Clue
 from cpmind.budget import Budget, ProgressCallback
 from cpmind.consistent.cpsat_run import solutions
-from cpmind.consistent.engine import ANY, MAX_SEED, Batches, Engine, Query, Settings
+from cpmind.consistent.engine import ANY, MAX_SEED, Batches, Query, Settings
 from cpmind.consistent.lies import with_fewest_lies
 from cpmind.consistent.listing import Listing
-from cpmind.consistent.rescoring import Codes, numbered
+from cpmind.consistent.modelled import ModelledEngine
 from cpmind.consistent.solve import DEFAULT_LIMIT, Solutions, collect
 from cpmind.errors import InputError
 from cpmind.game import Code, Feedback, Game
@@ -80,8 +80,7 @@ class Formulation:
         for expression, value in self.equations(clue):
             model.add(expression == value)
 
-    def add_row(self, clue: Clue, *, trusted: bool) -> None:
-        row = len(self.lie) + 1
+    def add_row(self, row: int, clue: Clue, *, trusted: bool) -> None:
         if trusted or self._game.lies == 0:
             self.require(self.model, clue)
             self.lie[row] = self.model.new_int_var(0, 0, f"lie[{row}]")
@@ -131,7 +130,7 @@ class Formulation:
         return [*capped, count]
 
 
-class CpSatEngine(Engine):
+class CpSatEngine(ModelledEngine):
     """CP-SAT keeps nothing between solves, so a new clue saves only the building of the model."""
 
     name = "cpsat"
@@ -142,17 +141,20 @@ class CpSatEngine(Engine):
         self._work = Counter({"conflicts": 0, "decisions": 0})
 
     def _build(self, budget: Budget) -> None:
-        for index in range(len(self.formulation.lie), len(self.clues)):
+        for row, clue, trusted in self._new_rows(len(self.formulation.lie)):
             budget.check()
-            self.formulation.add_row(self.clues[index], trusted=index in self._trusted)
+            self.formulation.add_row(row, clue, trusted=trusted)
 
-    def _batches(self, budget: Budget, query: Query) -> Batches:
+    def _every(self, budget: Budget, query: Query) -> Batches:
         return self._solve(self._model(budget, query), self._solver(every=True), budget)
 
-    def _find(self, budget: Budget, query: Query) -> Codes:
-        return self._last(self._model(budget, query), self._solver(every=False), budget)
+    def _some(self, budget: Budget, query: Query) -> Batches:
+        """The last solution is the best, if there is an objective."""
+        yield from [*self._solve(self._model(budget, query), self._solver(every=False), budget)][
+            -1:
+        ]
 
-    def _sample(self, size: int, budget: Budget) -> Batches:
+    def _varied(self, budget: Budget) -> Batches:
         model = self._model(budget, ANY)
         while True:
             model.clear_hints()  # type: ignore[no-untyped-call]
@@ -161,10 +163,10 @@ class CpSatEngine(Engine):
             solver = self._solver(every=False)
             solver.parameters.random_seed = self._random.randint(0, MAX_SEED)
             solver.parameters.keep_all_feasible_solutions_in_presolve = True
-            if not len(found := self._last(model, solver, budget)):
+            if not (found := list(self._solve(model, solver, budget))):
                 return
-            yield found
-            self.formulation.exclude(model, found[0].tolist())
+            yield found[-1]
+            self.formulation.exclude(model, found[-1][0].tolist())
 
     def _statistics(self) -> Mapping[str, float]:
         proto = self.formulation.model.proto
@@ -195,21 +197,13 @@ class CpSatEngine(Engine):
         solver.parameters.num_workers = 1 if every else self.settings.workers or 1
         return solver
 
-    def _last(self, model: CpModel, solver: CpSolver, budget: Budget) -> Codes:
-        """Return the last solution, which is the best if there is an objective, or no code."""
-        return [numbered(self.game, ()), *self._solve(model, solver, budget)][-1]
-
     def _solve(self, model: CpModel, solver: CpSolver, budget: Budget) -> Batches:
-        seen = set()  # a user's own variables can make several solutions of one code
         try:
             numbers = self.formulation.symbol_numbers()
             with closing(solutions(solver, model, numbers, budget)) as found:
-                for code in map(bytes, found):
-                    if code not in seen:
-                        seen.add(code)
-                        yield np.frombuffer(code, np.uint8)[None]
+                yield from (np.array([code], np.uint8) for code in found)
         finally:
-            with suppress(RuntimeError):  # the solver never started
+            with suppress(RuntimeError):  # the solver has no response
                 self._work.update(conflicts=solver.num_conflicts, decisions=solver.num_branches)
 
 
@@ -224,7 +218,7 @@ class CpSatModel:
     def __init__(self, board: Board, *, time_limit: float | None = None) -> None:
         budget = Budget.of(time_limit)
         self._board = with_fewest_lies(board, budget)
-        self._engine = CpSatEngine(self._board, Settings())
+        self._engine = CpSatEngine(self._board, Settings(lazy_rows=False))
         self._engine.build(budget)
         formulation = self._engine.formulation
         self.model, self.peg, self.lie = formulation.model, formulation.peg, formulation.lie

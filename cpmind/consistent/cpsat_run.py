@@ -1,10 +1,12 @@
 """Running CP-SAT so that it heeds a deadline and Ctrl-C, and hands over solutions as they come.
 
 The solver runs in a thread of its own, because the main thread takes no signal while it is inside
-the solver. The caller's thread waits, and stops the search whenever it leaves.
+the solver. The caller's thread waits, and stops the search whenever it leaves. Parts of
+presolve do not look for that request; on a huge model the thread is then left to end by itself.
 """
 
 import atexit
+import math
 import queue
 import threading
 from collections.abc import Generator, Sequence
@@ -15,6 +17,7 @@ from cpmind.budget import Budget
 from cpmind.errors import InputError, LimitReached
 
 _POLL_SECONDS = 0.02
+_GRACE_SECONDS = 0.3
 _BACKLOG = 256  # solutions that the solver may be ahead of its reader
 
 Values = tuple[int, ...]
@@ -24,11 +27,15 @@ class _Search(cp_model.CpSolverSolutionCallback):
     def __init__(self, expressions: Sequence[cp_model.LinearExprT]) -> None:
         super().__init__()
         self._expressions = expressions
+        self.stopped = False
         self.events: queue.Queue[Values | cp_model.CpSolverStatus | Exception]
         self.events = queue.Queue(_BACKLOG)
 
     def on_solution_callback(self) -> None:
-        self.events.put(tuple(map(self.value, self._expressions)))
+        if self.stopped:
+            self.stop_search()
+        else:
+            self.events.put(tuple(map(self.value, self._expressions)))
 
     def run(self, solver: cp_model.CpSolver, model: cp_model.CpModel) -> None:
         try:
@@ -47,23 +54,26 @@ def solutions(
     budget.check()
     solver.parameters.catch_sigint_signal = False  # its handler would replace Python's for good
     search = _Search(expressions)
-    thread = threading.Thread(target=search.run, args=(solver, model), daemon=True)
+    thread = threading.Thread(target=search.run, args=(solver, model), name="cp-sat", daemon=True)
 
-    def stop() -> None:
-        while thread.is_alive():  # a search that has not begun misses the request
-            solver.stop_search()
+    def stop(seconds: float = math.inf) -> None:
+        search.stopped = True
+        grace = Budget.of(seconds)
+        while thread.is_alive() and not grace.expired:
+            solver.stop_search()  # again and again, since a search that has not begun misses it
             while not search.events.empty():
                 search.events.get()
             thread.join(_POLL_SECONDS)
+        if not thread.is_alive():
+            atexit.unregister(stop)
 
-    atexit.register(stop)  # a generator that is left open must not leave a solver running
+    atexit.register(stop)  # Python must not shut down under a running solver
     try:
         thread.start()
         while isinstance(event := _next_event(search, budget), tuple):
             yield event
     finally:
-        stop()
-        atexit.unregister(stop)
+        stop(_GRACE_SECONDS)
     if isinstance(event, Exception):
         raise event
     if event == cp_model.MODEL_INVALID:

@@ -56,6 +56,8 @@ class Settings:
     """For sat, how a row counts: by a "reified" totalizer, or one way by any of cnf.ENCODINGS."""
     redundant: bool = True
     """Whether to state that the counts of the symbols add up to the pegs."""
+    lazy_rows: bool = True
+    """Whether a solver gets the rows of a long board only as its codes break them."""
     parameters: Mapping[str, Any] = field(default_factory=dict)
     """The solver's own: CP-SAT's parameters, or CaDiCaL's options."""
 
@@ -120,9 +122,9 @@ class Engine(ABC):
     def find(self, budget: Budget, query: Query = ANY) -> Candidate | None:
         """Return a consistent code, or None if it is proved that there is none."""
         self.build(budget)
-        with self._clock("solve_seconds"):
-            found = self._find(budget, self._within_board(query))
-        return next(self._rescored(found, query), None)
+        with closing(self._timed(self._first(budget, self._within_board(query)))) as batches:
+            found = next(batches, None)
+        return None if found is None else next(self._rescored(found[:1], query))
 
     def codes(self, budget: Budget, query: Query = ANY) -> Candidates:
         """Yield each consistent code once. Close the generator before the board grows."""
@@ -174,9 +176,9 @@ class Engine(ABC):
     @abstractmethod
     def _statistics(self) -> Mapping[str, float]: ...
 
-    def _find(self, budget: Budget, query: Query) -> Codes:
-        with closing(self._batches(budget, query)) as batches:
-            return next(batches, numbered(self.game, ()))[:1]
+    def _first(self, budget: Budget, query: Query) -> Batches:
+        """Like `_batches`, for a caller that takes only the first."""
+        return self._batches(budget, query)
 
     def _random_code(self) -> list[int]:
         colors = range(len(self.game.symbols))

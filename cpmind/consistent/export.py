@@ -18,7 +18,8 @@ def dimacs_text(board: Board, budget: Budget) -> str:
 
     board = with_fewest_lies(board, budget)
     formula = Formula(board.game, allowed_pegs(board).tolist(), Settings())
-    for _ in formula.steps(board.clues, {row - 1 for row in board.trust}):
+    trusted = set(board.trust)
+    for _ in formula.steps((row, clue, row in trusted) for row, clue in enumerate(board.clues, 1)):
         budget.check()
         if len(formula.cnf.clauses) > MAX_CLAUSES:
             raise InputError(f"the formula passes {MAX_CLAUSES:,} clauses: export it for CP-SAT")

@@ -10,14 +10,15 @@ at_least[symbol, 1..n] are true. So both halves of a score are plain counts of v
 
 import itertools
 from collections import Counter
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 
 from cpmind.board import Board, Clue
 from cpmind.budget import Budget
 from cpmind.cnf import Cnf
-from cpmind.consistent.engine import ANY, Batches, Engine, Query, Settings
+from cpmind.consistent.engine import ANY, Batches, Query, Settings
+from cpmind.consistent.modelled import ModelledEngine
 from cpmind.errors import LimitReached
 from cpmind.game import Code, Feedback, Game
 from cpmind.satsolver import SatSolver
@@ -51,15 +52,15 @@ class Formula:
             cnf.exactly(literals, 1)
             cnf.extend((-peg,) for peg, allow in zip(literals, allows, strict=True) if not allow)
 
-    def steps(self, clues: Sequence[Clue], trusted: Container[int]) -> Iterator[None]:
-        """Add what is missing for these clues, and pause before each piece. Indices are from 0."""
+    def steps(self, rows: Iterable[tuple[int, Clue, bool]]) -> Iterator[None]:
+        """Add rows, each a number, a clue and its trust, and pause before each piece of work."""
         if self._game.feedback is Feedback.BLACK_WHITE or not self._game.repeats:
             for symbol in self._game.symbols[len(self._counts) :]:
                 yield
                 self._add_count(symbol)
-        for index in range(len(self.lie), len(clues)):
+        for row, clue, trusted in rows:
             yield
-            self._add_row(clues[index], trusted=index in trusted)
+            self._add_row(row, clue, trusted=trusted)
 
     def _add_count(self, symbol: str) -> None:
         """Define at_least[symbol, k]."""
@@ -75,9 +76,9 @@ class Formula:
             if symbol == self._game.symbols[-1]:
                 cnf.extend((literal,) for literal in self._is(self._pegs_counted, pegs))
 
-    def _add_row(self, clue: Clue, *, trusted: bool) -> None:
+    def _add_row(self, row: int, clue: Clue, *, trusted: bool) -> None:
         cnf, most = self.cnf, self._game.lies
-        lie = self.lie[len(self.lie) + 1]
+        lie = self.lie[row]
         if self._reified:
             truth = self.truth(clue)
             cnf.extend([(lie, truth), (-lie, -truth)])
@@ -137,7 +138,7 @@ class Formula:
         return [*number[:value], *(-literal for literal in number[value : value + 1])]
 
 
-class SatEngine(Engine):
+class SatEngine(ModelledEngine):
     """A question is a set of assumptions, so all that the solver learns stays true."""
 
     name = "sat"
@@ -155,7 +156,7 @@ class SatEngine(Engine):
         self._solver.close()
 
     def _build(self, budget: Budget) -> None:
-        for _ in self._formula.steps(self.clues, self._trusted):
+        for _ in self._formula.steps(self._new_rows(len(self._formula.lie))):
             self._load(budget)
         new = itertools.islice(self._excluded, self._exclusions, None)
         self._cnf.extend(map(self._formula.differs, new))
@@ -167,7 +168,7 @@ class SatEngine(Engine):
         if self._solver.statistics()["clauses"] > MAX_CLAUSES:
             raise LimitReached(f"the formula passed {MAX_CLAUSES:,} clauses: use the engine cpsat")
 
-    def _batches(self, budget: Budget, query: Query, *, varied: bool = False) -> Batches:
+    def _every(self, budget: Budget, query: Query, *, varied: bool = False) -> Batches:
         formula, asking = self._formula, self._cnf.variable()
         try:
             for clue in query.true:
@@ -193,8 +194,8 @@ class SatEngine(Engine):
             return None
         return [next(n for n, peg in enumerate(pegs) if solver.value(peg)) for pegs in places]
 
-    def _sample(self, size: int, budget: Budget) -> Batches:
-        return self._batches(budget, ANY, varied=True)
+    def _varied(self, budget: Budget) -> Batches:
+        return self._every(budget, ANY, varied=True)
 
     def _statistics(self) -> Mapping[str, float]:
         return self._solver.statistics()

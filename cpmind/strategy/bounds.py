@@ -102,7 +102,7 @@ class Narrowing:
         self._question = question
         self._folder = None if folder is None else Path(folder)
         self._budget = budget
-        self._schedule = Schedule(game.lies)
+        self._schedule = Schedule(margin=10 * (1 + game.lies) if static else 3 + game.lies)
         self._engines: list[Decider] = []
         folders = [Path(path) for path in (folder, question.settings.proof) if path is not None]
         self._older_files = {path for each in folders for path in each.iterdir()}

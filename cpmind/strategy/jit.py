@@ -44,9 +44,14 @@ def kernel(function: _Function) -> _Function:
 
 def routine(function: _Function) -> _Function:
     """Compile a part of a kernel. It may not allocate, and so counts no references."""
+    jitable: Any = numba.extending.register_jitable
+    return cast(_Function, jitable(error_model="numpy", _nrt=False)(function))
+
+
+def recursive_routine(function: _Function) -> _Function:
+    """A routine that calls itself, always with the same types, or its cached caller crashes."""
     njit: Any = numba.njit
-    wrappers = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast(_Function, njit(error_model="numpy", _nrt=False, **wrappers)(function))
+    return cast(_Function, njit(error_model="numpy", _nrt=False)(function))
 
 
 def intrinsic(typer: Callable[..., Any]) -> Callable[..., Any]:

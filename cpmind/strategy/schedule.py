@@ -9,7 +9,7 @@ import math
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-FIRST_SLICE = 2.0  # seconds
+FIRST_SLICE = 1.0  # seconds
 _MOST_MARGINS = 4  # with no strategy yet, the upper side looks this far above the lower bound
 
 
@@ -37,7 +37,7 @@ class Attempt(NamedTuple):
 class Schedule:
     """The value is from `lower` to `upper`, which is None until a strategy is found."""
 
-    lies: int
+    margin: int  # how far above a hard depth a strategy is likely to be easy
     lower: int = 0
     upper: int | None = None
     refused: float = math.inf  # the lowest depth that is past the engine's limits of size
@@ -61,11 +61,10 @@ class Schedule:
 
     def _upper_target(self) -> int | None:
         """Aim halfway between what proved too hard and what is known to suffice."""
-        margin = 2 + self.lies
         floor = max(self.lower, self.above.failed)
         hard = max(floor, self.above.slow)
         if self.upper is None:
-            aim, ceiling = hard + margin, self.lower + _MOST_MARGINS * margin
+            aim, ceiling = hard + self.margin, self.lower + _MOST_MARGINS * self.margin
         else:
             aim, ceiling = (hard + self.upper + 1) // 2, self.upper - 1
         depth = int(min(aim, ceiling, self.refused - 1))

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from cpmind import Board, Clue, InputError, LimitReached, Score
 from cpmind.budget import Budget
 from cpmind.cnf import ENCODINGS
-from cpmind.consistent import enumeration
+from cpmind.consistent import enumeration, modelled
 from cpmind.consistent.engine import Query, Settings, open_engine
 from cpmind.errors import InternalError
 from tests.brute import small_game
@@ -147,7 +147,7 @@ def test_many_rows_and_many_pegs_overflow_nothing(name):
 
 def test_a_wrong_code_from_an_engine_is_caught(monkeypatch):
     engine = open_engine(Board(small_game(2, 2)).with_clue("12", Score(2, 0)), "enum")
-    monkeypatch.setattr(engine, "_find", lambda *_: np.zeros((1, 2), np.uint8))
+    monkeypatch.setattr(engine, "_first", lambda *_: (np.zeros((1, 2), np.uint8) for _ in "1"))
     with pytest.raises(InternalError):
         engine.find(NO_LIMIT)
 
@@ -167,3 +167,22 @@ def test_other_than_leaves_codes_out_of_one_question(name):
     with open_engine(Board(small_game(1, 3)), name) as engine:
         assert engine.find(NO_LIMIT, Query.other_than([("1",), ("3",)])) == ("2",)
         assert engine.count(NO_LIMIT) == 3
+
+
+@pytest.mark.parametrize("name", ["sat", "cpsat"])
+@settings(max_examples=50)
+@given(board=boards(), lies=st.integers(0, 3))
+def test_rows_that_are_added_only_as_needed_give_the_same_codes(name, board, lies):
+    expected = brute_force(board)
+    questions = {
+        lambda engine: engine.codes(NO_LIMIT): expected,
+        lambda engine: engine.codes(NO_LIMIT, Query(lies=lies)): {
+            code: wrong for code, wrong in expected.items() if len(wrong) <= lies
+        },
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(modelled, "first_rows", lambda board: 0)
+        for ask, answer in questions.items():
+            assert with_rows(ask(open_engine(board, name))) == answer
+        assert (open_engine(board, name).find(NO_LIMIT) is None) == (not expected)
+        assert len(set(open_engine(board, name).sample(3, NO_LIMIT))) == min(3, len(expected))

@@ -1,22 +1,20 @@
-"""Ranking guesses with no lies, LANES guesses at a time. Importing this loads numba.
+"""Ranking guesses with no lies, a block of them at a time. Importing this loads numba.
 
 A score is a sum over the facts that two codes share: "place i holds s" is worth one exact match,
 and "s occurs more than k times" one match of either kind. A block of guesses has a row of bytes
 for each fact, so a secret is scored against all of them by adding up the rows of its own facts.
-The inner loops run along the lanes, with no branch, so that they compile to vector instructions.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.strategy.jit import kernel
+from cpmind.strategy.jit import intrinsic, kernel, routine
+from cpmind.strategy.search.lanes import WIDTH, Lanes, above, bytes_of, count_equal, load, store
 
-LANES = 512
-FACTS_AT_ONCE = 5
-_CHUNK = 60  # secrets whose scores are held at once: a multiple of 4, whose count fits a byte
-_NO_ANSWER = 255
+BLOCK = 4 * WIDTH  # four vectors side by side keep the processor busy
+_CHUNK = 255  # secrets whose scores are held at once, so that their count fits a byte
 
 Bytes = NDArray[np.uint8]
 Numbers = NDArray[np.int64]
@@ -24,14 +22,14 @@ Costs = NDArray[np.float64]
 
 
 class Tables(NamedTuple):
-    """A game and a rule. A code's facts are padded, by one worth 0, to whole FACTS_AT_ONCE."""
+    """A game and a rule."""
 
     symbols: Bytes  # [code, place]
     facts: NDArray[np.uint16]  # [code, i]
     worth: Bytes  # [fact]
     answers: Bytes  # the commonest first
     part_cost: Costs  # [size]
-    largest: bool  # whether a guess costs as its dearest part does, or as all of them
+    minimax: bool  # whether a guess costs the size of its largest part, or else a sum
     repeats: bool
     tie: float  # for each candidate
 
@@ -44,45 +42,76 @@ class Level(NamedTuple):
     best: Numbers
     cost: Costs
     ideal: Costs  # no guess costs less
+    unplayed: Numbers  # a bit set of symbols that the position treats alike
+    absent: Numbers  # another, which no candidate has
+
+
+class Scratch(NamedTuple):
+    guesses: Numbers  # [lane]
+    block: Bytes  # [fact * BLOCK + lane]
+    scores: Bytes  # [secret * BLOCK + lane]
+    counts: Bytes  # [lane]
+    sizes: NDArray[np.int32]  # [answer, lane]
+    costs: Costs  # [lane]
+
+
+def scratch_for(tables: Tables) -> Scratch:
+    return Scratch(
+        np.empty(BLOCK, np.int64),
+        _aligned(len(tables.worth) * BLOCK),
+        _aligned(_CHUNK * BLOCK),
+        _aligned(BLOCK),
+        np.empty((len(tables.answers), BLOCK), np.int32),
+        np.empty(BLOCK),
+    )
+
+
+def _aligned(size: int) -> Bytes:
+    """A vector that straddles two cache lines takes twice as long to load."""
+    room = np.empty(size + WIDTH, np.uint8)
+    return room[-room.ctypes.data % WIDTH :][:size]
 
 
 @kernel
-def improve(
-    tables: Tables, level: Level, nodes: Numbers, guesses: Numbers, unplayed: int, absent: int
-) -> None:
-    """Give each of the `nodes` the first of the cheapest `guesses`, if it beats the best so far.
+def improve(tables: Tables, level: Level, nodes: Numbers, guesses: Numbers, s: Scratch) -> None:
+    """Give each node the first of the cheapest `guesses`, if that beats its best so far.
 
-    The bit sets `unplayed` and `absent` are symbols that all these nodes treat alike.
+    The nodes must treat the same symbols alike. With no `guesses`, each tries its own secrets.
     """
-    block = np.empty((len(tables.worth), LANES), np.uint8)
-    scores = np.empty((_CHUNK + 2, LANES), np.uint8)
-    sizes = np.empty((len(tables.answers), LANES), np.int32)
-    costs, lanes = np.empty(LANES), np.empty(LANES, np.int64)
+    if len(guesses):
+        _improve(tables, level, nodes, guesses, s)
+        return
+    for i in range(len(nodes)):
+        own = level.secrets[level.starts[nodes[i]] : level.starts[nodes[i] + 1]]
+        _improve(tables, level, nodes[i : i + 1], own, s)
+
+
+@routine
+def _improve(tables: Tables, level: Level, nodes: Numbers, guesses: Numbers, s: Scratch) -> None:
+    unplayed, absent = level.unplayed[nodes[0]], level.absent[nodes[0]]
     taken, busy = 0, True
     while busy and taken < len(guesses):
         filled, busy = 0, False
-        while filled < LANES and taken < len(guesses):
-            lanes[filled] = guesses[taken]
+        while filled < BLOCK and taken < len(guesses):
+            s.guesses[filled] = guesses[taken]
             filled += _is_first_of_class(tables, guesses[taken], unplayed, absent)
             taken += 1
-        _load(tables, lanes[:filled], block)
+        _load(tables, filled, s)
         for node in nodes:
             secrets = level.secrets[level.starts[node] : level.starts[node + 1]]
             tie = tables.tie * len(secrets)
             if level.cost[node] <= level.ideal[node] + tie:
                 continue
             busy = True
-            if tables.largest and len(secrets) <= _CHUNK:
-                if not _largest_parts(tables, block, secrets, level.cost[node], scores, costs):
-                    continue
-            else:
-                _costs(tables, block, secrets, scores, sizes, costs)
+            if tables.minimax and _none_beats(tables, secrets, level.cost[node], s):
+                continue
+            _costs(tables, secrets, s)
             for lane in range(filled):
-                if costs[lane] < level.cost[node] - tie:
-                    level.best[node], level.cost[node] = lanes[lane], costs[lane]
+                if s.costs[lane] < level.cost[node] - tie:
+                    level.best[node], level.cost[node] = s.guesses[lane], s.costs[lane]
 
 
-@kernel
+@routine
 def _is_first_of_class(tables: Tables, guess: int, unplayed: int, absent: int) -> bool:
     """Whether the symbols that are alike come in rising order (lemma 5)."""
     for place in range(tables.symbols.shape[1]):
@@ -95,86 +124,90 @@ def _is_first_of_class(tables: Tables, guess: int, unplayed: int, absent: int) -
     return True
 
 
-@kernel
-def _load(tables: Tables, guesses: Numbers, block: Bytes) -> None:
-    block[:] = 0
-    for lane in range(len(guesses)):
-        for i in range(tables.facts.shape[1]):
-            fact = tables.facts[guesses[lane], i]
-            block[fact, lane] = tables.worth[fact]
+@routine
+def _load(tables: Tables, filled: int, s: Scratch) -> None:
+    """Write the rows of the block. A lane with no guess gets one answer from every secret."""
+    for start in range(0, len(s.block), WIDTH):
+        store(s.block, start, bytes_of(np.uint8(0)))
+    for lane in range(filled):
+        for fact in tables.facts[s.guesses[lane]]:
+            s.block[np.uint64(fact * BLOCK + lane)] = tables.worth[fact]
 
 
-@kernel
-def _score(tables: Tables, block: Bytes, secrets: Numbers, scores: Bytes) -> int:
-    """Fill a row of `scores` for each secret, pad them to a multiple of 4, and return that."""
-    facts = tables.facts
+@intrinsic
+def _plus(_: Any, a: Any, b: Any) -> Any:
+    return a(a, b), lambda context, builder, signature, args: builder.add(*args)
+
+
+@routine
+def _score(tables: Tables, secrets: Numbers, s: Scratch) -> None:
     for row in range(len(secrets)):
-        secret = secrets[row]
-        for i in range(0, facts.shape[1], FACTS_AT_ONCE):
-            a, b, c = facts[secret, i], facts[secret, i + 1], facts[secret, i + 2]
-            d, e = facts[secret, i + 3], facts[secret, i + 4]
-            keep = np.uint8(255 if i else 0)
-            for g in range(LANES):
-                shared = block[a, g] + block[b, g] + block[c, g] + block[d, g] + block[e, g]
-                scores[row, g] = (scores[row, g] & keep) + shared
-    rows = (len(secrets) + 3) // 4 * 4
-    for row in range(len(secrets), rows):
-        for g in range(LANES):
-            scores[row, g] = _NO_ANSWER
-    return rows
+        a = b = c = d = bytes_of(np.uint8(0))
+        for fact in tables.facts[secrets[row]]:
+            e, f, g, h = _load_row(s.block, fact)
+            a, b, c, d = _plus(a, e), _plus(b, f), _plus(c, g), _plus(d, h)
+        _store_row(s.scores, row, (a, b, c, d))
 
 
-@kernel
-def _count(scores: Bytes, rows: int, answer: np.uint8) -> None:
-    """Put in row _CHUNK of `scores` how many of the first `rows` hold `answer`."""
-    for quarter in range(rows // 4):
-        row, keep = np.uint64(4 * quarter), np.uint8(255 if quarter else 0)
-        a, b, c, d = row, row + np.uint64(1), row + np.uint64(2), row + np.uint64(3)
-        for g in range(LANES):
-            count = np.uint8(scores[a, g] == answer) + np.uint8(scores[b, g] == answer)
-            count += np.uint8(scores[c, g] == answer) + np.uint8(scores[d, g] == answer)
-            scores[_CHUNK, g] = (scores[_CHUNK, g] & keep) + count
+@routine
+def _count(rows: int, answer: np.uint8, s: Scratch) -> tuple[Lanes, ...]:
+    """Return how many of the first `rows` of scores hold `answer`."""
+    a = b = c = d = bytes_of(np.uint8(0))
+    wanted = bytes_of(answer)
+    for row in range(rows):
+        e, f, g, h = _load_row(s.scores, row)
+        a, b = count_equal(a, e, wanted), count_equal(b, f, wanted)
+        c, d = count_equal(c, g, wanted), count_equal(d, h, wanted)
+    return a, b, c, d
 
 
-@kernel
-def _largest_parts(
-    tables: Tables, block: Bytes, secrets: Numbers, to_beat: float, scores: Bytes, costs: Costs
-) -> bool:
-    """`_costs` for minimax, in bytes. It gives up once every guess has a part that is too large."""
-    rows = _score(tables, block, secrets, scores)
-    for g in range(LANES):
-        scores[_CHUNK + 1, g] = 0
-    for i in range(len(tables.answers)):
-        _count(scores, rows, tables.answers[i])
-        least = np.uint8(255)
-        for g in range(LANES):
-            largest = max(scores[_CHUNK + 1, g], scores[_CHUNK, g])
-            scores[_CHUNK + 1, g], least = largest, min(least, largest)
-        if tables.part_cost[least] >= to_beat:
-            return False
-    for g in range(LANES):
-        costs[g] = tables.part_cost[scores[_CHUNK + 1, g]]
-    return True
+@routine
+def _none_beats(tables: Tables, secrets: Numbers, largest: float, s: Scratch) -> bool:
+    """A quick test for minimax: whether every guess is seen to have a part of `largest` or more."""
+    if len(secrets) > _CHUNK or largest > _CHUNK:
+        return False
+    _score(tables, secrets, s)
+    limit, lost = bytes_of(np.uint8(largest - 1)), (0, 0, 0, 0)
+    for answer in tables.answers:
+        a, b, c, d = _count(len(secrets), answer, s)
+        lost = (
+            lost[0] | above(a, limit),
+            lost[1] | above(b, limit),
+            lost[2] | above(c, limit),
+            lost[3] | above(d, limit),
+        )
+        if lost[0] & lost[1] & lost[2] & lost[3] == -1:
+            return True
+    return False
 
 
-@kernel
-def _costs(
-    tables: Tables,
-    block: Bytes,
-    secrets: Numbers,
-    scores: Bytes,
-    sizes: NDArray[np.int32],
-    costs: Costs,
-) -> None:
-    sizes[:] = 0
+@routine
+def _costs(tables: Tables, secrets: Numbers, s: Scratch) -> None:
     for start in range(0, len(secrets), _CHUNK):
-        rows = _score(tables, block, secrets[start : start + _CHUNK], scores)
+        chunk = secrets[start : start + _CHUNK]
+        _score(tables, chunk, s)
         for i in range(len(tables.answers)):
-            _count(scores, rows, tables.answers[i])
-            for g in range(LANES):
-                sizes[i, g] += scores[_CHUNK, g]
-    costs[:] = 0
+            _store_row(s.counts, 0, _count(len(chunk), tables.answers[i], s))
+            for lane in range(BLOCK):
+                s.sizes[i, lane] = s.counts[lane] + (s.sizes[i, lane] if start else 0)
+    for lane in range(BLOCK):
+        s.costs[lane] = 0
     for i in range(len(tables.answers)):
-        for g in range(LANES):
-            cost = tables.part_cost[np.uint32(sizes[i, g])]
-            costs[g] = max(costs[g], cost) if tables.largest else costs[g] + cost
+        for lane in range(BLOCK):
+            if tables.minimax:
+                s.costs[lane] = max(s.costs[lane], float(s.sizes[i, lane]))
+            else:
+                s.costs[lane] += tables.part_cost[np.uint32(s.sizes[i, lane])]
+
+
+@routine
+def _load_row(rows: Bytes, row: int) -> tuple[Lanes, ...]:
+    at = row * BLOCK
+    a, b = load(rows, at), load(rows, at + WIDTH)
+    return a, b, load(rows, at + 2 * WIDTH), load(rows, at + 3 * WIDTH)
+
+
+@routine
+def _store_row(rows: Bytes, row: int, vectors: tuple[Lanes, ...]) -> None:
+    for i in range(4):
+        store(rows, row * BLOCK + i * WIDTH, vectors[i])

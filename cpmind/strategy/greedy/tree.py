@@ -5,6 +5,7 @@ together with all the others that treat the same symbols alike.
 """
 
 import math
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import partial
 
@@ -13,12 +14,12 @@ import numpy as np
 from cpmind.budget import Budget
 from cpmind.game import Ending, Feedback
 from cpmind.strategy.greedy.codes import Codes, Indices, win
-from cpmind.strategy.greedy.kernels import FACTS_AT_ONCE, LANES, Bytes, Level, Tables, improve
+from cpmind.strategy.greedy.kernels import BLOCK, Bytes, Level, Tables, improve, scratch_for
 from cpmind.strategy.greedy.playout import Lengths
 from cpmind.strategy.greedy.ranking import TIE, Ranking
 from cpmind.workers import Pool
 
-_PAIRS_PER_CALL = 1 << 28  # a kernel cannot be interrupted
+_PAIRS_PER_CALL = 1 << 30  # a kernel cannot be interrupted
 
 
 class Tree:
@@ -55,30 +56,33 @@ class Tree:
         """Return the guess of each position. `played` has the symbols that its line has used."""
         sizes, tables = np.diff(starts), self._tables
         ideal = tables.part_cost[-(-sizes // len(tables.answers))]
-        if not tables.largest:
+        if not tables.minimax:
             ideal = tables.part_cost[1] * sizes
         cost = np.where(sizes > 2, math.inf, ideal)
-        level = Level(secrets, starts, secrets[starts[:-1]], cost, ideal)
         present = np.bitwise_or.reduceat(self._holds[secrets], starts[:-1])
         absent, unplayed = ~present & (1 << len(self._every.counts)) - 1, present & ~played
-        rank = partial(self._rank, level, unplayed, absent)
-        for node in np.flatnonzero(sizes > 2).tolist():
-            rank(secrets[starts[node] : starts[node + 1]], np.array([node]))
+        level = Level(secrets, starts, secrets[starts[:-1]], cost, ideal, unplayed, absent)
+        self._try_candidates(level)
         if not self._candidates_only:
-            nodes = np.flatnonzero(cost > ideal + TIE * sizes)
-            groups = _alike(nodes, unplayed[nodes], absent[nodes])
-            list(self._pool.executor.map(partial(rank, np.arange(len(self._every))), groups))
+            groups = _alike(level, np.flatnonzero(cost > ideal + TIE * sizes))
+            everything = partial(self._try, level, np.arange(len(self._every)))
+            list(self._pool.executor.map(everything, groups))
         return level.best
 
-    def _rank(
-        self, level: Level, unplayed: Indices, absent: Indices, guesses: Indices, nodes: Indices
-    ) -> None:
+    def _try_candidates(self, level: Level) -> None:
+        sizes, scratch = np.diff(level.starts), scratch_for(self._tables)
+        for node in np.flatnonzero(sizes > BLOCK).tolist():
+            own = level.secrets[level.starts[node] : level.starts[node + 1]]
+            self._try(level, own, np.array([node]))
+        small = np.flatnonzero((sizes > 2) & (sizes <= BLOCK))
+        improve(self._tables, level, small, small[:0], scratch)
+
+    def _try(self, level: Level, guesses: Indices, nodes: Indices) -> None:
         secrets = int((level.starts[nodes + 1] - level.starts[nodes]).sum())
-        step = max(LANES, _PAIRS_PER_CALL // secrets)
+        step, scratch = max(BLOCK, _PAIRS_PER_CALL // secrets), scratch_for(self._tables)
         for start in range(0, len(guesses), step):
             self._budget.check()
-            some = guesses[start : start + step]
-            improve(self._tables, level, nodes, some, unplayed[nodes[0]], absent[nodes[0]])
+            improve(self._tables, level, nodes, guesses[start : start + step], scratch)
 
 
 def _runs(keys: Indices) -> tuple[Indices, Indices]:
@@ -87,10 +91,10 @@ def _runs(keys: Indices) -> tuple[Indices, Indices]:
     return order, np.flatnonzero(np.diff(keys[order], prepend=-1, append=-2))[: len(keys) + 1]
 
 
-def _alike(nodes: Indices, unplayed: Indices, absent: Indices) -> Iterator[Indices]:
-    groups: dict[tuple[int, int], list[int]] = {}
-    for node, *key in zip(nodes.tolist(), unplayed.tolist(), absent.tolist(), strict=True):
-        groups.setdefault((key[0], key[1]), []).append(node)
+def _alike(level: Level, nodes: Indices) -> Iterator[Indices]:
+    groups = defaultdict(list)
+    for node in nodes.tolist():
+        groups[level.unplayed[node], level.absent[node]].append(node)
     return map(np.array, groups.values())
 
 
@@ -103,15 +107,14 @@ def _tables(every: Codes, ranking: Ranking) -> Tables:
         earlier = [(places[:i] == places[i]).sum(axis=0, dtype=np.uint16) for i in range(pegs)]
         facts += [(pegs + earlier[i]) * colors + places[i] for i in range(pegs)]
         worth = [pegs] * (pegs * colors) + worth
-    facts += [np.full(len(every), len(worth), np.uint16)] * (-len(facts) % FACTS_AT_ONCE)
     sizes = np.arange(len(every) + 1.0)
     return Tables(
         symbols=np.ascontiguousarray(every.places.T),
         facts=np.stack(facts, axis=1),
-        worth=np.array([*worth, 0], np.uint8),
+        worth=np.array(worth, np.uint8),
         answers=_answers(every),
         part_cost=ranking.part_cost(sizes, np.minimum(sizes, 1)),
-        largest=ranking.combine is np.maximum,
+        minimax=ranking.combine is np.maximum,
         repeats=game.repeats,
         tie=TIE,
     )

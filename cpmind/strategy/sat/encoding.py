@@ -11,6 +11,7 @@ from cpmind.budget import Budget
 from cpmind.strategy.sat import lemmas
 from cpmind.strategy.sat.formula import Guesses, Node, TreeFormula
 from cpmind.strategy.sat.options import SatOptions
+from cpmind.strategy.sat.size import Shape
 from cpmind.strategy.space import OUT, Position, Space
 from cpmind.strategy.symmetry import distinct_guesses
 
@@ -41,7 +42,7 @@ class Encoding:
         self._add_lemmas(self.root)
 
     def expand(self, node: Node, budget: Budget) -> None:
-        self.tree.expand(node, self._first_guesses if node is self.root else self.guesses, budget)
+        self.tree.expand(node, self._first_guesses if node is self.root else self._guesses, budget)
         self.loss.expanded.append(node.path)
         for child in node.children.values():
             self._add_lemmas(child)
@@ -90,8 +91,15 @@ class Encoding:
                 yield limits
             share, last = share * _RUNG, limits
 
+    @property
+    def whole_size(self) -> int:
+        """Roughly the clauses that there would be, with every node expanded."""
+        codes, lies = len(self.tree.codes), len(self.root.alive) - 1
+        answers = max(1, len(self._space.answers) - self._hit)
+        return Shape(len(self._guesses), codes, answers, lies).tree(self.root.rounds)
+
     @cached_property
-    def guesses(self) -> Guesses:
+    def _guesses(self) -> Guesses:
         every = np.arange(self._space.size)
         return self._unlike(every) if self._options.uses("symmetry") else every
 
@@ -99,8 +107,8 @@ class Encoding:
     def _first_guesses(self) -> Guesses:
         """Only the root's position is known in advance, so only there is lemma 5 used in full."""
         wanted = self._options.uses("symmetry") and self.root.rounds > 1
-        if not wanted or len(self.guesses) <= _FEW_GUESSES:
-            return self.guesses
+        if not wanted or len(self._guesses) <= _FEW_GUESSES:
+            return self._guesses
         return self._unlike(distinct_guesses(self._space, self.loss.position))
 
     def _unlike(self, guesses: Guesses) -> Guesses:

@@ -27,9 +27,8 @@ from cpmind.strategy.sat.proof import TreeProof
 from cpmind.strategy.space import OUT, Position, space_of
 
 ADVICE = "; use --engine search"
-SPLIT_ABOVE = 20_000  # clauses of the whole tree
+SPLIT_ABOVE = 10_000  # clauses of the whole tree
 _MEMO_ENTRY_BYTES = 400
-_SOLVER_OPTIONS: dict[str, int] = {}
 
 
 @dataclass
@@ -118,13 +117,12 @@ class SatEngine:
     def _solve_formula(self, position: Position, rounds: int, budget: Budget) -> int | Loss:
         budget.report(f"{self._work['formulas']:,} formulas solved")
         encoding = Encoding(self._space, position, rounds, hit=self._hit, options=self._options)
-        split = self._options.uses("cubes") and self._whole_size(encoding) > SPLIT_ABOVE
-        if rounds > 0 and (split or self._options.uses("lazy")):
+        split = self._options.uses("cubes") and rounds > 0 and encoding.whole_size > SPLIT_ABOVE
+        if split or (rounds > 0 and self._options.uses("lazy")):
             encoding.expand(encoding.root, budget)
         else:
             encoding.expand_all(budget)
-        seed = self._options.seed
-        with SatSolver(encoding.cnf, forget=True, seed=seed, options=_SOLVER_OPTIONS) as solver:
+        with SatSolver(encoding.cnf, forget=True, seed=self._options.seed) as solver:
             try:
                 play = self._winning_model(encoding, solver, split, budget)
             finally:
@@ -133,15 +131,11 @@ class SatEngine:
         self._work["formulas"] += 1
         return encoding.loss if play is None else self._store(play)
 
-    def _whole_size(self, encoding: Encoding) -> int:
-        root = encoding.root
-        answers = len(self._space.answers) - self._hit
-        shape = size.Shape(len(encoding.guesses), len(root.alive[0]), answers, len(root.alive) - 1)
-        return shape.tree(root.rounds)
-
     def _winning_model(
         self, encoding: Encoding, solver: SatSolver, split: bool, budget: Budget
     ) -> Play | None:
+        if solver.solve(budget) is Status.NO:  # before any wish is encoded
+            return None
         for wish in encoding.wishes() if split else [[]]:
             while solver.solve(budget, wish) is Status.YES:
                 play = self._play(solver, encoding.root, encoding.loss.position)

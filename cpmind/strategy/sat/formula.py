@@ -75,10 +75,9 @@ class TreeFormula:
 
     def expand(self, node: Node, guesses: Guesses, budget: Budget) -> None:
         """Let the strategy play one of `guesses` at a node, and give it a child for each answer."""
-        budget.check()
         node.guesses = {g: self._guess[node.name, self._texts[g]] for g in guesses.tolist()}
         self.cnf.exactly(node.guesses.values(), 1)
-        self._define_says(node, guesses)
+        self._define_says(node, guesses, budget)
         for answer in sorted(node.says):
             if not (self.hit and answer == self.space.win):
                 node.children[answer] = self._add_node((*node.path, answer), node.rounds - 1)
@@ -101,10 +100,11 @@ class TreeFormula:
         self.nodes[path] = Node(path, name, rounds, alive)
         return self.nodes[path]
 
-    def _define_says(self, node: Node, guesses: Guesses) -> None:
+    def _define_says(self, node: Node, guesses: Guesses, budget: Budget) -> None:
         """guess[n, g] -> says[n, c, score(c, g)]"""
         not_played = [-literal for literal in node.guesses.values()]
         for code in self._spares:
+            budget.check()
             truths = self.space.table[code, guesses].tolist()
             says = {
                 answer: self._says[node.name, self._texts[code], self._answers[answer]]

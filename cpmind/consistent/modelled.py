@@ -1,0 +1,90 @@
+"""What the engines that build a model share: on a long board, rows are added only as needed.
+
+A model of some of the rows allows every consistent code, so its "none" is the board's. A code that
+it gives is scored against all the rows. If that fails, some rows that it breaks join the model.
+"""
+
+from abc import abstractmethod
+from collections.abc import Callable, Iterator
+from contextlib import closing
+
+import numpy as np
+
+from cpmind.board import Board, Clue
+from cpmind.budget import Budget
+from cpmind.consistent.auto import first_rows
+from cpmind.consistent.engine import ANY, Batches, Engine, Query, Settings
+from cpmind.consistent.rescoring import Codes
+
+
+class ModelledEngine(Engine):
+    """A subclass builds the rows of `_modelled`, and solves for one code a batch."""
+
+    def __init__(self, board: Board, settings: Settings) -> None:
+        super().__init__(board, settings)
+        rows = list(range(len(self.clues)))
+        first = first_rows(board) if settings.lazy_rows else len(rows)
+        if first < len(rows):  # a row with nothing exact rules out the most pegs
+            rows.sort(key=lambda index: self.clues[index].score.exact != 0)
+        self._modelled, self._waiting = rows[:first], set(rows[first:])
+
+    def add_clue(self, clue: Clue, *, trusted: bool = False) -> None:
+        super().add_clue(clue, trusted=trusted)
+        self._modelled.append(len(self.clues) - 1)
+
+    @abstractmethod
+    def _every(self, budget: Budget, query: Query) -> Batches:
+        """Yield each code of the model once."""
+
+    @abstractmethod
+    def _varied(self, budget: Budget) -> Batches:
+        """Yield each code of the model once, each near a code that is drawn at random."""
+
+    def _some(self, budget: Budget, query: Query) -> Batches:
+        """Yield a code of the model, if it has any."""
+        return self._every(budget, query)
+
+    def _batches(self, budget: Budget, query: Query) -> Batches:
+        return self._refined(lambda: self._every(budget, query), budget, query)
+
+    def _sample(self, size: int, budget: Budget) -> Batches:
+        return self._refined(lambda: self._varied(budget), budget, ANY)
+
+    def _first(self, budget: Budget, query: Query) -> Batches:
+        return self._refined(lambda: self._some(budget, query), budget, query)
+
+    def _refined(self, solve: Callable[[], Batches], budget: Budget, query: Query) -> Batches:
+        """Start `solve` again whenever the model has to grow, and yield no code twice."""
+        seen: set[bytes] = set()
+        while True:
+            with closing(solve()) as codes:
+                for code in codes:
+                    if broken := self._broken_rows(code, query):
+                        break
+                    # A user's own variables, too, can make several solutions of one code.
+                    if code.tobytes() not in seen:
+                        seen.add(code.tobytes())
+                        yield code
+                else:
+                    return
+            self._waiting.difference_update(broken)
+            self._modelled += broken
+            self._build(budget)
+
+    def _broken_rows(self, code: Codes, query: Query) -> list[int]:
+        """Return rows for the model to take in, or none if the code fits the whole board."""
+        if not self._waiting:
+            return []
+        wrong = np.flatnonzero(self._rows.wrong(code)[0]).tolist()
+        lies = self.game.lies if query.lies is None else query.lies
+        trusted = self._trusted.intersection(wrong)
+        if len(wrong) <= lies and not trusted:
+            return []
+        waiting = [index for index in wrong if index in self._waiting]
+        waiting.sort(key=lambda index: index not in trusted)
+        return waiting[: lies + self.game.pegs]
+
+    def _new_rows(self, built: int) -> Iterator[tuple[int, Clue, bool]]:
+        """Yield the row number, clue and trust of each modelled row past the first `built`."""
+        for index in self._modelled[built:]:
+            yield index + 1, self.clues[index], index in self._trusted

@@ -1,0 +1,152 @@
+"""A whole search: gives the tasks to the workers, and takes turns between KWB and PPBFB."""
+
+import math
+import time
+from collections import Counter
+from collections.abc import Iterator
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import ExitStack, contextmanager
+
+import numpy as np
+
+from cpmind.budget import Budget
+from cpmind.certificate.build import StrategyBuilder
+from cpmind.certificate.model import Certificate, Reason, Refutation, Strategy
+from cpmind.errors import LimitReached
+from cpmind.game import Ending, Game
+from cpmind.strategy.search.checkpoint import Checkpoint, open_checkpoint
+from cpmind.strategy.search.graph import Joint, as_refutation, as_strategy, first_guess
+from cpmind.strategy.search.options import DEFAULT_MEMORY, MAX_DEPTH, SearchOptions, check_fits
+from cpmind.strategy.search.solver import Solver, run_task
+from cpmind.strategy.search.task import Outcome, Question, Result, Setup, Task
+from cpmind.strategy.search.top import Goal, Top
+from cpmind.strategy.space import OUT, Position, space_of
+from cpmind.workers import Pool, open_pool
+
+FIRST_K = 4
+K_GROWTH = 4
+# In units of work, of a few nanoseconds each. The first plies are split soon, so that there are
+# tasks for every worker, and symmetry is used where there is most of it.
+QUOTAS = (1_000_000, 1_000_000, 1_000_000_000)
+MIN_HEAP = 4  # MB
+POLL_SECONDS = 0.1
+
+
+class Search:
+    """What it has learnt is kept from call to call."""
+
+    def __init__(
+        self, setup: Setup, ending: Ending, k: int | None, pool: Pool, checkpoint: Checkpoint | None
+    ) -> None:
+        self._setup, self._ending, self._fixed_k = setup, ending, k
+        self._pool, self._checkpoint = pool, checkpoint
+        self._space = space_of(setup.game)
+        self._known: dict[Question, Result] = dict(checkpoint.results()) if checkpoint else {}
+        self._work: Counter[tuple[Question, bool]] = Counter()  # by root, and by "is it KWB?"
+        self._planner: Solver | None = None
+        self.positions = 0
+
+    def decide(self, depth: int, budget: Budget) -> Certificate | None:
+        """Return a strategy or a refutation, not yet verified. None if the given k found none."""
+        result = self._answer(self._space.start(), depth, budget)
+        evidence: Strategy | Refutation
+        if result.outcome is Outcome.NOT_FOUND:
+            return None
+        if result.evidence is None:
+            evidence = StrategyBuilder(self._space.answers).build()
+        elif result.outcome is Outcome.WON:
+            evidence = as_strategy(result.evidence, self._space.answers)
+        else:
+            evidence = as_refutation(result.evidence, self._space.answers)
+        return Certificate(self._setup.game, self._ending, depth, evidence)
+
+    def solve(self, position: Position, depth: int, budget: Budget) -> int | None:
+        """Return a guess that wins a position within `depth` guesses, if one is found."""
+        result = self._answer(position, depth, budget)
+        if result.outcome is not Outcome.WON:
+            return None
+        return first_guess(result.evidence) if result.evidence else int(position.argmax())
+
+    def _answer(self, position: Position, depth: int, budget: Budget) -> Result:
+        alone = np.count_nonzero(position != OUT) <= 1
+        if depth == 0 and self._ending is not Ending.IDENTIFY:
+            return Result(Outcome.LOST, 0, Joint(Reason.REPLIES, []))
+        if alone:
+            return Result(Outcome.WON, 0)
+        depth -= self._ending is Ending.CERTAIN
+        result = self._take_turns(Question.of(position, min(depth, MAX_DEPTH)), budget)
+        if depth > MAX_DEPTH and result.outcome is Outcome.LOST:
+            raise LimitReached(f"the search looks at most {MAX_DEPTH} guesses ahead")
+        return result
+
+    def _take_turns(self, root: Question, budget: Budget) -> Result:
+        """After each k that fails, PPBFB may do as much work as KWB has done so far."""
+        k = self._fixed_k or FIRST_K
+        while (result := self._run(root, k, math.inf, budget)).evidence is None:
+            if self._fixed_k:
+                break
+            allowed = max(self._work[root, True], QUOTAS[0]) if k < self._space.size else math.inf
+            if (result := self._run(root, 0, allowed, budget)).evidence is not None:
+                break
+            k *= K_GROWTH
+        return result
+
+    def _run(self, root: Question, k: int, allowed: float, budget: Budget) -> Result:
+        """Search with one k, until it ends or all its work on this root passes `allowed`."""
+        self._planner = self._planner or Solver(self._setup)
+        top, goal, account = Top(self._planner, self._known, k), Goal(root, 0), (root, k > 0)
+        running: dict[Future[Result], tuple[Goal, Task]] = {}
+        # A lone worker gets no queue, so that what it does never depends on timing.
+        capacity = 1 if self._pool.size == 1 else 2 * self._pool.size
+        started, positions = time.monotonic(), self.positions
+        try:
+            while True:
+                questions = {task.question for _, task in running.values()}
+                step = top.advance(goal, questions, capacity - len(running))
+                if isinstance(step, Result):
+                    return step
+                budget.check()
+                if (left := allowed - self._work[account]) <= 0:
+                    return Result(Outcome.UNFINISHED, k)
+                for wanted in step:
+                    task = Task(self._setup, wanted.question, k, int(min(_quota(wanted), left)))
+                    running[self._pool.executor.submit(run_task, task)] = wanted, task
+                for wanted, task in running.values():
+                    task.stop[0] = wanted.abandoned
+                for future in wait(running, POLL_SECONDS, FIRST_COMPLETED).done:
+                    self._work[account] += future.result().work
+                    self._learn(*running.pop(future), future.result())
+                rate = (self.positions - positions) / (time.monotonic() - started)
+                method = f"KWB, k = {k}" if k else "PPBFB"
+                budget.report(f"{method}: {rate:,.0f} positions a second", goal.done)
+        finally:
+            for future, (wanted, task) in running.items():
+                task.stop[0] = 1
+                if not future.cancel() and future.done() and not future.exception():
+                    self._learn(wanted, task, future.result())
+
+    def _learn(self, goal: Goal, task: Task, result: Result) -> None:
+        self.positions += result.positions
+        cut_short = task.stop[0] or task.quota < min(_quota(goal), result.work)
+        if result.outcome is Outcome.UNFINISHED and cut_short:
+            return
+        self._known[task.question] = result
+        if self._checkpoint is not None:
+            self._checkpoint.add(task.question, result)
+
+
+def _quota(goal: Goal) -> int:
+    return QUOTAS[min(goal.ply, len(QUOTAS) - 1)]
+
+
+@contextmanager
+def open_search(game: Game, ending: Ending, options: SearchOptions) -> Iterator[Search]:
+    check_fits(game)
+    with ExitStack() as stack:
+        pool = stack.enter_context(open_pool(options.workers, options.scheduler))
+        memory = max((options.memory or DEFAULT_MEMORY) // pool.size, MIN_HEAP)
+        setup = Setup(game, ending is Ending.HIT, options.without, memory)
+        checkpoint = None
+        if options.checkpoint is not None:
+            checkpoint = stack.enter_context(open_checkpoint(options.checkpoint, setup))
+        yield Search(setup, ending, options.k, pool, checkpoint)

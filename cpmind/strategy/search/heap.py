@@ -1,0 +1,126 @@
+"""The memo and the graph of evidence, in one array that fills from the front.
+
+    buckets | the shared nodes | memo records and nodes, as they come
+
+A node is `head, degree, mark`, and then `label, target` for each edge. The head is a guess or a
+Reason, and a label is `guess << 8 | answer`. An outcome is the place of a strategy's node, or minus
+the place of a refutation's entry, or UNDECIDED.
+
+A memo record holds its whole position, so a hash collision costs one comparison and nothing else.
+"""
+
+import numpy as np
+
+from cpmind.certificate.model import Reason
+from cpmind.strategy.jit import routine
+from cpmind.strategy.search.state import Array, Heap, State
+
+UNDECIDED = 0
+SETTLED = 1  # at most one candidate is left, which needs no node
+
+HEAD, DEGREE, MARK, NODE_WORDS = range(4)
+REPEATS = 1 << 16  # in a head: the guess is played until one candidate is left
+
+# The entries with no replies, which lie just below the leaves. A parent need not list a reply that
+# leads to the first two, since the checker finds it from the counts.
+BY_WEIGHT, BY_PAIR, BY_RENEWED_WEIGHT, BY_EVERY_GUESS = range(1, 5)
+SHARED_ENTRIES = 4
+
+NEXT, HASH, SHAPE, OUTCOME, TRIED_K, RECORD_WORDS = range(6)
+
+
+def clear(s: State, heap: Heap) -> None:
+    """Forget everything, and lay out the shared nodes."""
+    heap[: s.buckets] = 0
+    s.leaves = s.buckets + NODE_WORDS * SHARED_ENTRIES
+    s.used = s.leaves + NODE_WORDS * s.codes
+    nodes = heap[s.buckets : s.used].reshape(-1, NODE_WORDS)
+    nodes[:] = 0
+    weight = Reason.VOLUME if s.hit else Reason.PIGEONHOLE
+    nodes[:SHARED_ENTRIES, HEAD] = Reason.REPLIES, weight, Reason.PAIR, weight
+    nodes[SHARED_ENTRIES:, HEAD] = np.arange(s.codes) + (0 if s.hit else REPEATS)
+
+
+@routine
+def leaf(s: State, guess: int) -> int:
+    """Return the outcome "won by this guess, which tells all the candidates apart"."""
+    return s.leaves + NODE_WORDS * guess
+
+
+@routine
+def lost(s: State, how: int) -> int:
+    return NODE_WORDS * how - s.leaves
+
+
+@routine
+def needs_reply(s: State, outcome: int) -> bool:
+    return outcome != lost(s, BY_WEIGHT) and outcome != lost(s, BY_PAIR)
+
+
+@routine
+def _claim(s: State, heap: Heap, words: int) -> int:
+    """Return a free place, or halt the task and return 0 if there is none."""
+    if s.used + words > len(heap):
+        s.halted = 1
+        return 0
+    s.used += words
+    return s.used - words
+
+
+@routine
+def add_node(s: State, heap: Heap, head: int, edges: Array, degree: int) -> int:
+    node = _claim(s, heap, NODE_WORDS + 2 * degree)
+    if node:
+        heap[node + HEAD], heap[node + DEGREE], heap[node + MARK] = head, degree, 0
+        for edge in range(degree):
+            heap[node + NODE_WORDS + 2 * edge] = edges[edge, 0]
+            heap[node + NODE_WORDS + 2 * edge + 1] = edges[edge, 1]
+    return node
+
+
+@routine
+def find_record(s: State, heap: Heap, depth: int) -> int:
+    """Return the memo's record of the position, which is added if it is new; 0 if there is none."""
+    size = s.sizes[depth]
+    shape = size << 8 | depth
+    mixed = np.uint64(shape)
+    for i in range(size):
+        value = np.uint64(s.candidates[depth, i]) * np.uint64(0x9E3779B97F4A7C15)
+        mixed += value ^ (value >> np.uint64(29))
+    digest = np.int32((mixed * np.uint64(0xD6E8FEB86659FD93)) >> np.uint64(33))
+    bucket = digest & (s.buckets - 1)
+    record: int = heap[bucket]
+    while record:
+        alike = heap[record + HASH] == digest and heap[record + SHAPE] == shape
+        if alike and _holds_position(s, heap, record, depth):
+            return record
+        record = heap[record + NEXT]
+    record = _claim(s, heap, RECORD_WORDS + size)
+    if record:
+        heap[record + NEXT], heap[bucket] = heap[bucket], record
+        heap[record + HASH], heap[record + SHAPE] = digest, shape
+        heap[record + OUTCOME], heap[record + TRIED_K] = UNDECIDED, 0
+        for i in range(size):
+            heap[record + RECORD_WORDS + i] = s.candidates[depth, i]
+    return record
+
+
+@routine
+def _holds_position(s: State, heap: Heap, record: int, depth: int) -> bool:
+    difference = 0
+    for i in range(s.sizes[depth]):
+        difference |= heap[record + RECORD_WORDS + i] ^ s.candidates[depth, i]
+    return difference == 0
+
+
+@routine
+def is_known(s: State, heap: Heap, record: int) -> bool:
+    """Whether the record is decided, or undecided by a search at least as wide as this one."""
+    return bool(heap[record + OUTCOME] != UNDECIDED or 0 < s.k <= heap[record + TRIED_K])
+
+
+@routine
+def remember(s: State, heap: Heap, record: int, outcome: int) -> int:
+    if record and not s.halted:
+        heap[record + OUTCOME], heap[record + TRIED_K] = outcome, s.k
+    return outcome

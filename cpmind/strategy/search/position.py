@@ -1,0 +1,114 @@
+"""The kernels that cut a position into parts, and step into one of them."""
+
+from cpmind.strategy.jit import routine
+from cpmind.strategy.search.heap import BY_EVERY_GUESS, UNDECIDED, leaf, lost
+from cpmind.strategy.search.lanes import WIDTH, first_lane
+from cpmind.strategy.search.ppbfb import separating, weigh
+from cpmind.strategy.search.state import State, Table
+
+GUESS_LOSES = -1
+
+
+@routine
+def group(s: State, depth: int) -> None:
+    """List the candidates' rows of the table in `rows`, fewest spare lies first."""
+    end = 0
+    for spare in range(s.levels + 1):
+        end += s.counts[depth, spare]
+        s.firsts[spare] = end
+    for i in range(s.sizes[depth]):
+        candidate = s.candidates[depth, i]
+        spare = (candidate & 255) - 1
+        s.firsts[spare] -= 1
+        s.rows[s.firsts[spare]] = (candidate >> 8) * WIDTH
+
+
+@routine
+def finish(s: State, table: Table, depth: int) -> int:
+    """Look for a guess that ends the search here, by telling all the candidates apart."""
+    size = s.sizes[depth]
+    if size > s.answers or not (s.hit or s.pair):
+        return UNDECIDED
+    liars = size - s.counts[depth, 0]
+    group(s, depth)
+    first, last, guessable = 0, s.blocks, -1
+    if s.hit and liars:  # a liar is never ruled out by one guess, unless it is that guess
+        slot = s.slot_of[s.rows[size - 1] // WIDTH]
+        first, guessable = slot // WIDTH, 1 << slot % WIDTH
+        last = first + (liars == 1 or size == 2)
+    for block in range(first, last):
+        alive = separating(s, table, block, 0, size, guessable)
+        if alive:
+            return leaf(s, s.guess_of[block * WIDTH + first_lane(alive)])
+    s.work += last - first
+    return lost(s, BY_EVERY_GUESS) if depth == 1 + s.hit else UNDECIDED
+
+
+@routine
+def cut(s: State, table: Table, depth: int, slot: int) -> int:
+    """Cut the position by a guess. Return how many answers need a plan, or GUESS_LOSES.
+
+    Those answers go into `order`, hardest first, and the counts that each leaves into `parts`.
+    """
+    parts, counts = s.parts[depth], s.counts[depth]
+    for answer in range(s.answers):
+        for spare in range(s.levels + 1):
+            parts[answer, spare] = 0
+    column = slot // WIDTH * s.codes * WIDTH + slot % WIDTH
+    for i in range(s.sizes[depth]):
+        candidate = s.candidates[depth, i]
+        s.truths[depth, i] = answer = table[column + (candidate >> 8) * WIDTH]
+        parts[answer, (candidate & 255) - 1] += 1
+    s.work += s.sizes[depth]
+
+    open_parts, win = 0, s.answers - 1
+    for answer in range(s.answers - s.hit):
+        truthful, size, load = 0, 0, 0.0
+        for spare in range(s.levels):
+            truthful += parts[answer, spare]
+            lied_about = counts[spare + 1] - parts[answer, spare + 1]
+            parts[answer, spare] += lied_about - s.hit * parts[win, spare + 1]
+            size += parts[answer, spare]
+            load += parts[answer, spare] * s.guide[depth - 1, spare + 1]
+        if size <= 1 or (s.subposition and not truthful):
+            continue
+        if weigh(s, parts[answer], depth - 1, s.bases[depth]):
+            return GUESS_LOSES
+        s.loads[depth, answer] = load
+        place = open_parts
+        while place and s.loads[depth, s.order[depth, place - 1]] < load:
+            s.order[depth, place] = s.order[depth, place - 1]
+            place -= 1
+        s.order[depth, place] = answer
+        open_parts += 1
+    return open_parts
+
+
+@routine
+def enter(s: State, depth: int, answer: int, taken: int) -> int:
+    """Set up the position after an answer, less `taken` lies by lemma 3, and return its depth."""
+    below, size = depth - 1 - 2 * taken, 0
+    dropped = s.answers - 1 if s.hit else -1
+    for i in range(s.sizes[depth]):
+        candidate, truth = s.candidates[depth, i], s.truths[depth, i]
+        spent = taken + (truth != answer)
+        s.candidates[below, size] = candidate - spent
+        size += ((candidate & 255) > spent) & (truth != dropped)
+    for spare in range(s.levels + 1):
+        s.counts[below, spare] = s.parts[depth, answer, min(spare + taken, s.levels)]
+    s.sizes[below], s.bases[below] = size, s.bases[depth]
+    s.work += s.sizes[depth] // 4
+    return below
+
+
+@routine
+def translate(s: State, depth: int) -> int:
+    """Set up the position with one lie fewer (lemma 3), and return its depth."""
+    below, size = depth - 2, 0
+    for i in range(s.sizes[depth]):
+        s.candidates[below, size] = s.candidates[depth, i] - 1
+        size += (s.candidates[depth, i] & 255) > 1
+    for spare in range(s.levels + 1):
+        s.counts[below, spare] = s.counts[depth, min(spare + 1, s.levels)]
+    s.sizes[below], s.bases[below] = size, s.bases[depth]
+    return below

@@ -1,0 +1,134 @@
+"""One worker: sets up the kernels' state for a question, and runs them."""
+
+import threading
+from functools import lru_cache
+from typing import cast
+
+import numpy as np
+
+from cpmind.game import Game
+from cpmind.strategy.search import heap, scales, tree
+from cpmind.strategy.search.graph import take_graph
+from cpmind.strategy.search.lanes import WIDTH
+from cpmind.strategy.search.state import LEVELS, Array, State, Table, new_state
+from cpmind.strategy.search.task import Outcome, Question, Result, Setup, Task
+from cpmind.strategy.space import OUT, space_of
+from cpmind.strategy.symmetry import distinct_guesses
+
+MAX_HEAP_WORDS = 2**31 - 1
+SWITCHES = ("subposition", "pair", "renewing", "preprocessing", "memo", "clustering", "fair-guess")
+import os
+P=lambda n,d: float(os.environ.get(n,d))
+scales.BRANCHING=P("B",4)
+
+_mine = threading.local()
+_building = threading.Lock()
+
+
+def run_task(task: Task) -> Result:
+    """Run a task on this thread's solver, whose memo serves the later tasks too."""
+    if getattr(_mine, "setup", None) != task.setup:
+        _mine.solver, _mine.setup = Solver(task.setup), task.setup
+    solver: Solver = _mine.solver
+    return solver.run(task)
+
+
+class Solver:
+    def __init__(self, setup: Setup) -> None:
+        self.setup, self.space = setup, space_of(setup.game)
+        with _building:
+            guesses, self._table = _blocked_table(setup.game.with_lies(0))
+        self._state = new_state()
+        self._s = s = cast(State, self._state[0])
+        s.codes, s.blocks, s.hit = self.space.size, len(guesses) // WIDTH, setup.hit
+        s.levels, s.answers = setup.game.lies + 1, len(self.space.answers)
+        s.guess_of[: len(guesses)] = guesses
+        s.slot_of[guesses[: s.codes]] = np.arange(s.codes)
+        s.real_lanes[: s.blocks] = self._lanes(np.arange(s.codes))
+        rarity = -np.bincount(self._table[: s.codes * WIDTH], minlength=s.answers)
+        s.common[: s.answers] = [*np.argsort(rarity[:-1], kind="stable"), s.answers - 1]
+        weights = scales.scales(s.answers, s.levels, setup.hit, setup.without)
+        s.scales[tuple(map(slice, weights.shape))] = weights
+        s.guide[:, : s.levels + 1] = scales.guide(s.levels, setup.hit)
+        for name in SWITCHES:
+            setattr(s, name.replace("-", "_"), setup.uses(name))
+        s.translation = setup.uses("translation") and not setup.hit
+        s.FAIR,s.PATIENCE,s.EASY,s.PROBES=P("FAIR",2),P("PAT",0.1),P("EASY",1),P("PROBES",20)
+        self._heap = np.empty(0, np.int32)
+
+    def run(self, task: Task) -> Result:
+        s = self._s
+        if 2 * s.used >= len(self._heap):
+            self._renew_heap()
+        self.pose(task.question, task.k)
+        s.quota, s.stop = task.quota, task.stop.ctypes.data
+        s.work = s.visited = s.halted = 0
+        root = tree.decide(self._state, self._table, self._heap)
+        effort = int(s.visited), int(s.work)
+        if s.halted or root == heap.UNDECIDED:
+            outcome = Outcome.UNFINISHED if s.halted else Outcome.NOT_FOUND
+            return Result(outcome, task.k, None, *effort)
+        outcome = Outcome.WON if root > 0 else Outcome.LOST
+        return Result(outcome, task.k, take_graph(self._heap, abs(root)), *effort)
+
+    def ranked_guesses(self, question: Question, k: int) -> list[tuple[int, int]]:
+        """Return the guesses worth trying, best first, each after its cost."""
+        self.pose(question, k)
+        return tree.ranked_guesses(self._state, self._table)
+
+    def parts(self, question: Question, guess: int, taken: int) -> dict[int, Question] | None:
+        """Map the answers to a guess, hardest first, to what they leave, less `taken` lies.
+
+        Answers that leave one candidate are left out. None if the counts show that the guess loses.
+        """
+        self._place(question)
+        parts = tree.parts_of(self._state, self._table, guess, taken)
+        if parts is None:
+            return None
+        depth = question.depth - 1 - 2 * taken
+        return {answer: Question.about(left, depth) for answer, left in parts if len(left) > 1}
+
+    def pose(self, question: Question, k: int) -> None:
+        s = self._s
+        self._place(question)
+        s.k, s.root_lanes[: s.blocks] = k, s.real_lanes[: s.blocks]
+        if k == 0 and self.setup.uses("symmetry"):  # for KWB, clustering does the same
+            position = np.full(s.codes, OUT, np.int8)
+            position[question.candidates >> 8] = question.spares
+            s.root_lanes[: s.blocks] = self._lanes(distinct_guesses(self.space, position))
+
+    def _place(self, question: Question) -> None:
+        s, depth, candidates = self._s, question.depth, question.candidates
+        s.root_depth, s.sizes[depth], s.bases[depth] = depth, len(candidates), s.answers - s.hit
+        s.candidates[depth, : len(candidates)] = candidates
+        s.counts[depth] = np.bincount(question.spares, minlength=LEVELS + 1)
+
+    def _lanes(self, guesses: Array) -> Array:
+        chosen = np.zeros(self._s.blocks * WIDTH, bool)
+        chosen[self._s.slot_of[guesses]] = True
+        return np.packbits(chosen, bitorder="little").view("<i8")
+
+    def _renew_heap(self) -> None:
+        if not len(self._heap):
+            self._heap = np.empty(min(self.setup.memory << 18, MAX_HEAP_WORDS), np.int32)
+        self._s.buckets = 1 << (len(self._heap) // 64).bit_length() - 1
+        heap.clear(self._s, self._heap)
+
+
+@lru_cache(maxsize=1)
+def _blocked_table(game: Game) -> tuple[Array, Table]:
+    """Return the guess of each slot, and the score table cut into blocks of slots.
+
+    The guesses are shuffled, so that any one block is a fair sample, but those with few distinct
+    symbols go last, since they are seldom good. The last block is filled up with repeats.
+    """
+    space = space_of(game)
+    distinct = np.count_nonzero(np.diff(np.sort(space.codes)), axis=1)
+    shuffled = np.arange(space.size, dtype=np.uint64) * 0x9E3779B97F4A7C15
+    order = np.lexsort((shuffled ^ shuffled << 23, distinct < distinct.max() - 1))
+    guesses = np.resize(order, (-(-space.size // WIDTH), WIDTH))
+    words = np.empty(guesses.size * space.size + WIDTH, np.uint8)
+    table = words[-words.ctypes.data % WIDTH :][: guesses.size * space.size]  # a row, a cache line
+    for block, rows in zip(guesses, table.reshape(-1, space.size, WIDTH), strict=True):
+        rows[:] = space.rows(block).T
+    return guesses.ravel(), table

@@ -1,0 +1,185 @@
+"""The top of the game tree: the search of tree.py once more, with tasks in place of recursion.
+
+A question is first a task. If it outgrows its quota, it is split here into the questions that its
+guesses lead to. While a task runs, the next ones are picked as if it will go the usual way: KWB
+goes on to the other answers to the same guess, and PPBFB to the next guess.
+"""
+
+from collections.abc import Container, Iterator
+from dataclasses import dataclass, field
+
+from cpmind.certificate.model import Reason
+from cpmind.strategy.search.graph import Graph, Joint
+from cpmind.strategy.search.solver import Solver
+from cpmind.strategy.search.task import Outcome, Question, Result
+
+
+@dataclass(eq=False)
+class Goal:
+    """A question at its place in the tree, `ply` guesses below the root."""
+
+    question: Question
+    ply: int
+    above: "Move | None" = None
+    split: "Split | None" = None
+
+    @property
+    def abandoned(self) -> bool:
+        return self.above is not None and (self.above.closed or self.above.goal.abandoned)
+
+    @property
+    def done(self) -> float:
+        return self.split.done if self.split else 0.0
+
+
+@dataclass(eq=False)
+class Move:
+    """A guess, and by answer the goals that it must win: first with a lie fewer, then in full."""
+
+    goal: Goal
+    guess: int
+    probes: dict[int, Goal] = field(default_factory=dict)
+    parts: dict[int, Goal] = field(default_factory=dict)
+    closed: bool = False
+
+
+@dataclass(eq=False)
+class Split:
+    translation: Goal | None
+    guesses: int
+    coming: Iterator[Move]
+    open: list[Move] = field(default_factory=list)
+    replies: list[tuple[int, Graph | Joint]] = field(default_factory=list)
+    tried: int = 0
+    failed: int = 0
+    done: float = 0.0
+
+
+class Top:
+    """One search with one k. `known` is shared with the other searches, and grows by tasks."""
+
+    def __init__(self, solver: Solver, known: dict[Question, Result], k: int) -> None:
+        self._solver, self._known, self._k = solver, known, k
+        self._translating = solver.setup.uses("translation") and not solver.setup.hit
+        self._wanted: dict[Question, Goal] = {}
+        self._running: Container[Question] = ()
+        self._room = 0
+
+    def advance(self, root: Goal, running: Container[Question], room: int) -> Result | list[Goal]:
+        """Return the root's result, or else at most `room` more goals to run as tasks."""
+        self._wanted, self._running, self._room = {}, running, room
+        return self._pursue(root) or list(self._wanted.values())
+
+    def _pursue(self, goal: Goal) -> Result | None:
+        known = self._known.get(goal.question)
+        if known is not None and known.settles(self._k):
+            return known
+        if goal.split is None and (known is None or not self._too_large(known)):
+            if goal.question not in self._running and not self._full:
+                self._wanted[goal.question] = goal
+            return None
+        goal.split = goal.split or self._split(goal)
+        if result := self._pursue_split(goal.split):
+            self._known[goal.question] = result
+            for move in goal.split.open:
+                move.closed = True
+            goal.split = None
+        return result
+
+    def _too_large(self, known: Result) -> bool:
+        return known.outcome is Outcome.UNFINISHED and (known.k > 0) == (self._k > 0)
+
+    @property
+    def _full(self) -> bool:
+        return len(self._wanted) >= self._room
+
+    def _pursue_split(self, split: Split) -> Result | None:
+        if split.translation is not None:
+            result = self._pursue(split.translation)
+            if result is None or result.outcome is not Outcome.WON:
+                return result and _translated(result)
+        return self._find_strategy(split) if self._k else self._try_every_guess(split)
+
+    def _find_strategy(self, split: Split) -> Result | None:
+        for move in _moves(split):
+            if result := self._pursue_move(split, move):
+                return result
+            if not move.closed:
+                return None
+            if split.tried >= self._k or split.failed >= self._solver._s.PROBES * self._k:
+                break
+        return Result(Outcome.NOT_FOUND, self._k)
+
+    def _try_every_guess(self, split: Split) -> Result | None:
+        for move in _moves(split):
+            if result := self._pursue_move(split, move):
+                return result
+            if not move.closed and self._full:
+                break
+        split.done = split.failed / max(split.guesses, 1)
+        if split.open:
+            return None
+        return Result(Outcome.LOST, 0, Joint(Reason.REPLIES, split.replies))
+
+    def _pursue_move(self, split: Split, move: Move) -> Result | None:
+        """Return the strategy if the move wins. Close the move if it fails."""
+        plans: list[tuple[int, Graph | Joint]] = []
+        waiting, partly = False, 0.0
+        for answer, goal in (*move.probes.items(), *move.parts.items()):
+            result, probe = self._pursue(goal), goal is not move.parts[answer]
+            if result is None:
+                waiting, partly = True, partly + goal.done * (not probe)
+                if self._full or not self._k:
+                    break
+            elif result.outcome is not Outcome.WON:
+                _close(split, move, answer, _translated(result) if probe else result)
+                split.tried += not probe
+                return None
+            elif not probe and result.evidence is not None:
+                plans.append((answer, result.evidence))
+        split.done = (len(plans) + partly) / max(len(move.parts), 1)
+        return None if waiting else Result(Outcome.WON, self._k, Joint(move.guess, plans))
+
+    def _split(self, goal: Goal) -> Split:
+        question = goal.question
+        lies_left = self._translating and (question.spares > 0).sum() > 1
+        translation = None
+        if lies_left and question.depth > 2:
+            translation = Goal(question.translated(), goal.ply, goal.above)
+        ranked = self._solver.ranked_guesses(question, self._k)
+        if self._k and self._solver.setup.uses("clustering"):
+            ranked = list(dict(reversed(ranked)).items())[::-1]
+        probing = lies_left and question.depth > 3
+        moves = (self._move(goal, guess, probing) for _, guess in ranked)
+        return Split(translation, len(ranked), filter(None, moves))
+
+    def _move(self, goal: Goal, guess: int, probing: bool) -> Move | None:
+        move = Move(goal, guess)
+        for taken, goals in enumerate([move.parts, move.probes][: 1 + probing]):
+            parts = self._solver.parts(goal.question, guess, taken)
+            if parts is None:
+                return None
+            goals |= {answer: Goal(part, goal.ply + 1, move) for answer, part in parts.items()}
+        return move
+
+
+def _moves(split: Split) -> Iterator[Move]:
+    yield from list(split.open)
+    for move in split.coming:
+        split.open.append(move)
+        yield move
+
+
+def _close(split: Split, move: Move, answer: int, result: Result) -> None:
+    move.closed = True
+    split.open.remove(move)
+    split.failed += 1
+    if result.evidence is not None:
+        split.replies.append((move.guess << 8 | answer, result.evidence))
+
+
+def _translated(result: Result) -> Result:
+    """Return what a failure with one lie fewer shows about the position itself."""
+    if result.evidence is None:
+        return result
+    return Result(Outcome.LOST, result.k, Joint(Reason.TRANSLATION, [(0, result.evidence)]))
