@@ -17,6 +17,12 @@ from cpmind.strategy.search.state import SLOTS, State, Table
 NO_GUESS = -1
 SPENT = 2**31 - 1  # the rank of a guess that is lost, or has been tried
 
+# These steer the search, and so change its speed but never its answer. Loads are by the guide.
+EASY = 1.0  # up to this load, a position is not first tried with a lie fewer
+FAIR = 2.0  # a guess is fair if it costs no more than one part of this load
+PATIENCE = 0.1  # blocks of guesses to rank, for each candidate, before a fair one is taken
+PROBES = 20  # guesses that fail with a lie fewer, for each of the k that are searched in full
+
 
 @routine
 def load_of(s: State, depth: int) -> float:
@@ -63,13 +69,13 @@ def _scan(s: State, table: Table, depth: int) -> None:
         floor += s.counts[depth, spare] * weights[spare] * unit
     _set_relief(s, depth, unit)
     hasty = s.fair_guess and s.scanned[depth] == 0
-    fair = np.float32(min(s.FAIR * unit, 1e9) ** 3).view(np.int32)
+    fair = np.float32(min(FAIR * unit, 1e9) ** 3).view(np.int32)
     best = SPENT
     while s.scanned[depth] < s.blocks:
         best = min(best, _rank_block(s, table, depth, floor))
         s.scanned[depth] += 1
         # The larger a position, the more a better guess saves below it.
-        if hasty and best <= fair and s.scanned[depth] >= s.sizes[depth] * s.PATIENCE:
+        if hasty and best <= fair and s.scanned[depth] >= s.sizes[depth] * PATIENCE:
             break
     _set_relief(s, depth, 0.0)
 

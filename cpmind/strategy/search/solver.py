@@ -17,9 +17,6 @@ from cpmind.strategy.symmetry import distinct_guesses
 
 MAX_HEAP_WORDS = 2**31 - 1
 SWITCHES = ("subposition", "pair", "renewing", "preprocessing", "memo", "clustering", "fair-guess")
-import os
-P=lambda n,d: float(os.environ.get(n,d))
-scales.BRANCHING=P("B",4)
 
 _mine = threading.local()
 _building = threading.Lock()
@@ -53,7 +50,6 @@ class Solver:
         for name in SWITCHES:
             setattr(s, name.replace("-", "_"), setup.uses(name))
         s.translation = setup.uses("translation") and not setup.hit
-        s.FAIR,s.PATIENCE,s.EASY,s.PROBES=P("FAIR",2),P("PAT",0.1),P("EASY",1),P("PROBES",20)
         self._heap = np.empty(0, np.int32)
 
     def run(self, task: Task) -> Result:

@@ -54,10 +54,6 @@ class State:
     memo: int
     clustering: int
     fair_guess: int
-    FAIR: float
-    PATIENCE: float
-    EASY: float
-    PROBES: int
 
     # The task.
     k: int  # 0 tries every guess

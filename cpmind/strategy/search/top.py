@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 
 from cpmind.certificate.model import Reason
 from cpmind.strategy.search.graph import Graph, Joint
+from cpmind.strategy.search.kwb import PROBES
 from cpmind.strategy.search.solver import Solver
 from cpmind.strategy.search.task import Outcome, Question, Result
 
@@ -106,7 +107,7 @@ class Top:
                 return result
             if not move.closed:
                 return None
-            if split.tried >= self._k or split.failed >= self._solver._s.PROBES * self._k:
+            if split.tried >= self._k or split.failed >= PROBES * self._k:
                 break
         return Result(Outcome.NOT_FOUND, self._k)
 

@@ -20,7 +20,7 @@ from cpmind.strategy.search.heap import (
     needs_reply,
     remember,
 )
-from cpmind.strategy.search.kwb import NO_GUESS, load_of, next_guess
+from cpmind.strategy.search.kwb import EASY, NO_GUESS, PROBES, load_of, next_guess
 from cpmind.strategy.search.lanes import read_afresh
 from cpmind.strategy.search.position import GUESS_LOSES, cut, enter, finish, group, translate
 from cpmind.strategy.search.ppbfb import renewed_base, weigh
@@ -56,7 +56,7 @@ def _decide(s: State, table: Table, heap: Heap, depth: int) -> int:
             return remember(s, heap, record, lost(s, BY_RENEWED_WEIGHT))
 
     lies_left = s.translation and s.sizes[depth] > s.counts[depth, 0]
-    if lies_left and depth > 2 and load_of(s, depth) > s.EASY:
+    if lies_left and depth > 2 and load_of(s, depth) > EASY:
         outcome = _decide(s, table, heap, translate(s, depth))
         if outcome < 0:
             s.replies[depth, 0, 0], s.replies[depth, 0, 1] = 0, -outcome
@@ -84,7 +84,7 @@ def _decide(s: State, table: Table, heap: Heap, depth: int) -> int:
             taken = int(step < parts)
             part = step if taken else step - parts
             answer = np.int64(s.order[depth, part])
-            if taken and s.loads[depth, answer] <= s.EASY:
+            if taken and s.loads[depth, answer] <= EASY:
                 continue
             outcome = _decide(s, table, heap, enter(s, depth, answer, taken))
             if outcome <= 0:
@@ -98,7 +98,7 @@ def _decide(s: State, table: Table, heap: Heap, depth: int) -> int:
 
         if s.k:
             probed, tried = probed + 1, tried + (not taken and depth > 2 + s.hit)
-            if tried >= s.k or probed >= s.PROBES * s.k:
+            if tried >= s.k or probed >= PROBES * s.k:
                 break
         elif needs_reply(s, outcome):
             s.replies[depth, replies, 0], s.replies[depth, replies, 1] = 0, -outcome
