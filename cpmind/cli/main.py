@@ -1,5 +1,6 @@
 """The entry point: finds the command, and turns every error into a message and an exit status."""
 
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -83,6 +84,7 @@ def _report(status: str, message: str, line: int | None, as_json: bool) -> None:
 
 
 def main() -> NoReturn:
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would only spin
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()
@@ -90,4 +92,5 @@ def main() -> NoReturn:
         # Python flushes stdout once more as it exits, and would complain.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         status = EXIT_CLOSED_PIPE
+    gc.freeze()  # with numba loaded, the last collection takes a tenth of a second
     sys.exit(status)
