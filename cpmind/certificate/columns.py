@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 from numpy.typing import NDArray
 
+from cpmind.budget import Budget
 from cpmind.certificate.graph import damaged, require, spans
 from cpmind.certificate.rules import Numbers
 
@@ -33,7 +34,8 @@ def pack(columns: Iterable[Numbers]) -> bytes:
 class Unpacker:
     """Expands no more bytes than are asked for."""
 
-    def __init__(self, packed: bytes) -> None:
+    def __init__(self, packed: bytes, budget: Budget) -> None:
+        self._budget = budget
         self._decoder = lzma.LZMADecompressor(lzma.FORMAT_XZ, _DECODER_BYTES)
         self._unread = packed
 
@@ -51,6 +53,7 @@ class Unpacker:
         require(ended, "its columns do not end where its header says")
 
     def _read(self, length: int) -> bytes:
+        self._budget.check()
         if self._decoder.eof or not length:
             return b""
         packed, self._unread = self._unread, b""

@@ -3,16 +3,20 @@
 import json
 import zlib
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cpmind.board import MAX_MARKS
+from cpmind.budget import Budget
 from cpmind.certificate import columns
 from cpmind.certificate.columns import Column, Unpacker
+from cpmind.certificate.compact import compact
 from cpmind.certificate.graph import (
     MAX_ANSWERS,
+    MAX_FINISHERS,
     MAX_STATIC_GUESSES,
     check_shape,
     damaged,
@@ -22,6 +26,7 @@ from cpmind.certificate.graph import (
 )
 from cpmind.certificate.model import Certificate, Refutation, StaticStrategy, Strategy
 from cpmind.certificate.rules import Numbers, rules_of
+from cpmind.certificate.shipped import locate
 from cpmind.errors import InputError
 from cpmind.files import StrPath, read_bytes, write_atomically
 from cpmind.game import Ending, Game, Score, check_range, choose, game_to_json
@@ -30,11 +35,11 @@ VERSION = 1
 MAGIC = b'{"format": "cpmind-certificate"'
 MAX_BYTES = 256_000_000
 MAX_HEADER_BYTES = 100_000
-MAX_NODES = 30_000_000
-MAX_EDGES = 200_000_000
+MAX_NODES = 20_000_000
+MAX_EDGES = 100_000_000
 # A file may not expand without bound: real evidence has about one node or edge for each byte.
 FREE_ITEMS = 5_000_000
-ITEMS_PER_BYTE = 200
+ITEMS_PER_BYTE = 50
 
 _KINDS = {Strategy: "strategy", StaticStrategy: "static", Refutation: "refutation"}
 _CHECKSUM_BYTES = 4
@@ -42,18 +47,29 @@ _MASK_BITS = 7
 
 
 def write_certificate(certificate: Certificate, path: StrPath) -> None:
-    """Write the file whole or not at all. Nodes that the root does not reach are left out."""
+    """Write the file whole or not at all. A strategy is written in its compact form."""
+    if not isinstance(certificate, Certificate):
+        raise InputError(f"there is no certificate to write: got {type(certificate).__name__}")
+    if isinstance(certificate.evidence, Strategy):
+        check_shape(certificate)
+        certificate = replace(certificate, evidence=compact(certificate.evidence))
     write_atomically(path, to_bytes(certificate))
 
 
 def read_certificate(path: StrPath) -> Certificate:
-    """Raise InputError if the file is damaged. Whether its claim is true is for `verify` to say."""
-    return from_bytes(read_bytes(path, MAX_BYTES))
+    """Read a file, or the shipped certificate of that name. Raise InputError if it is damaged.
+
+    Whether its claim is true is for `verify` to say.
+    """
+    return read_within(path, Budget())
+
+
+def read_within(path: StrPath, budget: Budget) -> Certificate:
+    return from_bytes(read_bytes(locate(path), MAX_BYTES), budget)
 
 
 def to_bytes(certificate: Certificate) -> bytes:
-    if not isinstance(certificate, Certificate):
-        raise InputError(f"there is no certificate to write: got {type(certificate).__name__}")
+    """Nodes that the root does not reach are left out."""
     check_shape(certificate)
     game, evidence = certificate.game, certificate.evidence
     header: dict[str, object] = {
@@ -73,22 +89,27 @@ def to_bytes(certificate: Certificate) -> bytes:
         nodes, edges = len(order), int(np.diff(evidence.starts)[order].sum())
         body = columns.pack(_graph_columns(evidence, order))
         header |= {"answers": evidence.answers}
+    if isinstance(evidence, Strategy) and len(evidence.finishers):
+        header |= {"finishers": len(evidence.finishers)}
     data = json.dumps(header | {"nodes": nodes, "edges": edges}).encode() + b"\n" + body
     _check_size(nodes, edges, len(data))
     return data + _checksum(data)
 
 
-def from_bytes(data: bytes) -> Certificate:
+def from_bytes(data: bytes, budget: Budget | None = None) -> Certificate:
     line, _, body = data[:-_CHECKSUM_BYTES].partition(b"\n")
     header = _header(data)
     require(data.endswith(_checksum(data[:-_CHECKSUM_BYTES])), "it was cut short or changed")
     nodes, edges = _field(header, "nodes", int), _field(header, "edges", int)
     _check_size(nodes, edges, len(line) + 1 + len(body))
-    game, packed = _game(_field(header, "game", dict)), Unpacker(body)
+    game, packed = _game(_field(header, "game", dict)), Unpacker(body, budget or Budget())
     evidence: Strategy | StaticStrategy | Refutation
     match header.get("evidence"):
         case "strategy":
             evidence = _strategy(packed, _answers(header), nodes, edges)
+            finishers = header.get("finishers", 0)
+            check_range("the number of finishers", finishers, 0, MAX_FINISHERS)
+            evidence = replace(evidence, finishers=packed.column(finishers))
         case "refutation":
             evidence = _refutation(packed, _answers(header), nodes, edges)
         case "static":
@@ -171,6 +192,8 @@ def _graph_columns(graph: Strategy | Refutation, order: Column) -> Iterator[Numb
         yield graph.reply_answers[edges]
     renumbered = columns.inverse(order, len(graph.starts))[_targets(graph)[edges]]
     yield from columns.to_references(renumbered, len(order))
+    if isinstance(graph, Strategy):
+        yield graph.finishers
 
 
 def _masks(answers: NDArray[np.uint8], degrees: Numbers, listed: int) -> NDArray[np.uint8]:

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from cpmind.board import Clue
+from cpmind.certificate.finishers import first_finisher
 from cpmind.certificate.model import Certificate, Strategy
 from cpmind.certificate.replay import NO_NODE
 from cpmind.certificate.rules import OUT, Position, Rules, rules_of
@@ -75,10 +76,12 @@ class Cursor:
     @cached_property
     def guess(self) -> int | None:
         """The number of the next guess, or None if the game is over or no candidate is left."""
-        candidates = np.flatnonzero(self.position != OUT)[:2].tolist()
+        candidates = np.flatnonzero(self.position != OUT)
         if len(candidates) > 1:
-            return None if self.node == NO_NODE else int(self.strategy.guesses[self.node])
-        if self.ending is Ending.IDENTIFY or candidates in ([], [self.last]):
+            if self.node == NO_NODE:
+                return first_finisher(self.rules, self.strategy.finishers, candidates)
+            return int(self.strategy.guesses[self.node])
+        if self.ending is Ending.IDENTIFY or candidates.tolist() in ([], [self.last]):
             return None
         return int(candidates[0])
 
@@ -103,16 +106,20 @@ class Cursor:
         if hit and answer == self.rules.win:
             position[:] = OUT
         node, planned = self.node, position
-        if np.count_nonzero(position != OUT) > 1 and not self.strategy.repeats[node]:
+        if np.count_nonzero(position != OUT) > 1 and not self._repeats:
             node, planned = self._descend(guess, score, answer)
         left = self.left - 1
         return replace(self, left=left, node=node, position=position, planned=planned, last=guess)
+
+    @property
+    def _repeats(self) -> bool:
+        return self.node == NO_NODE or bool(self.strategy.repeats[self.node])
 
     def _guarantee(self) -> int:
         spares = np.sort(self.position[self.position != OUT])
         if len(spares) == 1:
             return 1
-        if self.strategy.repeats[self.node]:  # lemma 2
+        if self._repeats:  # lemma 2
             return int(spares[-2:].sum()) + 1 + (self.ending is not Ending.IDENTIFY)
         return self.left
 

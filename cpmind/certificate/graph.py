@@ -11,6 +11,7 @@ from cpmind.game import check_range
 MAX_DEPTH = 1_000_000
 MAX_ANSWERS = 128
 MAX_STATIC_GUESSES = 4096
+MAX_FINISHERS = 4096
 
 
 def spans(firsts: Numbers, lengths: Numbers) -> NDArray[np.intp]:
@@ -57,6 +58,8 @@ def _check_strategy(strategy: Strategy, codes: int) -> None:
     nodes, answers = len(strategy.guesses), strategy.branch_answers
     parents = _check_edges(strategy, nodes, answers, strategy.branch_targets)
     require(_below(strategy.guesses, codes), "a guess is not a code of the game")
+    check_range("the number of finishers", len(strategy.finishers), 0, MAX_FINISHERS)
+    require(_below(strategy.finishers, codes), "a guess is not a code of the game")
     require(len(strategy.repeats) == nodes, "its columns differ in length")
     require(not strategy.repeats[parents].any(), "a node that repeats its guess has branches")
     rising = (answers[1:] > answers[:-1]) | (parents[1:] != parents[:-1])

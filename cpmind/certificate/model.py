@@ -4,7 +4,7 @@ A guess is its number among `game.codes()`, and an answer is its index in the gr
 No position is stored: the checker works each one out by replaying the game.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from enum import IntEnum, StrEnum
 
 import numpy as np
@@ -31,6 +31,9 @@ class Strategy:
     `certain` and `hit` then play with one more guess. Nor does an answer that no candidate gives
     truly, provided that some candidate truly gives another answer, not the win under `hit`:
     the plan for that one serves (lemma 1). A game with one code needs no node at all.
+
+    After any other answer with no branch, the first of `finishers` that tells all candidates apart
+    is repeated (lemma 2 again).
     """
 
     answers: tuple[Score, ...]
@@ -39,6 +42,7 @@ class Strategy:
     starts: NDArray[np.int64]
     branch_answers: NDArray[np.uint8]
     branch_targets: NDArray[np.int32]
+    finishers: NDArray[np.int32] = field(default_factory=lambda: np.zeros(0, np.int32))
 
 
 @dataclass(frozen=True)

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpmind.certificate.effort import Effort
+from cpmind.certificate.finishers import Finishers
 from cpmind.certificate.graph import spans, starts_of
 from cpmind.certificate.model import Strategy
 from cpmind.certificate.rules import OUT, Numbers, Rules
@@ -21,8 +22,10 @@ from cpmind.game import Ending
 
 NO_NODE = -1
 BATCH = 1 << 20  # candidates times answers
-MEMO_BYTES = 400_000_000
+MEMO_BYTES = 100_000_000
 MEMO_ENTRY_BYTES = 160
+
+_Index = slice | NDArray[np.bool_]
 
 
 class Flaw(Enum):
@@ -59,16 +62,21 @@ class Wave:
         starts = starts_of(self.sizes)
         cuts = np.searchsorted(starts, np.arange(0, starts[-1], candidates))
         for first, last in pairwise(sorted({*cuts.tolist(), len(self.nodes)})):
-            games, theirs = slice(first, last), slice(starts[first], starts[last])
-            yield replace(
-                self,
-                nodes=self.nodes[games],
-                sizes=self.sizes[games],
-                codes=self.codes[theirs],
-                spares=self.spares[theirs],
-                parents=self.parents[games],
-                answers=self.answers[games],
-            )
+            yield self._part(slice(first, last), slice(starts[first], starts[last]))
+
+    def only(self, games: NDArray[np.bool_]) -> "Wave":
+        return self._part(games, np.repeat(games, self.sizes))
+
+    def _part(self, games: _Index, candidates: _Index) -> "Wave":
+        return replace(
+            self,
+            nodes=self.nodes[games],
+            sizes=self.sizes[games],
+            codes=self.codes[candidates],
+            spares=self.spares[candidates],
+            parents=self.parents[games],
+            answers=self.answers[games],
+        )
 
 
 class Replay:
@@ -85,7 +93,9 @@ class Replay:
         self.answers = tuple(dict.fromkeys(rules.answers + strategy.answers))
         self._columns = np.array([self.answers.index(score) for score in strategy.answers], int)
         self._degrees = np.diff(strategy.starts)
-        self._shared = np.bincount(strategy.branch_targets, minlength=len(self._degrees)) > 1
+        uses = np.bincount(strategy.branch_targets, minlength=len(self._degrees))
+        self._shared = (uses > 1) & (self._degrees > 0)
+        self._finishers = Finishers(rules, strategy.finishers, effort)
         self._seen: dict[tuple[int, bytes], int] = {}
         self._seen_bytes = 0
 
@@ -95,31 +105,42 @@ class Replay:
         if size > 1:
             codes, none = np.arange(size, dtype=np.uint16), np.zeros(1, int)
             spares = self.rules.start()
-            self._finish(Wave(0, none + root, none + size, codes, spares, None, none, none), 0)
+            self._follow(Wave(0, none + root, none + size, codes, spares, None, none, none), 0)
         elif self.closing > self.depth:
             raise Lost(Flaw.TOO_LONG, [], root)
         return self.worst
 
-    def _finish(self, wave: Wave, held: int) -> None:
+    def _follow(self, wave: Wave, held: int) -> None:
         held += len(wave.codes) + 10 * len(wave.nodes)
         self.effort.hold(wave.played, held)
-        for batch in wave.batches(BATCH // len(self.answers)):
-            self._finish(self._play(batch), held)
+        planned, size = wave.nodes != NO_NODE, BATCH // len(self.answers)
+        for batch in wave.only(~planned).batches(size):
+            self._finish(batch)
+        for batch in wave.only(planned).batches(size):
+            self._follow(self._play(batch), held)
+
+    def _finish(self, wave: Wave) -> None:
+        """End the games that have no node, each by repeating a finisher."""
+        self._refuse(wave, self._finishers.unfinished(wave.sizes, wave.codes), Flaw.NO_PLAN)
+        self._count(wave, np.ones(len(wave.nodes), bool))
+
+    def _count(self, wave: Wave, repeats: NDArray[np.bool_]) -> None:
+        """Hold to the depth the next guess of each game, and all that repeating it takes."""
+        self._refuse(wave, repeats & self.hit, Flaw.PAIR_UNDER_HIT)
+        lengths = wave.played + 1 + repeats * _two_largest(wave) + self.closing  # lemma 2
+        self._refuse(wave, lengths > self.depth, Flaw.TOO_LONG)
+        self.worst = max(self.worst, int(lengths.max()))
 
     def _play(self, wave: Wave) -> Wave:
         """Make one guess in every game, and return the games that some answer leaves open."""
-        self._refuse(wave, wave.nodes == NO_NODE, Flaw.NO_PLAN)
         games = np.repeat(np.arange(len(wave.nodes)), wave.sizes)
         truths = self.rules.scores(self.strategy.guesses[wave.nodes][games], wave.codes)
         given = np.zeros((len(wave.nodes), len(self.answers)), bool)
         given[games, truths] = True
 
         repeats = self.strategy.repeats[wave.nodes]
-        self._refuse(wave, repeats & self.hit, Flaw.PAIR_UNDER_HIT)
         self._refuse(wave, repeats & (given.sum(axis=1) < wave.sizes), Flaw.CONFUSED)
-        lengths = wave.played + 1 + repeats * _two_largest(wave) + self.closing  # lemma 2
-        self._refuse(wave, lengths > self.depth, Flaw.TOO_LONG)
-        self.worst = max(self.worst, int(lengths.max()))
+        self._count(wave, repeats)
 
         going = np.flatnonzero(~repeats)
         going = going[~self._seen_before(wave, going)]

@@ -1,16 +1,20 @@
 """The certificates that come with cpmind, and the names that certificate files are given."""
 
+import difflib
+import os
 import re
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
-from cpmind.certificate.file import read_certificate
 from cpmind.certificate.follow import depth_under
 from cpmind.certificate.model import Certificate, StaticStrategy
+from cpmind.errors import InputError
+from cpmind.files import StrPath
 from cpmind.game import Ending, Feedback, Game
 
 FOLDER = Path(__file__).parent.parent / "data"
+_NAME = re.compile(r"(?:mm|ab)-\d[\w-]*")
 _STRATEGY = re.compile(rf"-({'|'.join(Ending)})-at-most-(\d+)\.cert")
 
 
@@ -22,6 +26,19 @@ def file_name(certificate: Certificate) -> str:
 
 def shipped_paths() -> list[Path]:
     return sorted(FOLDER.glob("*.cert"))
+
+
+def locate(path: StrPath) -> StrPath:
+    """Return `path`; or, if there is no such file, the shipped certificate of that name."""
+    name = os.fspath(path).removesuffix(".cert")
+    if os.path.lexists(path) or not _NAME.fullmatch(name):
+        return path
+    shipped = {file.stem: file for file in shipped_paths()}
+    if name not in shipped:
+        near = difflib.get_close_matches(name, shipped, 1, 0.5)
+        hint = f": did you mean {near[0]}?" if near else ""
+        raise InputError(f"{path} is neither a file nor a shipped certificate{hint}")
+    return shipped[name]
 
 
 def shipped_strategy(game: Game, ending: Ending = Ending.CERTAIN) -> Certificate | None:
@@ -47,4 +64,6 @@ def game_stem(game: Game) -> str:
 
 @lru_cache(maxsize=4)
 def _read(path: Path) -> Certificate:
+    from cpmind.certificate.file import read_certificate  # which imports `locate`
+
     return read_certificate(path)

@@ -8,6 +8,7 @@ import numpy as np
 from cpmind.board import Clue
 from cpmind.budget import Budget, ProgressCallback
 from cpmind.certificate.effort import Effort
+from cpmind.certificate.finishers import first_finisher
 from cpmind.certificate.graph import check_shape
 from cpmind.certificate.model import Certificate, Claim, Refutation, StaticStrategy, Strategy
 from cpmind.certificate.replay import NO_NODE, Flaw, Lost, Replay
@@ -58,9 +59,9 @@ def verify(
     if certificate is None:
         raise InputError("there is no certificate to verify")
     if not isinstance(certificate, Certificate):
-        from cpmind.certificate.file import read_certificate
+        from cpmind.certificate.file import read_within
 
-        certificate = read_certificate(certificate)
+        certificate = read_within(certificate, budget)
     check_shape(certificate)
     evidence = certificate.evidence
     static = isinstance(evidence, StaticStrategy)
@@ -109,10 +110,14 @@ def _explain(replay: Replay, lost: Lost) -> tuple[str, Line]:
         return "the strategy has no plan for a position with several candidates", lost.line
     if lost.flaw is Flaw.PAIR_UNDER_HIT:
         return "the strategy repeats a guess by lemma 2, which does not hold under hit", lost.line
-    if lost.node == NO_NODE or rules.size == 1 or not strategy.repeats[lost.node]:
+    position, guess = _position_after(replay, lost.line), None
+    if lost.node == NO_NODE:
+        guess = first_finisher(rules, strategy.finishers, np.flatnonzero(position != OUT))
+    elif strategy.repeats[lost.node]:
+        guess = int(strategy.guesses[lost.node])
+    if guess is None or rules.size == 1:
         return too_long, lost.line
-    guess = int(strategy.guesses[lost.node])
-    position, truths = _position_after(replay, lost.line), rules.row(guess)
+    truths = rules.row(guess)
     if lost.flaw is Flaw.CONFUSED:
         commonest = int(np.bincount(truths[position != OUT]).argmax())
         text = rules.game.text(rules.code(guess))

@@ -124,14 +124,18 @@ def check(path: str, claim: ClaimOptions, budget: Budget) -> Checked:
 
 def _read(path: str, claim: ClaimOptions, budget: Budget) -> "Written":
     from cpmind.certificate.file import MAX_BYTES, MAX_HEADER_BYTES, from_bytes
+    from cpmind.certificate.shipped import locate
     from cpmind.notation.strategy import Written, parse_strategy
 
-    data = sys.stdin.buffer.read(MAX_BYTES + 1) if path == "-" else read_bytes(path, MAX_BYTES)
+    if path == "-":
+        data = sys.stdin.buffer.read(MAX_BYTES + 1)
+    else:
+        data = read_bytes(locate(path), MAX_BYTES)
     # A certificate whose first bytes are damaged must not be read as text.
     head = data[:MAX_HEADER_BYTES]
     if not (head.startswith(b'{"') or _SIGNATURE in head[:40] or b"\n\xfd7zXZ" in head):
         return parse_strategy(data, claim.given(), budget, static=claim.static)
-    certificate = from_bytes(data)
+    certificate = from_bytes(data, budget)
     _check_agrees(certificate, claim)
     return Written(certificate, certificate.depth)
 

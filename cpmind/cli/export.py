@@ -139,8 +139,8 @@ def graphviz(
     """
     from cpmind.notation.graphviz import format_graphviz
 
-    def draw(certificate: "Certificate") -> str:
-        return format_graphviz(certificate, levels)
+    def draw(certificate: "Certificate", budget: Budget) -> str:
+        return format_graphviz(certificate, budget, levels)
 
     return _convert(draw, path, claim, output, time_limit, as_json)
 
@@ -160,7 +160,7 @@ def _board(
 
 
 def _convert(
-    write: Callable[["Certificate"], str],
+    write: Callable[["Certificate", Budget], str],
     path: str,
     claim: ClaimOptions,
     output: str | None,
@@ -173,7 +173,7 @@ def _convert(
     with progress_display() as progress:
         checked = check(path, claim, replace(budget, progress=progress))
     if checked.verdict.valid:
-        return _deliver([write(checked.certificate)], checked.json(), output, as_json)
+        return _deliver([write(checked.certificate, budget)], checked.json(), output, as_json)
     warn(f"nothing was written, because {path} is invalid: {checked.verdict.reason}")
     if as_json:
         print_json(checked.json())

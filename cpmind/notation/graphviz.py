@@ -1,5 +1,6 @@
 """A strategy as a Graphviz drawing: a box for each guess, and an arrow for each answer."""
 
+from cpmind.budget import Budget
 from cpmind.certificate.model import Certificate
 from cpmind.certificate.rules import rules_of
 from cpmind.errors import InputError
@@ -9,7 +10,7 @@ MAX_BOXES = 20_000
 _NOTES = {Mark.REPEAT: " (repeat)", Mark.CUT: " ..."}
 
 
-def format_graphviz(certificate: Certificate, levels: int | None = None) -> str:
+def format_graphviz(certificate: Certificate, budget: Budget, levels: int | None = None) -> str:
     """Draw a valid strategy, or its first `levels` guesses."""
     game, rules = certificate.game, rules_of(certificate.game)
     title = f"{game}, ending {certificate.ending}: at most {certificate.depth} guesses"
@@ -34,7 +35,7 @@ def format_graphviz(certificate: Certificate, levels: int | None = None) -> str:
                 lines.append(f'  n{box} -> n{draw(following)} [label="{answer_text(score)}"];')
         return box
 
-    draw(unfold(certificate, levels))
+    draw(unfold(certificate, budget, levels))
     return "\n".join([*lines, "}\n"])
 
 

@@ -14,9 +14,11 @@ from numpy.typing import NDArray
 from cpmind.budget import Budget
 from cpmind.certificate.build import StrategyBuilder
 from cpmind.certificate.effort import Effort
+from cpmind.certificate.finishers import first_finisher
 from cpmind.certificate.follow import branches_of
 from cpmind.certificate.graph import MAX_ANSWERS
-from cpmind.certificate.model import Certificate, Strategy
+from cpmind.certificate.model import Certificate, Claim, Strategy
+from cpmind.certificate.replay import NO_NODE
 from cpmind.certificate.rules import OUT, rules_of
 from cpmind.errors import InputError
 from cpmind.game import Ending, Feedback, Game, Score
@@ -79,6 +81,11 @@ class _Part(NamedTuple):
     is_true: bool
     spares: NDArray[np.int8]
 
+    @property
+    def is_open(self) -> bool:
+        """Whether it needs a plan of its own (lemma 1)."""
+        return self.is_true and self.size > 1
+
     def of(self, before: _Candidates) -> _Candidates:
         alive = self.spares != OUT
         return _Candidates(before.codes[alive], self.spares[alive])
@@ -102,38 +109,59 @@ class _Splitter:
         return map(_Part, self.scores, sizes, agrees.any(axis=1).tolist(), spares)
 
 
-def unfold(certificate: Certificate, levels: int | None = None) -> Situation:
+def unfold(certificate: Certificate, budget: Budget, levels: int | None = None) -> Situation:
     """Return the start of a valid strategy. Equal plans for equal positions are one object."""
     game, strategy = certificate.game, certificate.evidence
     if not isinstance(strategy, Strategy):
-        raise InputError("this certificate holds no strategy that adapts to the answers")
-    splitter = _Splitter(game, certificate.ending)
-    known: dict[tuple[int, int | None, bytes], Plan] = {}
-
-    def plan_of(node: int, position: _Candidates, level: int) -> Plan:
-        guess = int(strategy.guesses[node])
-        if strategy.repeats[node] and game.lies:
-            return Plan(guess, Mark.REPEAT)
-        if strategy.starts[node] == strategy.starts[node + 1]:
-            return Plan(guess, Mark.NONE if guess in position.codes else Mark.NO_CANDIDATE)
-        if level == levels:
-            return Plan(guess, Mark.CUT)
-        key = node, levels and level, position.key()
-        if key not in known:
-            _check_limits(level, len(known))
-            known[key] = plan = Plan(guess)
-            branches = branches_of(strategy, node)
-            for part in splitter.parts(position, guess):
-                planned = part.is_true and part.size > 1
-                then = (
-                    plan_of(branches[part.score], part.of(position), level + 1) if planned else None
-                )
-                plan.situations[part.score] = Situation(part.size, then)
-        return known[key]
-
+        static = certificate.claim is Claim.AT_MOST
+        kind = "a fixed list of guesses" if static else "a refutation"
+        raise InputError(f"this is {kind}, not a strategy that adapts to the answers")
     if game.size == 1:
         return Situation(1, Plan(0))
-    return Situation(game.size, plan_of(len(strategy.guesses) - 1, splitter.start, 1))
+    splitter = _Splitter(game, certificate.ending)
+    unfolder = _Unfolder(strategy, splitter, levels, budget)
+    return Situation(game.size, unfolder.plan(len(strategy.guesses) - 1, splitter.start, 1))
+
+
+class _Unfolder:
+    def __init__(
+        self, strategy: Strategy, splitter: _Splitter, levels: int | None, budget: Budget
+    ) -> None:
+        self._strategy, self._splitter = strategy, splitter
+        self._levels, self._budget = levels, budget
+        self._known: dict[tuple[int, int | None, bytes], Plan] = {}
+
+    def plan(self, node: int, position: _Candidates, level: int) -> Plan:
+        strategy, rules = self._strategy, self._splitter.rules
+        if node == NO_NODE:
+            guess = first_finisher(rules, strategy.finishers, position.codes)
+            assert guess is not None
+            return self._leaf(guess, position, repeats=True)
+        guess = int(strategy.guesses[node])
+        if strategy.repeats[node]:
+            return self._leaf(guess, position, repeats=True)
+        key = node, self._levels and level, position.key()
+        if key in self._known:
+            return self._known[key]
+        parts = list(self._splitter.parts(position, guess))
+        if not any(part.is_open for part in parts):
+            return self._leaf(guess, position, repeats=False)
+        if level == self._levels:
+            return Plan(guess, Mark.CUT)
+        self._budget.check()
+        _check_limits(level, len(self._known))
+        self._known[key] = plan = Plan(guess)
+        branches = branches_of(strategy, node)
+        for part in parts:
+            child = branches.get(part.score, NO_NODE)
+            then = self.plan(child, part.of(position), level + 1) if part.is_open else None
+            plan.situations[part.score] = Situation(part.size, then)
+        return plan
+
+    def _leaf(self, guess: int, position: _Candidates, *, repeats: bool) -> Plan:
+        if repeats and self._splitter.rules.game.lies:
+            return Plan(guess, Mark.REPEAT)
+        return Plan(guess, Mark.NONE if guess in position.codes else Mark.NO_CANDIDATE)
 
 
 def _check_limits(level: int, plans: int) -> None:

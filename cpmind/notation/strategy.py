@@ -83,7 +83,7 @@ def parse_strategy(
     return Written(certificate, header.depth, header.assumed, _capped(warnings))
 
 
-def format_strategy(certificate: Certificate) -> str:
+def format_strategy(certificate: Certificate, budget: Budget) -> str:
     """Write a valid strategy. One for a classic game has no header, so other programs read it."""
     game, evidence = certificate.game, certificate.evidence
     header = (
@@ -93,7 +93,7 @@ def format_strategy(certificate: Certificate) -> str:
     )
     if isinstance(evidence, StaticStrategy):
         return header + "".join(f"{game.text(guess)}\n" for guess in evidence.guesses)
-    expression = format_expression(unfold(certificate), game)
+    expression = format_expression(unfold(certificate, budget), game)
     start = _START.match(expression)
     classic = start and _inferred(start, {}) == game and certificate.ending is not Ending.IDENTIFY
     return expression if classic else header + expression

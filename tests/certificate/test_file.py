@@ -10,6 +10,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cpmind import Game, InputError, Score, read_certificate, verify, write_certificate
+from cpmind.budget import Budget
 from cpmind.certificate import columns
 from cpmind.certificate.build import StrategyBuilder
 from cpmind.certificate.file import from_bytes, to_bytes
@@ -66,7 +67,7 @@ def test_any_graph_comes_back(kind, nodes, seed):
 
 @given(st.lists(st.integers(0, 2**28 - 1)))
 def test_any_column_comes_back(numbers):
-    packed = columns.Unpacker(columns.pack([np.array(numbers, int)]))
+    packed = columns.Unpacker(columns.pack([np.array(numbers, int)]), Budget())
     assert packed.column(len(numbers)).tolist() == numbers
     packed.finish()
 

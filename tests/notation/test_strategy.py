@@ -47,18 +47,18 @@ def worst(text, **options):
 @pytest.mark.parametrize("ending", Ending)
 def test_a_strategy_comes_back_from_its_expression(game, ending):
     certificate = best(game, ending, lemmas=game.size % 2 == 1)
-    text = format_strategy(certificate)
+    text = format_strategy(certificate, Budget())
     written = read(text)
     assert (written.certificate.game, written.warnings) == (game, ())
     assert verify(written.certificate).worst == certificate.depth
-    assert format_strategy(replace(written.certificate, depth=certificate.depth)) == text
+    assert format_strategy(replace(written.certificate, depth=certificate.depth), Budget()) == text
 
 
 def test_a_classic_strategy_is_written_with_no_header():
     written = read(TEXT)
     assert (written.certificate.game, written.depth) == (small_game(2, 3), None)
     assert written.assumed == ("pegs", "symbols", "repeats", "lies")
-    assert format_strategy(written.certificate) == TEXT
+    assert format_strategy(written.certificate, Budget()) == TEXT
 
 
 @pytest.mark.parametrize(
@@ -164,22 +164,22 @@ def test_no_edit_crashes_or_proves_too_much(at, dropped, added):
 def test_a_static_list_is_read_as_people_write_it(text):
     certificate = read(text).certificate
     assert ["".join(guess) for guess in certificate.evidence.guesses] == GREENWELL
-    assert read(format_strategy(certificate)).certificate.evidence == certificate.evidence
+    assert read(format_strategy(certificate, Budget())).certificate.evidence == certificate.evidence
 
 
 def test_a_drawing_has_a_box_for_each_plan():
     certificate = read(TEXT, depth=4).certificate
-    drawing = format_graphviz(certificate)
+    drawing = format_graphviz(certificate, Budget())
     assert (drawing.count(" left"), drawing.count("->")) == (4, 3)
     assert 'n0 -> n1 [label="0A0B"]' in drawing
-    assert "11 ...\\n4 left" in format_graphviz(certificate, levels=2)
-    assert "->" not in format_graphviz(certificate, levels=1)
+    assert "11 ...\\n4 left" in format_graphviz(certificate, Budget(), levels=2)
+    assert "->" not in format_graphviz(certificate, Budget(), levels=1)
 
 
 @pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
 def test_symbols_stay_text_in_a_drawing():
     game = Game(pegs=1, symbols=['"];x', "\\N", "&lt;"])
-    drawing = format_graphviz(best(game, "hit")).encode()
+    drawing = format_graphviz(best(game, "hit"), Budget()).encode()
     svg = subprocess.run(["dot", "-Tsvg"], input=drawing, capture_output=True, check=True).stdout
     assert b">&quot;];x<" in svg
     assert b">\\N<" in svg
