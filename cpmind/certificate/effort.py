@@ -7,7 +7,8 @@ from cpmind.errors import LimitReached
 
 # A step is one candidate tested against one answer: about 10 ns.
 FREE_STEPS = 500_000_000
-STEPS_PER_ITEM = 2_000
+STEPS_PER_ITEM = 5_000
+MAX_STEPS = 100_000_000_000
 STEPS_PER_BATCH = 20_000
 STEPS_PER_POSITION = 20
 MAX_LINE = 400
@@ -23,7 +24,7 @@ class Effort:
     def __init__(self, budget: Budget, items: int) -> None:
         self._budget = budget
         timed = math.isfinite(budget.deadline)
-        self._allowed = math.inf if timed else FREE_STEPS + STEPS_PER_ITEM * items
+        self._allowed = math.inf if timed else min(FREE_STEPS + STEPS_PER_ITEM * items, MAX_STEPS)
         self._steps = 0
         self._positions = 0
 
@@ -32,8 +33,8 @@ class Effort:
         self._steps += STEPS_PER_BATCH + steps + STEPS_PER_POSITION * positions
         if self._steps > self._allowed:
             raise LimitReached(
-                f"the check passed its limit of {self._allowed:,} steps, which is far more than "
-                "evidence of this size should take; give a time limit to go on for that long"
+                f"the check passed its limit of {self._allowed:,} steps for evidence of this size: "
+                "give a time limit to go on for that long"
             )
         if positions:
             self._positions += positions

@@ -160,7 +160,9 @@ def _field(header: dict[str, Any], name: str, kind: type) -> Any:
 
 def _game(fields: dict[str, Any]) -> Game:
     kinds = {"pegs": int, "symbols": list, "repeats": bool, "feedback": str, "lies": int}
-    return Game(**{name: _field(fields, name, kind) for name, kind in kinds.items()})
+    rules = {name: _field(fields, name, kind) for name, kind in kinds.items()}
+    require(all(type(it) is str for it in rules["symbols"]), "its header has no valid symbols")
+    return Game(**rules)
 
 
 def _answers(header: dict[str, Any]) -> tuple[Score, ...]:

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cpmind.budget import Budget
+from cpmind.cli.deciding import title
 from cpmind.cli.options import Command, GameOptions, ending_option, game_options
 from cpmind.cli.output import answer_json, say, warn
 from cpmind.errors import InputError
@@ -78,9 +79,9 @@ class Checked:
 
     def show(self, prefix: str = "") -> None:
         verdict, game = self.verdict, self.verdict.game
-        title = f"{game}, {'static' if verdict.static else f'ending {verdict.ending}'}"
+        subject = title(game, verdict.ending, verdict.static)
         word, style = ("valid", "green") if verdict.valid else ("INVALID", "red")
-        say(f"{prefix}{word}: {title}: {self._claim()}", style)
+        say(f"{prefix}{word}: {subject}: {self._claim()}", style)
         if self.assumed:
             say(f"Assumed: {', '.join(_assumption(game, name) for name in self.assumed)}.")
         if verdict.reason:

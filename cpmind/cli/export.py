@@ -1,9 +1,9 @@
 """`cpmind export`"""
 
+import os
 import sys
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
@@ -11,7 +11,7 @@ import click
 from cpmind.board import Board
 from cpmind.budget import Budget
 from cpmind.cli.boards import BoardSource, board_options
-from cpmind.cli.evidence import ClaimOptions, check, claim_options
+from cpmind.cli.evidence import Checked, ClaimOptions, check, claim_options
 from cpmind.cli.options import Command, json_option, time_limit_option
 from cpmind.cli.output import EXIT_NO, answer_json, print_json, progress_display, warn
 from cpmind.errors import InputError
@@ -31,6 +31,7 @@ def command() -> None:
     Examples:
       cpmind export dimacs --clue "1122 1A0B" --lies 1 -o board.cnf
       cpmind export cnf --pegs 2 --colors 3 --lies 1 --depth 6 -o strategy.cnf
+      cpmind export expression mm-4-6-lies-0-certain-at-most-5
       cpmind export graphviz strategy.cert --levels 2 | dot -Tsvg > strategy.svg
     """
 
@@ -38,6 +39,24 @@ def command() -> None:
 def _output_options(kind: Command) -> Command:
     output = click.option("-o", "--output", metavar="FILE", help="Write here, not to stdout.")
     return output(time_limit_option(json_option(kind)))
+
+
+@command.command("board")
+@board_options
+@_output_options
+def plain(source: BoardSource, output: str | None, time_limit: float | None, as_json: bool) -> int:
+    """A board in the plain form, however it was written.
+
+    \b
+    Example:
+      cpmind export board --clue "1122 (1, 0)" -o board.txt
+    """
+    from cpmind.notation.plain import format_board
+
+    _protect(source.path, output)
+    board = source.read()
+    facts = answer_json(Status.OK, board.game, board.assumed)
+    return _deliver([format_board(board)], facts, output, as_json)
 
 
 @command.command()
@@ -145,6 +164,29 @@ def graphviz(
     return _convert(draw, path, claim, output, time_limit, as_json)
 
 
+@command.command("certificate")
+@click.argument("path", metavar="FILE")
+@claim_options
+@_output_options
+def packed(
+    path: str, claim: ClaimOptions, output: str | None, time_limit: float | None, as_json: bool
+) -> int:
+    """A written strategy as a certificate, which evaluate and suggest can follow.
+
+    \b
+    Example:
+      cpmind export certificate knuth.txt -o knuth.cert
+    """
+    from cpmind.certificate.file import write_certificate
+
+    if output is None or output == "-":
+        raise InputError("a certificate is not text: name its file, as in -o strategy.cert")
+    if (checked := _valid(path, claim, output, Budget.of(time_limit), as_json)) is None:
+        return EXIT_NO
+    write_certificate(checked.certificate, output)
+    return _written(checked.json(), output, as_json)
+
+
 def _board(
     source: BoardSource, output: str | None, budget: Budget
 ) -> tuple[Board, dict[str, object]]:
@@ -167,26 +209,31 @@ def _convert(
     time_limit: float | None,
     as_json: bool,
 ) -> int:
-    """Only a strategy that the checker accepts is written."""
-    _protect(path, output)
     budget = Budget.of(time_limit)
+    if (checked := _valid(path, claim, output, budget, as_json)) is None:
+        return EXIT_NO
+    return _deliver([write(checked.certificate, budget)], checked.json(), output, as_json)
+
+
+def _valid(
+    path: str, claim: ClaimOptions, output: str | None, budget: Budget, as_json: bool
+) -> Checked | None:
+    """Only what the checker accepts is written."""
+    _protect(path, output)
     with progress_display() as progress:
         checked = check(path, claim, replace(budget, progress=progress))
     if checked.verdict.valid:
-        return _deliver([write(checked.certificate, budget)], checked.json(), output, as_json)
+        return checked
     warn(f"nothing was written, because {path} is invalid: {checked.verdict.reason}")
     if as_json:
         print_json(checked.json())
-    return EXIT_NO
+    return None
 
 
 def _protect(path: str | None, output: str | None) -> None:
-    if (
-        path
-        and output
-        and "-" not in (path, output)
-        and Path(path).resolve() == Path(output).resolve()
-    ):
+    if path is None or output is None or "-" in (path, output):
+        return
+    if os.path.realpath(path) == os.path.realpath(output):
         raise InputError(f"{output} is the input: write to another file")
 
 

@@ -1,12 +1,13 @@
 """`cpmind verify`"""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import click
 
 from cpmind.budget import Budget
+from cpmind.cli.deciding import EXIT_INTERRUPTED
 from cpmind.cli.evidence import Checked, ClaimOptions, check, claim_options
 from cpmind.cli.options import json_option, time_limit_option
 from cpmind.cli.output import (
@@ -22,10 +23,14 @@ from cpmind.cli.output import (
 from cpmind.errors import InputError, LimitReached
 from cpmind.game import Ending, Game, game_to_json
 
+_WORDS = {EXIT_BAD_INPUT: "error", EXIT_UNKNOWN: "unknown", EXIT_INTERRUPTED: "unknown"}
+
 
 @click.command()
 @click.argument("paths", metavar="[FILE]...", nargs=-1)
-@click.option("--shipped", is_flag=True, help="Check all that come with cpmind, and list them.")
+@click.option(
+    "--shipped", is_flag=True, help="Check all that come with cpmind, and print their bounds."
+)
 @claim_options
 @time_limit_option
 @json_option
@@ -39,11 +44,13 @@ def command(
     """Check a certificate or a written strategy.
 
     FILE is a certificate, a strategy in Knuth's notation, or a static list of guesses; - is stdin.
-    A certificate names its own game, ending and depth. For a text, options may name them.
+    A shipped certificate is found by its name. A certificate names its own game, ending and depth.
+    For a text, options may name them. For several files, a table of what they prove follows.
 
     \b
     Examples:
       cpmind verify --shipped
+      cpmind verify mm-4-6-lies-1-certain-at-most-7
       cpmind verify knuth.txt --depth 5
       echo 1221 2354 3311 4524 5656 6643 | cpmind verify -
 
@@ -56,7 +63,13 @@ def command(
     budget = Budget.of(time_limit)
     if len(paths) > 1 or shipped:
         return _check_all(paths, claim, budget, shipped, as_json)
-    checked = _check(paths[0], claim, budget)
+    try:
+        checked = _check(paths[0], claim, budget)
+    except KeyboardInterrupt:
+        warn("unknown: interrupted")
+        if as_json:
+            print_json({"status": "unknown", "error": "interrupted", "line": None})
+        return EXIT_INTERRUPTED
     if as_json:
         print_json(checked.json())
     else:
@@ -71,7 +84,8 @@ def _shipped(paths: Sequence[str], claim: ClaimOptions) -> list[str]:
         raise InputError("--shipped takes no file, and no option that names a game or a claim")
     if not shipped_paths():
         raise InputError(f"there is no certificate in {FOLDER}: install cpmind again")
-    return list(map(str, shipped_paths()))
+    # The small ones first, so that a time limit or Ctrl-C leaves as many bounds as it can.
+    return [str(path) for path in sorted(shipped_paths(), key=lambda path: path.stat().st_size)]
 
 
 def _check(path: str, claim: ClaimOptions, budget: Budget) -> Checked:
@@ -96,47 +110,73 @@ class _Bounds:
         return str(self.upper) if self.lower == self.upper else f"{self.lower} to {self.upper}"
 
 
+@dataclass
+class _Survey:
+    """Several files, and the bounds that they prove. One bad file does not stop the others."""
+
+    as_json: bool
+    files: list[dict[str, object]] = field(default_factory=list)
+    statuses: set[int] = field(default_factory=set)
+    proved: dict[tuple[Game, Ending], _Bounds] = field(default_factory=dict)
+
+    def check(self, path: str, name: str, claim: ClaimOptions, budget: Budget) -> None:
+        try:
+            checked = _check(path, claim, budget)
+        except InputError as error:
+            self._fail(path, name, EXIT_BAD_INPUT, str(error), error.line)
+        except (LimitReached, MemoryError) as error:
+            self._fail(path, name, EXIT_UNKNOWN, str(error) or "memory ran out")
+        except KeyboardInterrupt:
+            self._fail(path, name, EXIT_INTERRUPTED, "interrupted")
+        else:
+            self._add(path, name, checked)
+
+    @property
+    def status(self) -> int:
+        order = (EXIT_INTERRUPTED, EXIT_BAD_INPUT, EXIT_NO, EXIT_UNKNOWN)
+        return next((status for status in order if status in self.statuses), 0)
+
+    def rows(self) -> list[tuple[Game, Ending, _Bounds]]:
+        keys = sorted(self.proved, key=lambda key: (key[0].size, key[1], key[0].lies))
+        return [(*key, self.proved[key]) for key in keys]
+
+    def json(self) -> dict[str, object]:
+        bounds = [{"game": game_to_json(g), "ending": e, **vars(b)} for g, e, b in self.rows()]
+        facts = {"files": self.files, "bounds": bounds}
+        if self.status not in _WORDS:
+            return {"status": "ok", "valid": self.status == 0, **facts}
+        first = next(file for file in self.files if file["status"] == _WORDS[self.status])
+        error = f"{first['path']}: {first['error']}"
+        return {"status": first["status"], "error": error, "line": first["line"], **facts}
+
+    def _add(self, path: str, name: str, checked: Checked) -> None:
+        verdict = checked.verdict
+        self.files.append({"path": path, **checked.json()})
+        if not self.as_json:
+            checked.show(f"{name}: ")
+        if not verdict.valid:
+            self.statuses.add(EXIT_NO)
+        elif checked.depth is not None:
+            bounds = self.proved.setdefault((verdict.game, verdict.ending), _Bounds())
+            bounds.add(verdict.claim, checked.depth)
+
+    def _fail(self, path: str, name: str, status: int, error: str, line: int | None = None) -> None:
+        self.statuses.add(status)
+        self.files.append({"path": path, "status": _WORDS[status], "error": error, "line": line})
+        warn(f"{name}: {_WORDS[status]}: {error}")
+
+
 def _check_all(
     paths: Sequence[str], claim: ClaimOptions, budget: Budget, shipped: bool, as_json: bool
 ) -> int:
-    """One bad file does not stop the others from being checked."""
-    files: list[dict[str, object]] = []
-    statuses, proved = set(), dict[tuple[Game, Ending], _Bounds]()
+    survey = _Survey(as_json)
     for path in paths:
-        name = Path(path).name if shipped else path
-        try:
-            checked = _check(path, claim, budget)
-        except (InputError, LimitReached) as error:
-            bad = isinstance(error, InputError)
-            status, line = "error" if bad else "unknown", getattr(error, "line", None)
-            statuses.add(EXIT_BAD_INPUT if bad else EXIT_UNKNOWN)
-            files.append({"path": path, "status": status, "error": str(error), "line": line})
-            warn(f"{name}: {status}: {error}")
-            continue
-        verdict = checked.verdict
-        files.append({"path": path, **checked.json()})
-        if not as_json:
-            checked.show(f"{name}: ")
-        if verdict.valid:
-            bounds = proved.setdefault((verdict.game, verdict.ending), _Bounds())
-            bounds.add(verdict.claim, verdict.depth)
-        else:
-            statuses.add(EXIT_NO)
-    worst = next((s for s in (EXIT_BAD_INPUT, EXIT_NO, EXIT_UNKNOWN) if s in statuses), 0)
-    rows = sorted(proved.items(), key=lambda row: (row[0][0].size, row[0][1], row[0][0].lies))
+        survey.check(path, Path(path).stem if shipped else path, claim, budget)
+        if survey.status == EXIT_INTERRUPTED:
+            break
     if as_json:
-        table = [{"game": game_to_json(g), "ending": e, **vars(bounds)} for (g, e), bounds in rows]
-        print_json(_summary(worst, files) | ({"bounds": table} if shipped else {}))
-    elif shipped:
+        print_json(survey.json())
+    elif survey.proved:
         say()
-        print_table(("Game", "Ending", "Guesses"), [(*key, bounds) for key, bounds in rows])
-    return worst
-
-
-def _summary(status: int, files: list[dict[str, object]]) -> dict[str, object]:
-    word = {EXIT_BAD_INPUT: "error", EXIT_UNKNOWN: "unknown"}.get(status, "ok")
-    if word == "ok":
-        return {"status": word, "valid": status == 0, "files": files}
-    first = next(file for file in files if file["status"] == word)
-    error = f"{first['path']}: {first['error']}"
-    return {"status": word, "error": error, "line": first["line"], "files": files}
+        print_table(("Game", "Ending", "Guesses"), survey.rows())
+    return survey.status

@@ -5,6 +5,7 @@ import string
 from collections import Counter
 from functools import cache
 
+from cpmind.budget import Budget
 from cpmind.certificate.rules import rules_of
 from cpmind.errors import InputError
 from cpmind.game import Game
@@ -21,14 +22,14 @@ _END = re.compile(r"\s*\Z")
 _SPACE = re.compile(r"\s*")
 
 
-def parse_expression(text: str, game: Game) -> Situation:
+def parse_expression(text: str, game: Game, budget: Budget) -> Situation:
     """Return the start of the game. `text` has its header and comments blanked out."""
-    return _Parser(text, game).parse()
+    return _Parser(text, game, budget).parse()
 
 
 class _Parser:
-    def __init__(self, text: str, game: Game) -> None:
-        self._text, self._game, self._at = text, game, 0
+    def __init__(self, text: str, game: Game, budget: Budget) -> None:
+        self._text, self._game, self._budget, self._at = text, game, budget, 0
         self._line, self._counted = 1, 0
         self._named: dict[str, Plan] = {}
         self._guess = cache(self._read_guess)
@@ -36,6 +37,7 @@ class _Parser:
         groups = (answer_groups(game, impossible=kept) for kept in (False, True))
         orders = ([score for group in order for score in group] for order in groups)
         self._orders = {len(order): order for order in orders}
+        self._longest = 2 * max(self._orders)
 
     def parse(self) -> Situation:
         start = self._situation(1)
@@ -57,6 +59,7 @@ class _Parser:
         return Situation(int(size), self._fill(Plan(), level) if opened else None)
 
     def _fill(self, plan: Plan, level: int) -> Plan:
+        self._budget.check()
         plan.line = self._where()
         if level > MAX_NESTING:
             raise InputError(f"plans are nested more than {MAX_NESTING} deep", plan.line)
@@ -67,6 +70,8 @@ class _Parser:
             raise InputError(error.cause, plan.line) from None
         situations = []
         while then != ")":
+            if len(situations) == self._longest:
+                raise InputError(f"the list of {guess.strip()} has too many entries", plan.line)
             situations.append(self._situation(level + 1))
             then = self._take(_NEXT, "',', ';' or ')'")[1]
         if situations:

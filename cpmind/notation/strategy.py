@@ -76,7 +76,8 @@ def parse_strategy(
         )
     ending = header.ending or Ending.CERTAIN
     folder = Folder(game, ending, budget, len(bare))
-    strategy = folder.strategy(parse_expression("\n" * above + bare[start.start() :], game).plan)
+    expression = "\n" * above + bare[start.start() :]
+    strategy = folder.strategy(parse_expression(expression, game, budget).plan)
     depth = MAX_DEPTH if header.depth is None else header.depth
     warnings = [*(title_warning(line) for line in titles if line.text), *folder.remarks]
     certificate = Certificate(game, ending, depth, strategy)

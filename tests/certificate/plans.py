@@ -3,10 +3,14 @@
 A plan is (guess, {score: plan}), or (guess, REPEAT), or None where there is no node.
 """
 
+from dataclasses import replace
 from functools import cache
+
+import numpy as np
 
 from cpmind import Score
 from cpmind.certificate.build import StrategyBuilder
+from cpmind.certificate.compact import compact
 from cpmind.certificate.model import Certificate
 from cpmind.game import Ending
 from tests import brute
@@ -47,7 +51,7 @@ def best_plan(game, ending, *, lemmas=True):
         if len(position) <= 1:
             return None
         for guess in game.codes() if lemmas and ending != "hit" else ():
-            if len(set(true_scores(game, position, guess))) == len(position):
+            if separates(game, position, guess):
                 return guess, REPEAT
         for guess in game.codes():
             parts = _afters(game, position, guess, ending).values()
@@ -63,7 +67,7 @@ def best_plan(game, ending, *, lemmas=True):
     return plan(brute.start(game), depth), depth
 
 
-def certificate_of(game, ending, depth, plan):
+def certificate_of(game, ending, depth, plan, finishers=()):
     scores, codes = all_scores(game), list(game.codes())
     builder, numbers = StrategyBuilder(scores), {}
 
@@ -76,7 +80,22 @@ def certificate_of(game, ending, depth, plan):
             numbers[id(plan)] = builder.add(codes.index(guess), targets)
         return numbers[id(plan)]
 
-    return Certificate(game, Ending(ending), depth, builder.build(add(plan) if plan else -1))
+    strategy = builder.build(add(plan) if plan else -1)
+    finishers = np.array([codes.index(guess) for guess in finishers], np.int32)
+    return Certificate(game, Ending(ending), depth, replace(strategy, finishers=finishers))
+
+
+def without_leaves(plan):
+    """Return the plan with no repeated guess in it, and those guesses."""
+    if plan is None or plan[1] == REPEAT:
+        return None, list(plan[:1] if plan else ())
+    below = {score: without_leaves(child) for score, child in plan[1].items()}
+    branches = {score: child for score, (child, _) in below.items() if child}
+    return (plan[0], branches), sorted({g for _, guesses in below.values() for g in guesses})
+
+
+def separates(game, position, guess):
+    return len(set(true_scores(game, position, guess))) == len(position)
 
 
 def best_certificate(game, ending, *, lemmas=True):
@@ -84,18 +103,24 @@ def best_certificate(game, ending, *, lemmas=True):
     return certificate_of(game, ending, depth, plan)
 
 
-def plan_wins(game, ending, depth, plan):
+def compacted(certificate):
+    return replace(certificate, evidence=compact(certificate.evidence))
+
+
+def plan_wins(game, ending, depth, plan, finishers=()):
     """Play every line to its end, against every score. No lemma is believed: its moves are played.
 
     `planned` is the position that the plan expects, which is larger once a score has stood in for
     another.
     """
     known, scores = {}, open_scores(game, ending)
+    ends = {guess: (guess, REPEAT) for guess in finishers}
 
     def wins(plan, position, planned, left, last):
         if len(position) <= 1:
             played = ending == "certain" and [code for code, _ in position] == [last]
             return not position or played or left >= (ending != "identify")
+        plan = plan or next((ends[g] for g in finishers if separates(game, planned, g)), None)
         if plan is None or left == 0 or (plan[1] == REPEAT and ending == "hit"):
             return False
         key = id(plan), position, planned, left

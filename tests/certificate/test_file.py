@@ -9,7 +9,15 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cpmind import Game, InputError, Score, read_certificate, verify, write_certificate
+from cpmind import (
+    Game,
+    InputError,
+    LimitReached,
+    Score,
+    read_certificate,
+    verify,
+    write_certificate,
+)
 from cpmind.budget import Budget
 from cpmind.certificate import columns
 from cpmind.certificate.build import StrategyBuilder
@@ -18,11 +26,11 @@ from cpmind.certificate.graph import starts_of
 from cpmind.certificate.model import Certificate, Refutation, StaticStrategy, Strategy
 from cpmind.game import Ending
 from tests.brute import small_game
-from tests.certificate.plans import best_certificate
+from tests.certificate.plans import best_certificate, compacted
 
 FORMATS = Path(__file__).parent.parent / "data" / "formats"
 ANSWERS = tuple(Score(n, n % 3) for n in range(16))
-GOOD = to_bytes(best_certificate(small_game(2, 3, lies=1), "certain"))
+GOOD = to_bytes(compacted(best_certificate(small_game(2, 3, lies=1), "certain")))
 
 
 def tree_number(graph, numbers):
@@ -89,7 +97,12 @@ def test_a_game_of_one_code_has_no_node():
 
 @pytest.mark.parametrize(
     ("kind", "claim", "depth"),
-    [("strategy", "at-most", 6), ("static", "at-most", 6), ("refutation", "more-than", 5)],
+    [
+        ("strategy", "at-most", 6),
+        ("finishers", "at-most", 6),
+        ("static", "at-most", 6),
+        ("refutation", "more-than", 5),
+    ],
 )
 def test_format_1_still_opens(kind, claim, depth):
     verdict = verify(FORMATS / f"certificate-1-{kind}.cert")
@@ -120,7 +133,7 @@ def packed(*lists):
     return columns.pack(map(np.array, lists))
 
 
-LOOP = {"nodes": 2, "edges": 2, "answers": [[0, 0]]}
+LOOP = {"finishers": 0, "nodes": 2, "edges": 2, "answers": [[0, 0]]}
 
 
 @pytest.mark.parametrize(
@@ -140,6 +153,10 @@ LOOP = {"nodes": 2, "edges": 2, "answers": [[0, 0]]}
         (resealed(game=game_with(pegs=100)), "at most 65,536 codes"),
         (resealed(game=game_with(symbols=["1"])), "not a code of the game"),
         (resealed(game=game_with(lies=None)), "no valid lies"),
+        (resealed(game=game_with(symbols=[1, None, []])), "no valid symbols"),
+        (resealed(finishers=10**6), "the number of finishers"),
+        (resealed(finishers=[]), "the number of finishers"),
+        (resealed(finishers=99), "shorter than its header says"),
         (resealed(nodes=10**12), "the number of nodes"),
         (resealed(edges=10**8), "nodes and edges, and this one has 100,000"),
         (resealed(nodes=1000), "damaged"),
@@ -154,6 +171,29 @@ LOOP = {"nodes": 2, "edges": 2, "answers": [[0, 0]]}
 def test_a_crafted_file_is_refused(data, cause):
     with pytest.raises(InputError, match=cause):
         from_bytes(data)
+
+
+JSON = st.recursive(
+    st.none() | st.booleans() | st.integers(-1, 200) | st.floats() | st.text(max_size=3),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.text(max_size=1), inner),
+    max_leaves=4,
+)
+HEADER = json.loads(GOOD.partition(b"\n")[0])
+
+
+@given(st.sampled_from([*HEADER][1:]), st.sampled_from([*HEADER["game"]]), st.booleans(), JSON)
+def test_a_changed_header_never_crashes(key, rule, in_game, value):
+    changes = {"game": game_with(**{rule: value})} if in_game else {key: value}
+    try:
+        verdict = verify(from_bytes(resealed(**changes)))
+    except InputError:
+        return
+    assert verdict.worst <= verdict.depth if verdict.valid else verdict.reason
+
+
+def test_reading_stops_at_the_time_limit():
+    with pytest.raises(LimitReached):
+        from_bytes(GOOD, Budget.of(0))
 
 
 @given(st.data())

@@ -7,7 +7,7 @@ from cpmind.certificate.follow import depth_under, follow
 from cpmind.game import Ending
 from tests import brute
 from tests.brute import small_game
-from tests.certificate.plans import after, best_certificate, open_scores
+from tests.certificate.plans import after, best_certificate, compacted, open_scores
 
 GAMES = [
     small_game(1, 1),
@@ -46,6 +46,8 @@ def longest(certificate, ending, position, clues):
 @pytest.mark.parametrize("ending", Ending)
 def test_following_wins_against_every_answer(game, proved, ending):
     certificate = best(game, proved)
+    if proved is Ending.CERTAIN:  # under identify it is the same strategy, with its leaves
+        certificate = compacted(certificate)
     depth = depth_under(ending, proved, certificate.depth, game.lies)
     if depth is None:
         with pytest.raises(InputError, match="no strategy to follow"):

@@ -1,14 +1,24 @@
-"""The checker must agree with a brute-force replay on every mutant of a good strategy."""
+"""The checker must agree with a brute-force replay on every mutant of good evidence."""
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
-from cpmind import Board, verify
+from cpmind import Board, exists, verify
+from cpmind.certificate.model import Reason
 from cpmind.game import Ending
+from tests import brute
 from tests.brute import small_game
-from tests.certificate.plans import REPEAT, all_scores, best_plan, certificate_of, plan_wins
+from tests.certificate.plans import (
+    REPEAT,
+    all_scores,
+    best_plan,
+    certificate_of,
+    plan_wins,
+    without_leaves,
+)
 
 GAMES = [
     small_game(1, 3, lies=1),
@@ -56,21 +66,63 @@ def mutants(game, ending, depth, plan, rng):
             yield name, (game, ending, depth + rng.choice((0, 0, 2)), mutate(plan, change, rng))
 
 
+def finisher_mutants(game, ending, depth, plan, rng):
+    bare, finishers = without_leaves(plan)
+    yield "use finishers", (game, ending, depth, bare, finishers)
+    for _ in range(5):
+        yield "use finishers", (game, ending, depth + 2, bare, rng.sample(list(game.codes()), 2))
+    for name, mutant in mutants(game, ending, depth, bare, rng) if bare and finishers else ():
+        yield name, (*mutant, finishers)
+
+
+def all_mutants(game, ending, rng):
+    for lemmas in (True, False):
+        plan, depth = best_plan(game, ending, lemmas=lemmas)
+        assert verify(certificate_of(game, ending, depth, plan)).worst == depth
+        yield from mutants(game, ending, depth, plan, rng)
+        yield from finisher_mutants(game, ending, depth, plan, rng) if lemmas else ()
+    # With every code a finisher, one is there whenever lemma 2 would apply.
+    yield "use finishers", (game, ending, depth + 2, (plan[0], {}), list(game.codes()))
+
+
 @pytest.mark.parametrize("ending", Ending)
 def test_the_checker_agrees_with_a_plain_replay_on_every_mutant(ending):
     rng, outcomes = random.Random(1), Counter()
     for game in GAMES:
-        for lemmas in (True, False):
-            plan, depth = best_plan(game, ending, lemmas=lemmas)
-            assert verify(certificate_of(game, ending, depth, plan)).worst == depth
-            for name, mutant in mutants(game, ending, depth, plan, rng):
-                verdict = verify(certificate_of(*mutant))
-                assert verdict.valid == plan_wins(*mutant), (name, mutant)
-                outcomes[name, verdict.valid] += 1
-                if not verdict.valid:
-                    assert_line_is_open(verdict)
-    assert len({name for name, valid in outcomes if not valid}) == 7
+        for name, mutant in all_mutants(game, ending, rng):
+            verdict = verify(certificate_of(*mutant))
+            assert verdict.valid == plan_wins(*mutant), (name, mutant)
+            outcomes[name, verdict.valid] += 1
+            if not verdict.valid:
+                assert_line_is_open(verdict)
+    assert len({name for name, valid in outcomes if not valid}) == 8
     assert sum(count for (_, valid), count in outcomes.items() if valid) > 50
+
+
+def changed_refutations(refutation, codes, rng):
+    """Yield the refutation, and then some with a few numbers changed in one column."""
+    yield refutation
+    limits = {"reasons": len(Reason), "reply_guesses": codes, "reply_targets": 1}
+    for name, limit in (limits | {"reply_answers": len(refutation.answers)}).items():
+        for changes in (1, 2, 5, 20):
+            column = getattr(refutation, name).copy()
+            for _ in range(changes if len(column) else 0):
+                column[rng.randrange(len(column))] = rng.randrange(limit)
+            yield replace(refutation, **{name: column})
+
+
+@pytest.mark.parametrize("ending", Ending)
+def test_no_mutant_refutes_a_game_that_is_won(ending):
+    rng = random.Random(2)
+    for game in GAMES:
+        too_few = brute.value(game, ending) - 1
+        good = exists(game, depth=too_few, ending=ending, engine="search", workers=1).certificate
+        assert verify(good)
+        for mutant in changed_refutations(good.evidence, game.size, rng):
+            for claimed in {game, game.with_lies(0)}:
+                for other in Ending:
+                    won = {"game": claimed, "ending": other, "depth": brute.value(claimed, other)}
+                    assert not verify(replace(good, evidence=mutant, **won)), (won, mutant)
 
 
 def assert_line_is_open(verdict):

@@ -1,4 +1,6 @@
-from cpmind import Game, read_certificate, write_certificate
+import pytest
+
+from cpmind import Game, InputError, read_certificate, write_certificate
 from cpmind.certificate import shipped
 from cpmind.certificate.follow import follow
 from cpmind.game import Ending
@@ -26,6 +28,18 @@ def test_a_strategy_is_found_by_the_shape_of_its_game(tmp_path, monkeypatch):
     others = [{"lies": 0}, {"lies": 11}, {"lies": 1, "repeats": False}]
     for rules in [*others, {"lies": 1, "feedback": "black"}]:
         assert shipped.shipped_strategy(small_game(2, 3, **rules)) is None
+
+
+def test_a_shipped_certificate_is_read_by_its_name_unless_a_file_has_it(tmp_path, monkeypatch):
+    name = "mm-4-6-lies-0-certain-at-most-5"
+    monkeypatch.chdir(tmp_path)
+    assert read_certificate(name).game == read_certificate(f"{name}.cert").game == Game()
+    with pytest.raises(InputError, match=f"did you mean {name}"):
+        read_certificate(name.replace("5", "4"))
+    with pytest.raises(InputError, match="cannot read"):
+        read_certificate(tmp_path / name)
+    write_certificate(best_certificate(small_game(1, 2), "hit"), name)
+    assert read_certificate(name).game == small_game(1, 2)
 
 
 def test_every_shipped_file_is_named_for_what_it_claims():

@@ -48,11 +48,26 @@ def test_the_formula_of_a_strategy(cli, options, value):
     assert cli(*command).status == 2
 
 
-@pytest.mark.parametrize("kind", ["strategy", "static"])
+@pytest.mark.parametrize("kind", ["strategy", "finishers", "static"])
 def test_an_exported_strategy_verifies_as_its_certificate_does(cli, tmp_path, kind):
     path, text = FORMATS / f"certificate-1-{kind}.cert", tmp_path / "strategy.txt"
     assert cli("export", "expression", path, "-o", text, "--json").json["path"] == str(text)
     assert cli("verify", text, "--json").json == cli("verify", path, "--json").json
+
+
+def test_a_board_in_the_plain_form(cli):
+    assert cli("export", "board", "--clue", "1122 (1, 0)").out.endswith("\n1122 1A0B\n")
+
+
+def test_a_shipped_strategy_goes_to_text_and_back_to_a_certificate(cli, tmp_path):
+    text, packed = tmp_path / "a.txt", tmp_path / "a.cert"
+    assert cli("export", "expression", "mm-4-6-lies-0-certain-at-most-5", "-o", text).status == 0
+    assert text.read_text().startswith("1296 (")
+    assert cli("export", "certificate", text).status == 2
+    assert cli("export", "certificate", text, "--depth", 4, "-o", packed).status == 1
+    assert not packed.exists()
+    assert cli("export", "certificate", text, "-o", packed).status == 0
+    assert cli("verify", packed).out.endswith("no lies, ending certain: at most 5 guesses\n")
 
 
 def test_a_drawing(cli):

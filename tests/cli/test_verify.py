@@ -6,6 +6,7 @@ import pytest
 
 from cpmind import read_certificate, write_certificate
 from cpmind.certificate import shipped
+from cpmind.cli import evidence
 
 FORMATS = Path(__file__).parent.parent / "data" / "formats"
 GOOD = FORMATS / "certificate-1-strategy.cert"
@@ -63,6 +64,19 @@ def test_every_file_is_checked_and_the_worst_decides(cli, false, cut):
 def test_a_time_limit_gives_unknown(cli, files):
     output = cli("verify", *files, "--time-limit", 0, "--json")
     assert (output.status, output.json["status"]) == (3, "unknown")
+
+
+def test_ctrl_c_gives_unknown_with_the_bounds_so_far(cli, false, monkeypatch):
+    def interrupted(path, *rest):
+        if path == str(false):
+            raise KeyboardInterrupt
+        return evidence.check(path, *rest)
+
+    monkeypatch.setattr("cpmind.cli.verify.check", interrupted)
+    alone, among = cli("verify", false, "--json"), cli("verify", GOOD, false, GOOD, "--json")
+    assert {(out.status, out.json["status"]) for out in (alone, among)} == {(130, "unknown")}
+    assert len(among.json["files"]) == 2
+    assert [(row["lower"], row["upper"]) for row in among.json["bounds"]] == [(None, 6)]
 
 
 def test_options_must_agree_with_a_certificate(cli):

@@ -14,7 +14,7 @@ from cpmind.game import Ending
 from cpmind.notation.graphviz import format_graphviz
 from cpmind.notation.strategy import format_strategy, parse_strategy
 from tests.brute import small_game
-from tests.certificate.plans import best_certificate
+from tests.certificate.plans import best_certificate, compacted
 
 FORMATS = Path(__file__).parent.parent / "data" / "formats"
 TEXT = "9 (33: 0, 0, 4A; 4 (13); 1)\n\nA = (11: 0, 0, 1; 2 (13*); 1)\n"
@@ -47,6 +47,8 @@ def worst(text, **options):
 @pytest.mark.parametrize("ending", Ending)
 def test_a_strategy_comes_back_from_its_expression(game, ending):
     certificate = best(game, ending, lemmas=game.size % 2 == 1)
+    if ending is Ending.CERTAIN:
+        certificate = compacted(certificate)
     text = format_strategy(certificate, Budget())
     written = read(text)
     assert (written.certificate.game, written.warnings) == (game, ())
@@ -112,6 +114,7 @@ def test_numbers_and_marks_are_never_believed():
         (TEXT.replace("; 2 ", "; two "), "expected a number of candidates, not 'two", 3),
         (TEXT[:-3], "the text ends", 3),
         (TEXT + "\nThe end", "expected a plan such as", 5),
+        ("9 (11: " + "0, " * 5000, "too many entries", 1),
         ("9 (11: " * 5000, "nested more than 200 deep", 1),
         ("\n10 (11)", "starts with 10 codes", 2),
         ("format: 2\n" + TEXT, "format 1, not 2", 1),
