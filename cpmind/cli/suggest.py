@@ -1,6 +1,7 @@
 """`cpmind suggest`: the next guess for a board."""
 
-from typing import TYPE_CHECKING
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -12,9 +13,11 @@ from cpmind.cli.options import (
     json_option,
     seed_option,
     time_limit_option,
+    workers_option,
 )
-from cpmind.cli.output import answer_json, exit_status, print_json, progress_display, say, warn
-from cpmind.game import Feedback, Game, Score
+from cpmind.cli.output import answer_json, exit_status, print_json, progress_display, say
+from cpmind.game import Game
+from cpmind.notation.plain import format_score
 from cpmind.play.rules import RULES
 from cpmind.status import Status
 
@@ -53,19 +56,10 @@ _PROOFS = {
 @certificate_option
 @ending_option
 @seed_option
+@workers_option
 @time_limit_option
 @json_option
-def command(
-    source: BoardSource,
-    rule: str | None,
-    engine: str | None,
-    candidates_only: bool,
-    certificate: str | None,
-    ending: str | None,
-    seed: int | None,
-    time_limit: float | None,
-    as_json: bool,
-) -> int:
+def command(source: BoardSource, as_json: bool, **how: Any) -> int:
     """Suggest the next guess, and say what it guarantees.
 
     \b
@@ -74,23 +68,11 @@ def command(
     """
     from cpmind.play.suggest import suggest
 
-    board = source.read(required=False)
+    board, certificate = source.read(required=False), how["certificate"]
     if certificate is not None and not source.given:
-        board = Board(game_of_certificate(certificate, source.rules))
+        board = replace(board, game=game_of_certificate(certificate, source.rules))
     with progress_display() as progress:
-        answer = suggest(
-            board,
-            rule=rule,
-            engine=engine,
-            ending=ending,
-            candidates_only=candidates_only,
-            certificate=certificate,
-            seed=seed,
-            time_limit=time_limit,
-            progress=progress,
-        )
-    if (rule == "certified" or certificate) and answer.rule != "certified":
-        warn(f"warning: the rows leave the certificate, so this guess is by the rule {answer.rule}")
+        answer = suggest(board, progress=progress, **how)
     if as_json:
         print_json(suggestion_json(answer))
     else:
@@ -122,6 +104,7 @@ def suggestion_json(answer: "Suggestion") -> dict[str, object]:
         "guarantee": answer.guarantee,
         "proof": answer.proof,
         "solved": answer.solved,
+        "sampled": answer.sampled,
         "candidates": answer.candidates,
         "candidates_with_one_more_lie": answer.candidates_with_one_more_lie,
         "parts": [
@@ -192,13 +175,9 @@ def _show_parts(answer: "Suggestion") -> None:
     say(f"  {'answer':<8}{'true for':>9}{'  leaves, with lies' if lying else ''}")
     for part in parts[:MAX_PARTS_SHOWN]:
         left = f"{part.left:>8,}" if lying else ""
-        say(f"  {_score(answer.game, part.score):<8}{part.candidates:>9,}{left}")
+        say(f"  {format_score(part.score, answer.game):<8}{part.candidates:>9,}{left}")
     if len(parts) > MAX_PARTS_SHOWN:
         say(f"  and {len(parts) - MAX_PARTS_SHOWN} more")
-
-
-def _score(game: Game, score: Score) -> str:
-    return str(score.exact if game.feedback is Feedback.BLACK else score)
 
 
 def count(number: int, noun: str, plural: str = "s") -> str:

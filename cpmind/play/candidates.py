@@ -5,20 +5,19 @@ Either takes any board, and keeps its work when the board extends the last one.
 
 from contextlib import closing
 
-import numpy as np
-
 from cpmind.board import Board, Clue
 from cpmind.budget import Budget
 from cpmind.consistent import lies
 from cpmind.consistent.engine import Engine, Query, Settings, open_engine
 from cpmind.consistent.rescoring import Candidate
 from cpmind.errors import InputError, LimitReached
-from cpmind.game import Code, Ending, Game
+from cpmind.game import Code, Ending, Game, Score
 from cpmind.strategy.greedy.codes import is_win
 from cpmind.strategy.greedy.position import Position, can_list
 
 SAMPLE_WORK = 3000  # the codes of a sample, times pegs, times symbols
 SMALLEST_SAMPLE, LARGEST_SAMPLE = 3, 40
+_HOLE = ""  # no symbol is empty
 
 
 class Listed:
@@ -86,6 +85,22 @@ class Solved:
             self.some(board, len(self._known) + 1, budget)
         known = self._known
         return max(known, key=lambda code: (code not in played, known[code]), default=None)
+
+    def first(self, board: Board, budget: Budget) -> Code | None:
+        """Return the first, in lexicographic order, of the candidates with the most spare lies."""
+        engine = self._catch_up(board)
+        if self.complete:
+            position = Position.among(board.game, self._known)
+            return position.every.code(position.likeliest) if position else None
+        if (best := engine.find(budget)) is None:
+            return None
+        while best.wrong_rows and (fewer := engine.find(budget, _fewer_lies(best))):
+            best = fewer
+        for place in range(board.game.pegs):
+            while earlier := engine.find(budget, _earlier(board.game, best, place)):
+                best = earlier
+        self._keep(board, best)
+        return best.code
 
     def position(self, board: Board, budget: Budget) -> Position:
         """Return a sample of the position. At the deadline, what is found by then serves."""
@@ -164,17 +179,34 @@ def solution(candidates: Candidates, board: Board, ending: Ending, budget: Budge
     return left[0] if len(left) == 1 else None
 
 
-def with_fewest_lies(board: Board, hit: bool, budget: Budget) -> Board:
-    """Settle a board whose lies are assumed. If no number explains it, it has no candidate."""
+def with_fewest_lies(board: Board, hit: bool, budget: Budget) -> tuple[Board, int | None]:
+    """Settle a board whose lies are assumed. If no number explains it, it has no candidate.
+
+    Also return how many candidates one more lie would leave, where they can be listed.
+    """
     rows = len(board.clues)
     if can_list(board.game):
-        spare = Listed(hit).position(board.with_lies(rows), budget).spare
-        return board.with_lies(rows - int(np.max(spare)) if len(spare) else 0)
+        wrong = rows - Listed(hit).position(board.with_lies(rows), budget).spare
+        fewest = int(wrong.min()) if len(wrong) else 0
+        return board.with_lies(fewest), int((wrong <= fewest + 1).sum())
     fewest = lies.with_fewest_lies(board, budget).game.lies
     for allowed in range(fewest, rows + 1) if hit else ():
         if Solved(hit).some(board.with_lies(allowed), 1, budget):
-            return board.with_lies(allowed)
-    return board.with_lies(fewest)
+            return board.with_lies(allowed), None
+    return board.with_lies(fewest), None
+
+
+def _fewer_lies(code: Candidate) -> Query:
+    return Query(lies=len(code.wrong_rows) - 1)
+
+
+def _earlier(game: Game, code: Candidate, place: int) -> Query:
+    """Ask for as few lies, the same pegs before `place`, and an earlier symbol there."""
+    holes = (_HOLE,) * game.pegs
+    same = Clue(code[:place] + holes[place:], Score(place))
+    later = game.symbols[game.symbols.index(code[place]) :]
+    absent = (Clue((*holes[:place], symbol, *holes[place + 1 :]), Score(0)) for symbol in later)
+    return Query(lies=len(code.wrong_rows), true=(same, *absent))
 
 
 def _fits(board: Board, guess: Code, hit: bool = False) -> bool:

@@ -1,13 +1,9 @@
 """A certificate as a plan, in the pegs and symbols that the player has used."""
 
 import hashlib
-import itertools
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, replace
 
-import numpy as np
-
-from cpmind.board import Board
 from cpmind.budget import Budget
 from cpmind.certificate.file import read_certificate
 from cpmind.certificate.follow import Cursor
@@ -15,14 +11,11 @@ from cpmind.certificate.model import Certificate, Claim, Strategy
 from cpmind.certificate.shipped import shipped_strategy
 from cpmind.errors import InputError
 from cpmind.files import StrPath
-from cpmind.game import Ending, Feedback, Game, Score
+from cpmind.game import Ending, Game, Score
 from cpmind.strategy.greedy.choice import Choice
 from cpmind.strategy.greedy.codes import Indices
 from cpmind.strategy.greedy.playout import Plan
 from cpmind.strategy.greedy.position import Position
-from cpmind.strategy.space import space_of
-
-_MAX_PEG_ORDERS = 720
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +28,10 @@ class Certified:
     cursor: Cursor
     image: Indices
     endgame: Choice | None = None
+
+    @property
+    def guarantee(self) -> int | None:
+        return None if self.cursor.move is None else self.cursor.move.guarantee
 
     def guess(self, position: Position, budget: Budget) -> int:
         if len(position) == 1 or (self.endgame and len(position) == 2):
@@ -82,41 +79,3 @@ def start_of(game: Game, ending: Ending, certificate: Certificate | None) -> Cur
     if not alike or replace(theirs, symbols=game.symbols, lies=game.lies) != game:
         raise InputError(f"the certificate is for {theirs}, and the game is {game}")
     return Cursor.start(certificate, ending)
-
-
-def follow_board(start: Cursor, board: Board, endgame: Choice | None) -> Certified | None:
-    """Return the plan after a board's rows, if a symmetry makes them the certificate's own."""
-    cursor, line = start, []
-    for clue in board.clues:
-        if cursor.guess is None or not is_whole(clue.score, board.game.feedback):
-            return None
-        line.append(cursor.guess)
-        cursor = cursor.after(clue.score)
-    image = None if cursor.guess is None else _symmetry(board, line)
-    return None if image is None else Certified(cursor, image, endgame)
-
-
-def is_whole(score: Score, feedback: Feedback) -> bool:
-    return score.exact is not None and (score.misplaced is not None or feedback is Feedback.BLACK)
-
-
-def _symmetry(board: Board, line: list[int]) -> Indices | None:
-    """Find an order of the pegs and a renaming of the symbols that turn `line` into the rows."""
-    game, space = board.game, space_of(board.game.with_lies(0))
-    number = {symbol: index for index, symbol in enumerate(game.symbols)}
-    played = [number.get(symbol, -1) for clue in board.clues for symbol in clue.guess]
-    for order in itertools.islice(itertools.permutations(range(game.pegs)), _MAX_PEG_ORDERS):
-        planned = space.codes[line][:, order].ravel().tolist()
-        if (names := _renaming(planned, played, len(number))) is not None:
-            return space.indices(np.array(names)[space.codes[:, order]])
-    return None
-
-
-def _renaming(planned: Sequence[int], played: Sequence[int], colors: int) -> list[int] | None:
-    """Return a permutation that maps one list to the other, and keeps what else it can."""
-    pairs = set(zip(planned, played, strict=True))
-    if -1 in played or not len(pairs) == len(set(planned)) == len(set(played)):
-        return None
-    names = dict(pairs)
-    names.update(zip(sorted({*played} - {*planned}), sorted({*planned} - {*played}), strict=True))
-    return [names.get(symbol, symbol) for symbol in range(colors)]

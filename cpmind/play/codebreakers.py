@@ -1,6 +1,7 @@
 """Who makes the guesses: one of the rules, applied to a board as it stands."""
 
 import random
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from cpmind.board import Board
@@ -11,9 +12,10 @@ from cpmind.consistent.engine import ENGINES, MAX_SEED, Settings
 from cpmind.errors import InputError
 from cpmind.game import Code, CodeLike, Ending, Game, check_range, choose
 from cpmind.play.candidates import Listed, Solved
-from cpmind.play.certified import Certified, follow_board, start_of
+from cpmind.play.certified import Certified, start_of
+from cpmind.play.lines import follow, join
 from cpmind.play.rules import RULES
-from cpmind.strategy.greedy.choice import Choice
+from cpmind.strategy.greedy.choice import Choice, best_among
 from cpmind.strategy.greedy.position import Position, can_list
 
 _MAX_REMEMBERED = 20_000
@@ -21,11 +23,15 @@ _MAX_REMEMBERED = 20_000
 
 @dataclass(frozen=True)
 class Decision:
-    """A guess, the rule that chose it, and the plan that goes on from it, if there is one."""
+    """A guess, the rule that chose it, and the plan that goes on from it, if there is one.
+
+    `bound` is the most guesses left, this one included, where a certificate proves it.
+    """
 
     guess: Code
     rule: str
     plan: Choice | Certified | None = None
+    bound: int | None = None
 
 
 class Codebreaker:
@@ -58,7 +64,8 @@ class Codebreaker:
         self.candidates = Listed(hit) if can_list(game) else self.solver
         greedy = "auto" if self.rule in ("certified", "consistent") else self.rule
         self._choice = Choice(greedy, candidates_only or not can_list(game), seed)
-        self._start = self._cursor(certificate, bent=candidates_only or first is not None)
+        self._certificate, self._bent = certificate, candidates_only or first is not None
+        self._start = self._cursor()
         self._guesses: dict[Board, Code | None] = {}
 
     @property
@@ -79,28 +86,60 @@ class Codebreaker:
         if self.first is not None and not board.clues:
             return Decision(self.first, self.rule)
         if self.rule == "consistent":
-            guess = self.solver.next_guess(board, budget)
-            return None if guess is None else Decision(guess, self.rule)
+            return self._asked(self.solver.next_guess(board, budget))
+        if self.rule == "first" and not can_list(self.game):
+            return self._asked(self.solver.first(board, budget))
         position = self.candidates.position(board, budget)
         if not position:
             return None
         plan = self.plan(board)
-        guess = position.every.code(plan.guess(position, budget))
-        return Decision(guess, _name(plan, position), plan)
+        if isinstance(plan, Certified):
+            guess = position.every.code(plan.guess(position, budget))
+            return Decision(guess, "certified", plan, plan.guarantee)
+        if self.rule == "certified" and (joined := self.joined(board, position, budget)):
+            return joined
+        # A sample is ranked in no time, and may have used the budget up.
+        guess = position.every.code(plan.guess(position, budget if position.space else Budget()))
+        return Decision(guess, plan.rule_for(position), plan)
 
     def plan(self, board: Board) -> Choice | Certified:
-        """Off its certificate, as after a mended row, `certified` plays as `auto` does."""
-        if self._start is None:
+        """Return the certificate if the rows follow it, and otherwise the greedy rule."""
+        auto = self.rule == "auto"
+        narrowed = board.fix or board.forbid or board.trust  # which a certificate would ignore
+        line = None if self._start is None or (auto and narrowed) else follow(self._start, board)
+        if line is None:
             return self._choice
-        endgame = self._choice if self.rule == "auto" else None
-        return follow_board(self._start, board, endgame) or self._choice
+        return Certified(line.cursor, line.image, endgame=self._choice if auto else None)
 
-    def _cursor(self, certificate: Certificate | None, *, bent: bool) -> Cursor | None:
-        if self.rule == "certified" and bent:
-            raise InputError("a certificate names its own guesses, so they cannot be restricted")
-        if self.rule not in ("certified", "auto") or bent:
+    def joined(self, board: Board, position: Position, budget: Budget) -> Decision | None:
+        """Join a certificate from a board that has left it, if the rule may, and if that helps."""
+        if len(position) <= 2 or not self._follows_certificates:
             return None
-        start = start_of(self.game, self.ending, certificate)
+        if (line := join(self._starts(position), board, position)) is None:
+            return None
+        guess = position.every.code(best_among(line.guesses, position, budget))
+        return Decision(guess, "certified", bound=line.guarantee)
+
+    def _asked(self, guess: Code | None) -> Decision | None:
+        return None if guess is None else Decision(guess, self.rule)
+
+    @property
+    def _follows_certificates(self) -> bool:
+        return self.rule in ("certified", "auto") and not self._bent
+
+    def _starts(self, position: Position) -> Iterator[Cursor]:
+        """Once every candidate has used a lie, a shipped certificate for fewer lies serves too."""
+        fewest = self.game.lies if self._certificate else int(position.spare.max())
+        for lies in range(fewest, self.game.lies + 1):
+            if start := start_of(self.game.with_lies(lies), self.ending, self._certificate):
+                yield start
+
+    def _cursor(self) -> Cursor | None:
+        if self.rule == "certified" and self._bent:
+            raise InputError("a certificate names its own guesses, so they cannot be restricted")
+        if not self._follows_certificates:
+            return None
+        start = start_of(self.game, self.ending, self._certificate)
         if start is None and self.rule == "certified":
             raise InputError(
                 f"cpmind has no certificate for {self.game} under {self.ending}: make one with "
@@ -130,7 +169,3 @@ def _seed(seed: int | None, rule: str) -> int:
         return random.randint(0, MAX_SEED) if rule == "random" else 0
     check_range("the seed", seed, 0, MAX_SEED)
     return seed
-
-
-def _name(plan: Choice | Certified, position: Position) -> str:
-    return "certified" if isinstance(plan, Certified) else plan.rule_for(position)

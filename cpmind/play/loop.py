@@ -12,9 +12,9 @@ from cpmind.budget import Budget
 from cpmind.errors import InputError, InternalError
 from cpmind.game import Code, CodeLike, Ending, Game, Score, check_range, choose
 from cpmind.play.candidates import Candidates, Listed, candidates_of, solution
-from cpmind.play.certified import is_whole
 from cpmind.play.codebreakers import Codebreaker
 from cpmind.play.codemakers import make_codemaker
+from cpmind.play.lines import is_whole
 from cpmind.play.suggest import Suggestion, suggest
 
 
@@ -208,7 +208,7 @@ class KeepingMatch(Match):
 
     def _whole(self, score: Score) -> Score:
         """Half a score might cost no candidate anything, and then the game would never end."""
-        if not is_whole(score, self.game.feedback):
+        if not is_whole(score, self.game):
             raise InputError("in a game, give the whole score")
         return score
 

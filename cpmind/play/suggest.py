@@ -1,5 +1,6 @@
 """The next guess for a board: what it is, why it is good, and what it guarantees."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from cpmind.board import Board
 from cpmind.budget import Budget, ProgressCallback
 from cpmind.certificate.model import Certificate
+from cpmind.consistent.engine import Settings
 from cpmind.errors import LimitReached
 from cpmind.files import StrPath
 from cpmind.game import Code, Ending, Game, Score, choose
@@ -14,9 +16,9 @@ from cpmind.play.candidates import solution, with_fewest_lies
 from cpmind.play.certified import Certified, checked
 from cpmind.play.codebreakers import Codebreaker, Decision
 from cpmind.status import Status
-from cpmind.strategy.greedy.codes import score_of, win
+from cpmind.strategy.greedy.codes import is_win, score_of, win
 from cpmind.strategy.greedy.playout import Playout, longest_of_few
-from cpmind.strategy.greedy.position import Position, can_list
+from cpmind.strategy.greedy.position import Position
 
 PROOF_WORK = 30_000_000
 """In scores: a few tenths of a second. It is no time limit, so that one board gives one answer."""
@@ -69,6 +71,7 @@ def suggest(
     candidates_only: bool = False,
     certificate: Certificate | StrPath | None = None,
     seed: int | None = None,
+    workers: int | None = None,
     time_limit: float | None = None,
     progress: ProgressCallback | None = None,
 ) -> Suggestion:
@@ -77,7 +80,7 @@ def suggest(
     A `certificate` is checked and then followed. It gives the `ending`, and the lies if the
     board only assumes them.
     """
-    budget, assumed = Budget.of(time_limit, progress), board.assumed
+    budget, assumed, wider = Budget.of(time_limit, progress), board.assumed, None
     end = choose(Ending, ending or Ending.CERTAIN)
     try:
         if certificate is not None:
@@ -85,7 +88,7 @@ def suggest(
             end = end if ending else certificate.ending
             board = board.with_lies(certificate.game.lies) if "lies" in assumed else board
         elif "lies" in assumed:
-            board = with_fewest_lies(board, end is Ending.HIT, budget)
+            board, wider = with_fewest_lies(board, end is Ending.HIT, budget)
         codebreaker = Codebreaker(
             board.game,
             rule=rule,
@@ -94,12 +97,10 @@ def suggest(
             seed=seed,
             certificate=certificate,
             candidates_only=candidates_only,
+            settings=Settings(workers=workers),
         )
-        answer = replace(_suggest(codebreaker, board, budget), assumed=assumed)
-        if "lies" not in assumed or not can_list(board.game):
-            return answer
-        wider = codebreaker.candidates.position(board.with_lies(board.game.lies + 1), Budget())
-        return replace(answer, candidates_with_one_more_lie=len(wider))
+        answer = _suggest(codebreaker, board, budget)
+        return replace(answer, assumed=assumed, candidates_with_one_more_lie=wider)
     except LimitReached:
         return Suggestion(Status.UNKNOWN, board.game, assumed, end, rule or "auto")
 
@@ -112,17 +113,30 @@ def _suggest(codebreaker: Codebreaker, board: Board, budget: Budget) -> Suggesti
         return replace(found, guarantee=0, proof="count")
     if (decision := codebreaker.decide(board, budget)) is None:
         return replace(found, status=Status.NONE, candidates=0)
-    found = replace(found, rule=decision.rule, guess=decision.guess, is_candidate=True)
     if decision.plan is None and not candidates.complete:
-        return found
+        return replace(found, guess=decision.guess, is_candidate=True)
     position = candidates.position(board, budget)
+    if candidates.complete:
+        decision, guarantee, proof = _proved(codebreaker, decision, board, position, budget)
+        found = replace(found, candidates=len(position), guarantee=guarantee, proof=proof)
     parts = _parts(position, decision.guess, ending)
-    is_candidate = bool((position.codes.answers_to(decision.guess) == win(board.game)).any())
-    found = replace(found, parts=parts, is_candidate=is_candidate)
-    if not candidates.complete:
-        return found
-    guarantee, proof = _guarantee(decision, position, ending, budget)
-    return replace(found, candidates=len(position), guarantee=guarantee, proof=proof)
+    can_win = any(is_win(board.game, part.score) for part in parts)
+    return replace(
+        found, rule=decision.rule, guess=decision.guess, is_candidate=can_win, parts=parts
+    )
+
+
+def _proved(
+    codebreaker: Codebreaker, decision: Decision, board: Board, position: Position, budget: Budget
+) -> tuple[Decision, int | None, str | None]:
+    """Add the guarantee and its proof. `auto` changes to a certificate that guarantees more."""
+    guarantee, proof = _guarantee(decision, position, codebreaker.ending, budget)
+    if decision.bound is None:
+        with suppress(LimitReached):
+            joined = codebreaker.joined(board, position, budget)
+            if joined and joined.bound and (guarantee is None or joined.bound < guarantee):
+                return joined, joined.bound, "certificate"
+    return decision, guarantee, proof
 
 
 def _parts(position: Position, guess: Code, ending: Ending) -> tuple[Part, ...]:
@@ -145,12 +159,9 @@ def _guarantee(
     on_certificate = isinstance(plan, Certified) and not plan.endgame
     if len(position) == 1 or (len(position) == 2 and not on_certificate):
         return longest_of_few(position, ending), "count"
-    if plan is None or decision.rule == "random":
-        return None, None  # their later guesses are not fixed
-    move = plan.cursor.move if isinstance(plan, Certified) else None
-    try:
-        playout = Playout(ending, replace(budget, progress=None), work=PROOF_WORK)
-        longest = int(playout.lengths(plan, position).max())
-    except LimitReached:
-        return (move.guarantee, "certificate") if move else (None, None)
-    return longest, "certificate" if move else "playout"
+    longest = decision.bound
+    if plan is not None and decision.rule != "random":  # so its later guesses are fixed
+        with suppress(LimitReached):
+            playout = Playout(ending, replace(budget, progress=None), work=PROOF_WORK)
+            longest = int(playout.lengths(plan, position).max())
+    return longest, "certificate" if decision.bound else "playout" if longest else None

@@ -7,6 +7,7 @@ import numpy as np
 
 from cpmind.budget import Budget
 from cpmind.game import Score
+from cpmind.strategy.greedy.codes import Indices
 from cpmind.strategy.greedy.position import Position
 from cpmind.strategy.greedy.ranking import RANKINGS, TIE, best_guess, costs, first_best, weights
 
@@ -58,12 +59,18 @@ class Choice:
     def _best_of_sample(self, position: Position, budget: Budget) -> int:
         shuffled = self._dice(position).permutation(len(position))
         chosen = shuffled[np.argsort(-position.spare[shuffled], kind="stable")[:SAMPLE_SIZE]]
-        sample, weight = (
-            position.every[position.candidates[chosen]],
-            weights(position.spare[chosen]),
-        )
-        ranked = costs(RANKINGS[GENERAL_RANKING], sample, sample, weight, budget)
-        return int(position.candidates[chosen[first_best(ranked, TIE)]])
+        sample = position.only(np.sort(chosen))
+        return best_among(sample.candidates, sample, budget)
 
     def _dice(self, position: Position) -> np.random.Generator:
         return np.random.default_rng([self.seed, *position.key])
+
+
+def best_among(guesses: Indices, position: Position, budget: Budget) -> int:
+    """Return the best of some guesses, or of as many of them as can be ranked quickly."""
+    spare = np.full(len(position.every), -1)
+    spare[position.candidates] = position.spare
+    guesses = guesses[np.argsort(-spare[guesses], kind="stable")]
+    ranked = position.every[guesses[: MAX_QUICK_PAIRS // len(position)]]
+    cost = costs(RANKINGS[GENERAL_RANKING], ranked, position.codes, weights(position.spare), budget)
+    return int(guesses[first_best(cost, TIE)])

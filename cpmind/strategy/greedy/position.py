@@ -97,6 +97,10 @@ class Position:
         left = spare >= 0
         return Position(self.space, self.every, self.candidates[left], spare[left])
 
+    def only(self, which: Indices) -> "Position":
+        """Keep the candidates at some rising indices."""
+        return Position(self.space, self.every, self.candidates[which], self.spare[which])
+
 
 @lru_cache(maxsize=4)
 def _listing(game: Game) -> tuple[Space, Codes]:

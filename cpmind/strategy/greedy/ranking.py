@@ -27,6 +27,7 @@ TIE = 1e-9  # as a share of the total weight, so for `entropy` in bits
 
 _PAIRS_AT_ONCE = 1 << 18
 _PAIRS_WORTH_SYMMETRY = 1 << 21
+_PAIRS_WORTH_PROGRESS = 1 << 28
 _MOST_SYMMETRIC = 16  # pegs or symbols: past it, listing the symmetries costs too much
 
 Sizes = NDArray[np.float64]
@@ -98,6 +99,8 @@ def costs(ranking: Ranking, guesses: Codes, codes: Codes, weight: Sizes, budget:
     result = np.empty(len(guesses))
     for start in range(0, len(guesses), step):
         budget.check()
+        if len(guesses) * len(codes) > _PAIRS_WORTH_PROGRESS:
+            budget.report(f"ranking {len(guesses):,} guesses", start / len(guesses))
         sizes, heaviest = _parts(guesses[start : start + step], classes)
         result[start : start + step] = ranking.combine.reduce(ranking.part_cost(sizes, heaviest))
     return result

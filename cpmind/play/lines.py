@@ -1,0 +1,142 @@
+"""Finding a line of a certificate among the rows of a board, up to a symmetry of the game.
+
+Leaving out a row only makes a position larger. So by lemma 1 a strategy can be joined from any
+board, at worst at its start, and each row that it would have played itself saves a guess.
+"""
+
+import itertools
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from cpmind.board import Board, Clue
+from cpmind.certificate.follow import Cursor
+from cpmind.game import Feedback, Game, Score
+from cpmind.strategy.greedy.codes import Indices
+from cpmind.strategy.greedy.position import Position
+from cpmind.strategy.space import Space, space_of
+
+MAX_JOINED_ROWS = 60  # played and still to play: every row is tried as the start of a line
+_MAX_PEG_ORDERS = 720
+_MAX_RENAMINGS = 5040
+
+
+@dataclass(frozen=True)
+class Symmetry:
+    """An order of the pegs, and the player's names for some of the certificate's symbols."""
+
+    order: tuple[int, ...]
+    names: Mapping[int, int]
+
+    def turning(self, planned: Sequence[int], played: Sequence[int]) -> "Symmetry | None":
+        """Name more symbols, so that one guess turns into the other."""
+        names = dict(self.names)
+        for place, name in zip(self.order, played, strict=True):
+            if names.setdefault(planned[place], name) != name:
+                return None
+        return Symmetry(self.order, names) if len({*names.values()}) == len(names) else None
+
+    def image(self, space: Space) -> Indices:
+        """Return what each code turns into, if as few more symbols as can be are renamed."""
+        planned, played = {*self.names}, {*self.names.values()}
+        names = dict(zip(sorted(played - planned), sorted(planned - played), strict=True))
+        names.update(self.names)
+        renamed = np.array([names.get(symbol, symbol) for symbol in range(len(space.game.symbols))])
+        return space.indices(renamed[space.codes[:, self.order]])
+
+    def images_of(self, code: int, space: Space) -> Indices:
+        """Return what one code can turn into, as its other symbols are named in any way."""
+        colors, planned = range(len(space.game.symbols)), space.codes[code]
+        unnamed = sorted({*planned.tolist()} - {*self.names})
+        free = sorted({*colors} - {*self.names.values()})
+        ways = list(itertools.islice(itertools.permutations(free, len(unnamed)), _MAX_RENAMINGS))
+        renamed = np.tile([self.names.get(symbol, 0) for symbol in colors], (len(ways), 1))
+        renamed[:, unnamed] = ways
+        return space.indices(renamed[:, planned[list(self.order)]])
+
+
+@dataclass(frozen=True, eq=False)
+class Line:
+    """A point in a certificate, and the symmetries that turn the way there into a board's rows."""
+
+    game: Game
+    cursor: Cursor
+    symmetries: tuple[Symmetry, ...]
+
+    @classmethod
+    def start(cls, game: Game, cursor: Cursor) -> "Line":
+        orders = itertools.islice(itertools.permutations(range(game.pegs)), _MAX_PEG_ORDERS)
+        return cls(game.with_lies(0), cursor, tuple(Symmetry(order, {}) for order in orders))
+
+    def after(self, clue: Clue) -> "Line | None":
+        """Return the line one row longer, or None if the certificate would not play that row."""
+        game, guess = self.game, self.cursor.guess
+        if guess is None or not is_whole(clue.score, game) or {*clue.guess} - {*game.symbols}:
+            return None
+        planned = space_of(game).codes[guess].tolist()
+        played = list(map(game.symbols.index, clue.guess))
+        turning = tuple(filter(None, (each.turning(planned, played) for each in self.symmetries)))
+        return Line(game, self.cursor.after(clue.score), turning) if turning else None
+
+    @property
+    def image(self) -> Indices:
+        """One symmetry of the game that fits the rows. It stays while its guesses are played."""
+        return self.symmetries[0].image(space_of(self.game))
+
+    @property
+    def guesses(self) -> Indices:
+        """The guesses that go on with the line."""
+        guess, space = self.cursor.guess, space_of(self.game)
+        if guess is None:
+            return np.empty(0, np.intp)
+        return np.unique(np.concatenate([each.images_of(guess, space) for each in self.symmetries]))
+
+    @property
+    def guarantee(self) -> int:
+        return 0 if self.cursor.move is None else self.cursor.move.guarantee
+
+    def covers(self, position: Position) -> bool:
+        """Whether the position is a sub-position of the certificate's."""
+        spare = np.empty_like(self.cursor.position)
+        spare[self.image] = self.cursor.position
+        return bool((position.spare <= spare[position.candidates]).all())
+
+
+def follow(start: Cursor, board: Board) -> Line | None:
+    """Return the line that plays all the rows of the board, if there is one and it goes on."""
+    line = Line.start(board.game, start)
+    for clue in board.clues:
+        if (longer := line.after(clue)) is None:
+            return None
+        line = longer
+    return None if line.cursor.guess is None else line
+
+
+def join(starts: Iterable[Cursor], board: Board, position: Position) -> Line | None:
+    """Return a line that covers a position of two candidates or more, with the best guarantee.
+
+    Once one of its guesses is answered the same line is found again, so the guarantee falls.
+    """
+    rows_left = MAX_JOINED_ROWS - len(board.clues)
+    if rows_left <= 0:
+        return None
+    lines = [line for start in starts for line in _lines(Line.start(board.game, start), board)]
+    lines.sort(key=lambda line: line.guarantee)
+    short = (line for line in lines if line.guarantee <= rows_left)
+    return next((line for line in short if line.covers(position)), None)
+
+
+def _lines(start: Line, board: Board) -> Iterator[Line]:
+    """From each row on, and from the end, take every row that goes on with the line."""
+    for row, first in enumerate(board.clues, 1):
+        if (line := start.after(first)) is not None:
+            for clue in board.clues[row:]:
+                line = line.after(clue) or line
+            yield line
+    yield start
+
+
+def is_whole(score: Score, game: Game) -> bool:
+    black = game.feedback is Feedback.BLACK
+    return score.exact is not None and (score.misplaced is not None or black)
