@@ -26,7 +26,7 @@ def search_space(board: Board) -> int:
 
 
 def first_rows(board: Board) -> int:
-    """Return how many rows a solver starts with: all, unless they are far more than a code needs."""
+    """Return how many rows a solver starts with: all, unless that is far more than enough."""
     game = board.game
     plenty = _ROWS_A_PEG * max(game.pegs, len(game.symbols)) + 2 * game.lies
     return plenty if len(board.clues) > 2 * plenty else len(board.clues)

@@ -150,9 +150,8 @@ class CpSatEngine(ModelledEngine):
 
     def _some(self, budget: Budget, query: Query) -> Batches:
         """The last solution is the best, if there is an objective."""
-        yield from [*self._solve(self._model(budget, query), self._solver(every=False), budget)][
-            -1:
-        ]
+        found = list(self._solve(self._model(budget, query), self._solver(every=False), budget))
+        yield from found[-1:]
 
     def _varied(self, budget: Budget) -> Batches:
         model = self._model(budget, ANY)

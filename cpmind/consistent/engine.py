@@ -14,7 +14,7 @@ import itertools
 import random
 import time
 from abc import ABC, abstractmethod
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, field, replace
 from importlib import import_module
@@ -60,6 +60,8 @@ class Settings:
     """Whether a solver gets the rows of a long board only as its codes break them."""
     parameters: Mapping[str, Any] = field(default_factory=dict)
     """The solver's own: CP-SAT's parameters, or CaDiCaL's options."""
+    on_close: Callable[[str, Mapping[str, float]], None] | None = None
+    """Told the name and statistics of each engine as it closes; one answer may open several."""
 
     def __post_init__(self) -> None:
         if self.seed is not None:
@@ -101,6 +103,7 @@ class Engine(ABC):
         self._random = random.Random(settings.seed or 0)
         self._rows = Rows(self.game, ())
         self._seconds = {"build_seconds": 0.0, "solve_seconds": 0.0}
+        self._closed = False
 
     def add_clue(self, clue: Clue, *, trusted: bool = False) -> None:
         """Take one more row. What the engine has learnt is kept, where its solver allows."""
@@ -149,11 +152,14 @@ class Engine(ABC):
                 yield from self._rescored(batch, ANY)
 
     def statistics(self) -> dict[str, float]:
-        """Return `build_seconds`, `solve_seconds` and the solver's own counters, all so far."""
+        """Return `build_seconds`, `solve_seconds` (CPU time) and the solver's counters so far."""
         return {**self._seconds, **self._statistics()}
 
-    def close(self) -> None:  # noqa: B027
-        """Free what the solver holds."""
+    def close(self) -> None:
+        """Free what the solver holds. A second call does nothing."""
+        if not self._closed and self.settings.on_close is not None:
+            self.settings.on_close(self.name, self.statistics())
+        self._closed = True
 
     def __enter__(self) -> Self:
         return self
@@ -206,11 +212,11 @@ class Engine(ABC):
 
     @contextmanager
     def _clock(self, name: str) -> Iterator[None]:
-        start = time.perf_counter()
+        start = time.process_time()
         try:
             yield
         finally:
-            self._seconds[name] += time.perf_counter() - start
+            self._seconds[name] += time.process_time() - start
 
     def _rescored(self, batch: Codes, query: Query) -> Iterator[Candidate]:
         step = max(1, _RESCORED_AT_ONCE // (len(self.clues) + 8))

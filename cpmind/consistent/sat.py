@@ -153,6 +153,7 @@ class SatEngine(ModelledEngine):
         self._exclusions = 0
 
     def close(self) -> None:
+        super().close()
         self._solver.close()
 
     def _build(self, budget: Budget) -> None:

@@ -186,3 +186,14 @@ def test_rows_that_are_added_only_as_needed_give_the_same_codes(name, board, lie
             assert with_rows(ask(open_engine(board, name))) == answer
         assert (open_engine(board, name).find(NO_LIMIT) is None) == (not expected)
         assert len(set(open_engine(board, name).sample(3, NO_LIMIT))) == min(3, len(expected))
+
+
+@every_engine
+def test_an_engine_reports_its_statistics_once_as_it_closes(name):
+    reports = []
+    options = Settings(on_close=lambda *report: reports.append(report))
+    with open_engine(Board(small_game(2, 2)), name, options) as engine:
+        engine.find(NO_LIMIT)
+        expected = engine.statistics()
+    engine.close()
+    assert reports == [(name, expected)]
