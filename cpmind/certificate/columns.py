@@ -1,7 +1,7 @@
 """Columns of whole numbers as compressed bytes, and a numbering of nodes that keeps them small."""
 
 import lzma
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from numpy.typing import NDArray
@@ -31,6 +31,13 @@ def pack(columns: Iterable[Numbers]) -> bytes:
     return b"".join(parts) + compressor.flush()
 
 
+def ranked(column: Numbers) -> Iterator[Numbers]:
+    """Yield how many values a column has, those values, commonest first, and each entry's rank."""
+    counts = np.bincount(column)
+    values = by_frequency(counts)
+    yield from (np.array([len(values)]), values, inverse(values, len(counts))[column])
+
+
 class Unpacker:
     """Expands no more bytes than are asked for."""
 
@@ -47,6 +54,13 @@ class Unpacker:
             require(planes > 1, "a number is too large")
             column[more] += self.column(len(more), planes - 1) * _MORE
         return column
+
+    def ranked(self, length: int) -> Column:
+        (count,) = self.column(1).tolist()
+        require(count <= length, "a column has more values than entries")
+        values, ranks = self.column(count), self.column(length)
+        require(ranks.max(initial=-1) < count, "a column has an entry with no value")
+        return values[ranks]
 
     def finish(self) -> None:
         ended = not self._read(1) and self._decoder.eof and not self._decoder.unused_data
@@ -110,9 +124,9 @@ def to_references(targets: Column, nodes: int) -> tuple[Column, Column]:
 
 
 def from_references(again: Column, references: Column) -> Column:
-    ranked = np.append(np.int32(0), by_frequency(again))
-    require(references.max(initial=0) < len(ranked), "an edge leads out of the graph")
-    targets, firsts = ranked[references], np.flatnonzero(references == 0)
+    reused = np.append(np.int32(0), by_frequency(again))
+    require(references.max(initial=0) < len(reused), "an edge leads out of the graph")
+    targets, firsts = reused[references], np.flatnonzero(references == 0)
     require(len(firsts) == max(len(again) - 1, 0), "its nodes and edges do not add up")
     targets[firsts] = np.arange(len(firsts), dtype=np.int32)
     return targets

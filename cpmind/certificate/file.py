@@ -43,7 +43,7 @@ ITEMS_PER_BYTE = 50
 
 _KINDS = {Strategy: "strategy", StaticStrategy: "static", Refutation: "refutation"}
 _CHECKSUM_BYTES = 4
-_MASK_BITS = 7
+_MASK_BITS = 16
 
 
 def write_certificate(certificate: Certificate, path: StrPath) -> None:
@@ -183,9 +183,10 @@ def _graph_columns(graph: Strategy | Refutation, order: Column) -> Iterator[Numb
     degrees = np.diff(graph.starts)[order]
     edges = spans(graph.starts[order], degrees)
     if isinstance(graph, Strategy):
-        yield graph.guesses[order]
+        yield from columns.ranked(graph.guesses[order])
         yield graph.repeats[order].view(np.uint8)
-        yield from _masks(graph.branch_answers[edges], degrees, len(graph.answers))
+        for mask in _masks(graph.branch_answers[edges], degrees, len(graph.answers)):
+            yield from columns.ranked(mask)
     else:
         yield graph.reasons[order]
         yield degrees
@@ -198,24 +199,24 @@ def _graph_columns(graph: Strategy | Refutation, order: Column) -> Iterator[Numb
         yield graph.finishers
 
 
-def _masks(answers: NDArray[np.uint8], degrees: Numbers, listed: int) -> NDArray[np.uint8]:
-    """Bit b of `result[k, node]` says whether the node has a branch for answer 7k + b."""
-    masks = np.zeros((-(-listed // _MASK_BITS), len(degrees)), np.uint8)
+def _masks(answers: NDArray[np.uint8], degrees: Numbers, listed: int) -> NDArray[np.uint16]:
+    """Bit b of `result[k, node]` says whether the node has a branch for answer 16k + b."""
+    masks = np.zeros((-(-listed // _MASK_BITS), len(degrees)), np.uint16)
     nodes = np.repeat(np.arange(len(degrees), dtype=np.int32), degrees)
-    np.add.at(masks, (answers // _MASK_BITS, nodes), np.uint8(1) << answers % _MASK_BITS)
+    np.add.at(masks, (answers // _MASK_BITS, nodes), np.uint16(1) << answers % _MASK_BITS)
     return masks
 
 
 def _strategy(packed: Unpacker, answers: tuple[Score, ...], nodes: int, edges: int) -> Strategy:
-    guesses, repeats = packed.column(nodes), packed.column(nodes, planes=1) > 0
-    masks = np.empty((nodes, -(-len(answers) // _MASK_BITS)), np.uint8)
+    guesses, repeats = packed.ranked(nodes), packed.column(nodes, planes=1) > 0
+    masks = np.empty((nodes, -(-len(answers) // _MASK_BITS)), "<u2")
     for mask in masks.T:
-        mask[:] = packed.column(nodes, planes=1)
+        mask[:] = column = packed.ranked(nodes)
+        require((mask == column).all(), "a number is too large")
     starts = starts_of(np.bitwise_count(masks).sum(axis=1))
     require(starts[-1] == edges, "its nodes and edges do not add up")
-    bits = np.unpackbits(masks, axis=1, bitorder="little").view(np.bool_)
-    places = np.arange(bits.shape[1], dtype=np.uint8)
-    branch_answers = np.broadcast_to(places - places // 8, bits.shape)[bits]
+    bits = np.unpackbits(masks.view(np.uint8), axis=1, bitorder="little").view(np.bool_)
+    branch_answers = np.broadcast_to(np.arange(bits.shape[1], dtype=np.uint8), bits.shape)[bits]
     targets = columns.from_references(packed.column(nodes), packed.column(edges))
     return Strategy(answers, guesses, repeats, starts, branch_answers, targets)
 

@@ -133,6 +133,7 @@ def packed(*lists):
     return columns.pack(map(np.array, lists))
 
 
+NODES = [1], [0], [0, 0], [0, 0], [1], [1], [0, 0]  # two, each with a branch
 LOOP = {"finishers": 0, "nodes": 2, "edges": 2, "answers": [[0, 0]]}
 
 
@@ -163,8 +164,11 @@ LOOP = {"finishers": 0, "nodes": 2, "edges": 2, "answers": [[0, 0]]}
         (resealed(b"not xz at all"), "cannot be decompressed"),
         (resealed(lzma.compress(bytes(10**6), preset=0), nodes=1, edges=0), "do not end where"),
         (resealed(lzma.compress(b"\xff" * 99), nodes=1), "too large"),
-        (resealed(packed([0, 0], [0, 0], [1, 1], [0, 1], [1, 0]), **LOOP), "cycle"),
-        (resealed(packed([0, 0], [0, 0], [1, 1], [0, 0], [5, 0]), **LOOP), "out of the graph"),
+        (resealed(packed(*NODES, [0, 1], [1, 0]), **LOOP), "cycle"),
+        (resealed(packed(*NODES, [0, 0], [5, 0]), **LOOP), "out of the graph"),
+        (resealed(packed([3], [0, 1, 2]), **LOOP), "more values than entries"),
+        (resealed(packed([1], [0], [0, 1]), **LOOP), "an entry with no value"),
+        (resealed(packed(*NODES[:5], [2**16 + 1], [0, 0]), **LOOP), "too large"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
