@@ -9,7 +9,7 @@ from cpmind.errors import InputError
 
 _NUMBERED = string.digits + string.ascii_uppercase
 _SEPARATORS = re.compile(r"[\s,]+")
-_BRACKETED = re.compile(r"\[.*[\s,].*\]|\(.*[\s,].*\)")
+_BRACKETED = re.compile(r"(?=.*[\s,])(?:\[.*\]|\(.*\))")
 _QUOTES = re.compile("[\"']")
 _SPACE_IN_NAME = re.compile(r"(?<=[^\W\d]{2}) (?=[^\W\d]{2})")
 _TO = r"(?: ?[-–] ?|\.\.| to )"

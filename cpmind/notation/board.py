@@ -6,16 +6,17 @@ from typing import Any, TypedDict, Unpack
 from cpmind.board import MAX_ROWS, Board, Clue
 from cpmind.errors import InputError
 from cpmind.files import StrPath, read_bytes
-from cpmind.game import BLANK, MAX_PEGS, Feedback, Game, Score, check_range
+from cpmind.game import BLANK, MAX_PEGS, Code, Feedback, Game, Score, check_range
 from cpmind.notation.assume import assume_symbols
 from cpmind.notation.headers import Settings, at_line, from_options, take_headers
 from cpmind.notation.json_rows import json_items, json_rows, json_start
+from cpmind.notation.legends import check_legends
 from cpmind.notation.remarks import Sieve
 from cpmind.notation.rows import Row, RowCutter
 from cpmind.notation.scores import Form, Grammar
 from cpmind.notation.settle import Scores
 from cpmind.notation.tables import find_table, table_rows
-from cpmind.notation.text import MAX_BYTES, Line, decode, quoted, split_lines
+from cpmind.notation.text import MAX_BYTES, Line, decode, split_lines
 from cpmind.symbols import fold
 
 _ASSUMABLE = ("pegs", "symbols", "repeats", "lies")
@@ -52,21 +53,13 @@ def parse_board(text: str | bytes, **options: Unpack[BoardOptions]) -> Board:
     if not items and not settings.values and not settings.sides:
         raise InputError("the board is empty: write a row on each line, as in 1122 1A0B")
     sieve = Sieve(items, cutter, fields.get("pegs"))
-    rows = sieve.rows
-    pegs = fields.get("pegs", len(rows[0].guess) if rows else Game().pegs)
-    if pegs > MAX_PEGS:
-        raise InputError(f"a guess has at most {MAX_PEGS} pegs", rows[0].line.number)
+    rows, pegs = sieve.rows, sieve.pegs
+    _check_size(rows, pegs)
     scores = Scores(rows, cutter.grammar, pegs)
-    if Form.PAIR in scores.forms and not cutter.grammar.chosen:
-        sieve.check_legend()
-    warnings = [
-        *(
-            f"line {line.number} is no clue, and is skipped: {quoted(line.text)}"
-            for line in sieve.remarks
-        ),
-        *cutter.warnings,
-        *scores.warnings,
-    ]
+    check_legends(
+        sieve.remarks, cutter.grammar, rows[0].line if Form.PAIR in scores.forms else None
+    )
+    warnings = [*sieve.warnings, *cutter.warnings, *scores.warnings]
     assumed = tuple(name for name in _ASSUMABLE if name not in fields)
     game = _game(fields | {"pegs": pegs}, rows, settings, warnings)
     if game.feedback is Feedback.BLACK and any(score.misplaced for score in scores.scores):
@@ -88,17 +81,18 @@ def _read_lines(text: str, options: Settings) -> tuple[Settings, list[Row | Line
     grammar = Grammar(black=black, scores=settings.values.get("scores"))
     cutter = RowCutter(grammar, fields.get("symbols", ()))
     written = [line for line in lines if line.text]
-    if (
-        len(written) > 2 * MAX_ROWS + 100
-        or (len(written) > MAX_ROWS + 100
-        and cutter.misfit(written[100]))
-    ):
-        raise InputError(f"a board has at most {MAX_ROWS:,} rows", written[MAX_ROWS].number)
     if objects is not None:
         return settings, [*written, *json_rows(objects, cutter)], cutter
     if table := find_table(lines, grammar):
         return settings, table_rows(table, lines, fields.get("pegs"), cutter), cutter
     return settings, cutter.rows(written, fields.get("pegs")), cutter
+
+
+def _check_size(rows: Sequence[Row], pegs: int) -> None:
+    if pegs > MAX_PEGS:
+        raise InputError(f"a guess has at most {MAX_PEGS} pegs", rows[0].line.number)
+    if len(rows) > MAX_ROWS:
+        raise InputError(f"a board has at most {MAX_ROWS:,} rows", rows[MAX_ROWS].line.number)
 
 
 def _game(
@@ -134,10 +128,12 @@ def _symbols_seen(rows: Sequence[Row]) -> list[str]:
 
 
 def _clues(game: Game, rows: Sequence[Row], scores: Sequence[Score]) -> tuple[Clue, ...]:
-    guesses = []
-    for row in rows:
-        with at_line(row.line.number):
+    guesses: list[Code] = []
+    try:
+        for row in rows:
             guesses.append(game.guess(row.guess))
+    except InputError as error:
+        raise InputError(error.cause, rows[len(guesses)].line.number) from None
     return tuple(map(Clue, guesses, scores))
 
 

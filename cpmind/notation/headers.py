@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import lru_cache
 from typing import Any
 
 from cpmind.errors import InputError
@@ -14,7 +15,7 @@ from cpmind.symbols import alphabet, numbered_symbols
 FORMAT = 1
 SIDE_CONSTRAINTS = ("trust", "fix", "forbid")
 
-_HEADER = re.compile(r'"?([^\W\d][\w -]{0,30}?)"?\s*([:=,;\t]|\s(?=\d+$))[\s"]*(.*?)[\s",;]*')
+_HEADER = re.compile(r'"?([^\W\d][\w -]{0,30}?)"?\s{0,80}([:=,;\t]|\s(?=\d+$))(.*)')
 _YES_NO = {"yes true on allowed 1 y": True, "no false off none 0 n": False}
 # What people write in place of a key. It is refused, since to skip it would change the game.
 _MISTAKEN = {
@@ -28,7 +29,7 @@ _MISTAKEN = {
     "forbid": "forbidden exclude",
     "scores": "scoring",
 }
-_NO_SETTINGS = ("name", "score", "time", "guess", "code")
+_NO_SETTINGS = ("name", "score", "time", "guess", "code", "game")
 
 
 @contextmanager
@@ -104,11 +105,11 @@ def take_headers(lines: Sequence[Line], settings: Settings) -> list[Line]:
 def _take_header(line: Line, settings: Settings) -> bool:
     if not (header := _HEADER.fullmatch(line.text)):
         return False
-    key, sign, value = header[1].lower(), header[2], header[3]
-    if sign not in ":=" and (
-        (key in ("game", "scores") and sign == " ") or not value or _is_table(key, value)
-    ):
+    key, sign, value = header[1].lower(), header[2], header[3].lstrip(' \t"').rstrip(' \t",;')
+    if sign not in ":=" and not _is_setting(key, sign, value):
         return False
+    if key == "feedback" and _spelt(value) not in list(Feedback) and _is_score(value):
+        return False  # "Feedback: BWW" answers the line above
     if key in READERS:
         settings.set(key, value, line.number)
         return True
@@ -117,9 +118,11 @@ def _take_header(line: Line, settings: Settings) -> bool:
     return False
 
 
-def _is_table(key: str, value: str) -> bool:
-    """With a comma for the colon, "game,guess,score" is the head of a table."""
-    return key not in ("symbols", *SIDE_CONSTRAINTS) and bool(re.search("[,;\t]", value))
+def _is_setting(key: str, sign: str, value: str) -> bool:
+    """With no colon, "Game 3" is a title, and "game,guess,score" is the head of a table."""
+    listed = key in ("symbols", *SIDE_CONSTRAINTS)
+    title = key in ("game", "scores") and sign == " "
+    return bool(value) and not title and (listed or not re.search("[,;\t]", value))
 
 
 def _is_score(value: str) -> bool:
@@ -127,19 +130,15 @@ def _is_score(value: str) -> bool:
     return reading is not None and reading.form in (Form.WORDS, Form.MARKS, Form.PAIR, Form.SIGNS)
 
 
+@lru_cache(maxsize=256)
 def _near_miss(key: str) -> str | None:
+    """Return the key that may have been meant."""
     from difflib import get_close_matches
 
-    for word in () if key in _NO_SETTINGS else re.split("[ _-]", key)[:3]:
-        meant = [right for right, wrong in _MISTAKEN.items() if word in wrong.split()]
-        if (
-            word != "game"
-            and word not in _NO_SETTINGS
-            and (
-                meant := meant
-                or get_close_matches(word, READERS, 1, 0.66 if len(word) == 3 else 0.72)
-            )
-        ):
+    words = [word for word in re.split("[ _-]", key)[:3] if word not in _NO_SETTINGS]
+    for word in words:
+        known = [right for right, wrong in _MISTAKEN.items() if word in wrong.split()]
+        if meant := known or get_close_matches(word, READERS, 1, 0.66 if len(word) == 3 else 0.72):
             return meant[0]
     return None
 
@@ -150,13 +149,9 @@ def _check_colors(values: dict[str, Any], line: int | None) -> None:
 
 
 def _is_list(value: object) -> bool:
-    return isinstance(value, list | tuple) or (
-        (isinstance(value, str)
-        and "," in value)
-        or (isinstance(value, str)
-        and value.isalpha()
-        and value.isupper())
-    )
+    if isinstance(value, str):
+        return "," in value or (value.isalpha() and value.isupper())
+    return isinstance(value, list | tuple)
 
 
 def _whole_number(key: str, value: object) -> int:
@@ -205,7 +200,11 @@ def _yes_or_no(key: str, value: object) -> bool:
 
 
 def _feedback(key: str, value: object) -> Feedback:
-    return choose(Feedback, re.sub(r"[ _/&]+(?:and )?", "-", str(value).lower()))
+    return choose(Feedback, _spelt(value))
+
+
+def _spelt(feedback: object) -> str:
+    return re.sub(r"[ _/&]+(?:and )?", "-", str(feedback).lower())
 
 
 def _scores(key: str, value: object) -> str:

@@ -12,7 +12,8 @@ from cpmind.notation.rows import Row, RowCutter
 from cpmind.notation.tables import Columns, check_ignored, find_columns
 from cpmind.notation.text import Line, quoted
 
-_START = re.compile(r"""^[ \t]*(?:(?:\[\s*)?\{\s*["']|\[\s*\[\s*["\[]|\[\s*\[[^\[\]]*,)""", re.M)
+# A line such as [[1, 1, 2, 2], [1, 0]] is one row, and is left to the reader of lines.
+_START = re.compile(r"""^[ \t]*+(?:(?:\[\s*+)?\{\s*+["']|\[\s*+\[\s*+(?:["\[]|\d{3}))""", re.M)
 _BETWEEN = re.compile(r"(?:[\s,]+|(?:#|//|```).*)*")
 _LISTS = ("clues", "rows", "guesses", "history", "board")
 _UNREAD = ("name", "title", "source", "comment")

@@ -22,6 +22,7 @@ CORRECT = "correct"
 _KINDS = {phrase: kind for kind, some in vocabulary.PROSE.items() for phrase in some.split("|")}
 _PHRASES = "|".join(sorted(_KINDS.keys() | NUMBERS.keys(), key=len, reverse=True))
 _TOKEN = re.compile(rf"\d+|(?:{_PHRASES})(?:(?<![a-z])|(?![a-z']))|[^\W\d_]+|[^\s,;:.|/=&!_-]")
+_NOUNS = vocabulary.NOUNS.split("|")
 _NUMERAL = re.compile(r"\d{1,6}|\?")
 
 # What the words of a clause say, in the letters of vocabulary.PROSE.
@@ -49,6 +50,11 @@ class _Clause:
 
 def tokens(text: str) -> list[str]:
     return _TOKEN.findall(text)
+
+
+def content(text: str) -> list[str]:
+    """Return the tokens that are more than grammar: the counts, and what they count."""
+    return [token for token in tokens(text) if kind(token) not in ("", "=", ",", "<")]
 
 
 def kind(token: str) -> str | None:
@@ -85,8 +91,7 @@ def read(text: str, names: Mapping[str, Meaning], pegs: int) -> Sentence | None:
         partner = meanings[1 - meanings.index(B)]
         _rename(counts, B, OPPOSITE[Meaning(partner)] if partner in OPPOSITE else None)
     if len(meanings) > 1 and CORRECT in counts:
-        verb = any(kind(word) == "=" for word in words)
-        _rename(counts, CORRECT, _correct(clauses, counts, verb))
+        _rename(counts, CORRECT, _correct(clauses, counts, words))
     first = clauses[0]
     of_places = any(kind(word) == "P" or word == "misplaced" for word in first.words)
     return Sentence(counts, len(clauses) == 1 and kind(first.count) == "0" and of_places)
@@ -97,22 +102,26 @@ def _rename(counts: dict[str, int | None], old: str, new: Meaning | None) -> Non
         counts[new] = counts.pop(old)
 
 
-def _correct(clauses: list[_Clause], counts: dict[str, int | None], verb: bool) -> Meaning | None:
+def _correct(
+    clauses: list[_Clause], counts: dict[str, int | None], words: list[str]
+) -> Meaning | None:
     """Return what the count of "correct" symbols is, if the rest of the sentence tells."""
     first, second = list(counts)[:2]
+    verb = any(kind(word) == "=" for word in words)
     told_apart = EXACT in counts and MISPLACED in counts
     if first == CORRECT and (clauses[1].part or told_apart or (verb and second == EXACT)):
         return TOTAL if (counts[second] or 0) <= (counts[CORRECT] or 0) else None
     terse = not verb and all(clause.count.isdecimal() for clause in clauses)
-    return EXACT if terse and MISPLACED in counts else None
+    noun = any(word in _NOUNS for word in words)  # "2 correct digits" may be all that were found
+    return EXACT if terse and not noun and MISPLACED in counts else None
 
 
 def _clauses(words: list[str]) -> list[_Clause]:
     """Cut at the counts: "1 bull 2 cows", or with each count last, "bulls 1 cows 2"."""
     words = [word for word in words if kind(word) not in ("", "=")]
-    content = [word for word in words if kind(word) not in (",", "<")]
-    if content and not is_count(content[0]):
-        backwards = _clauses(content[::-1]) if is_count(content[-1]) else []
+    terse = [word for word in words if kind(word) not in (",", "<")]
+    if terse and not is_count(terse[0]):
+        backwards = _clauses(terse[::-1]) if is_count(terse[-1]) else []
         return [_Clause(clause.count, False, clause.words[::-1]) for clause in backwards[::-1]]
     clauses: list[_Clause] = []
     for before, word in zip(["", *words], words, strict=False):

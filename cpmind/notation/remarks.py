@@ -1,11 +1,12 @@
 """Lines that are no rows. A title is skipped, with a warning; what might be a clue never is."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from cpmind.errors import InputError
-from cpmind.game import BLANK, Code
-from cpmind.notation import prose
+from cpmind.game import BLANK, Code, Game
+from cpmind.notation import legends, prose
 from cpmind.notation.rows import Row, RowCutter, is_word
 from cpmind.notation.scores import Form, bare
 from cpmind.notation.text import Line, quoted
@@ -13,8 +14,11 @@ from cpmind.notation.vocabulary import COLOURS, Meaning
 from cpmind.symbols import characters, fold
 
 _MOST_REMARKS = 100
+_LONGEST_SCORE = 12  # in words
 _DATE_OR_TIME = re.compile(r"\b\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\b\d\d?:\d\d(?::\d\d)?\b")
-_ABOUT_THE_SECRET = re.compile(r"\d|\b(?:digit|number|colou?r|peg|repeat|duplicate)s?\b[^?]*$")
+_ABOUT_THE_SECRET = re.compile(r"\d|\b(?:digit|number|colou?r|peg|repeat|duplicate)s?\b")
+_ROW_NUMBER = re.compile(r"\D{0,10}(\d{1,2})\b")
+_COUNTED = (Meaning.EXACT, Meaning.MISPLACED, prose.B, prose.CORRECT)
 _COMMENT_HINT = "if it is no clue, start the line with #"
 
 
@@ -23,17 +27,17 @@ class Sieve:
 
     def __init__(self, items: Sequence[Row | Line], cutter: RowCutter, pegs: int | None) -> None:
         self._cutter = cutter
-        scored = [item for item in items if isinstance(item, Row) and bare(item.score)]
-        guesses = {row.guess for row in scored}
+        guesses = {item.guess for item in items if isinstance(item, Row) and bare(item.score)}
         plain = [guess for guess in guesses if not is_word("".join(guess))] or guesses
-        self._seen = cutter.symbols | set(map(fold, set().union(*plain)))
+        self._spellings: set[str] = set().union(*plain)
+        self._seen = cutter.symbols | set(map(fold, self._spellings))
         self._letters = any(len(symbol) == 1 and symbol.isalpha() for symbol in self._seen)
         items = [
             item.line if isinstance(item, Row) and self._is_prose(item) else item for item in items
         ]
         self.rows = [item for item in items if isinstance(item, Row)]
         self._stated = pegs is not None
-        self._pegs = pegs or (len(self.rows[0].guess) if self.rows else None)
+        self.pegs = pegs or (len(self.rows[0].guess) if self.rows else Game().pegs)
         self.remarks: list[Line] = []
         for item in items:
             if isinstance(item, Row):
@@ -41,28 +45,22 @@ class Sieve:
             else:
                 self._check_remark(item)
                 self.remarks.append(item)
-        _check_one_speaker(self.rows)
+        _check_speakers(self.rows)
 
-    def check_legend(self) -> None:
-        """Refuse to read bare pairs under a title that may give them another order."""
-        for line in self.remarks:
-            meanings = self._meanings(line.text, bare_words=True)
-            halves = [
-                meaning
-                for meaning in meanings
-                if meaning in (Meaning.EXACT, Meaning.MISPLACED, Meaning.TOTAL)
-            ]
-            if len(set(halves)) > 1 and (halves[0] != Meaning.EXACT or Meaning.TOTAL in halves):
-                raise InputError(
-                    f"{quoted(line.text)} may say that the exact count is not the first of the"
-                    " two: give --scores first=exact, first=misplaced, first=total or second=total",
-                    line.number,
-                )
+    @property
+    def warnings(self) -> list[str]:
+        skipped = (
+            f"line {line.number} is no clue, and is skipped: {quoted(line.text)}"
+            for line in self.remarks
+        )
+        return [*skipped, *_restarts(self.rows)]
 
     def _is_prose(self, row: Row) -> bool:
         """Whether a line only has the shape of a row, as "Test" has with four pegs."""
-        names = set(map(fold, set(row.guess)))
-        if names <= self._seen or not row.line.text:
+        if self._spellings.issuperset(row.guess) or not row.line.text:
+            return False
+        names = set(map(fold, row.guess))
+        if names <= self._seen:
             return False
         if is_word("".join(row.guess)) and len(row.guess[0]) == 1:
             return not (self._letters and bare(row.score))
@@ -73,127 +71,117 @@ class Sieve:
         return alone or name in self._seen or name in COLOURS or name.isdecimal()
 
     def _check_length(self, guess: Code, line: Line) -> None:
-        if self._pegs is None or len(guess) == self._pegs:
+        if len(guess) == self.pegs or not (self._stated or self.rows):
             return
         other = "the game" if self._stated else f"line {self.rows[0].line.number}"
         text = ("" if all(len(characters(symbol)) == 1 for symbol in guess) else " ").join(guess)
-        short = len(guess) < self._pegs or (
-            not self._stated
-            and self.rows[0].line.number < line.number
-            and len({len(row.guess) for row in self.rows[1:]} - {len(guess)}) == 0
-        )
-        why = (
-            "; a spreadsheet may have dropped a leading zero" if short and text.isdecimal() else ""
-        )
-        raise InputError(
-            f"{quoted(text)} has {len(guess)} pegs, and {other} has {self._pegs}{why}", line.number
-        )
+        cause = f"{quoted(text)} has {len(guess)} pegs, and {other} has {self.pegs}"
+        first_is_short = not self._stated and all(len(r.guess) == len(guess) for r in self.rows[1:])
+        if text.isdecimal() and (len(guess) < self.pegs or first_is_short):
+            cause += "; a spreadsheet may have dropped a leading zero"
+        raise InputError(cause, line.number)
 
     def _check_remark(self, line: Line) -> None:
-        inside = bool(self.rows) and self.rows[0].line.number < line.number
-        below = inside and self.rows[-1].line.number < line.number
-        text = _DATE_OR_TIME.sub("", fold(line.text))
-        starts_with_guess = self._starts_with_guess(
-            line._replace(text=_DATE_OR_TIME.sub("", line.text))
-        )
-        if starts_with_guess:
-            self._refuse_row(line, starts_with_guess)
-        if (
-            self._has_score(text)
-            or (inside and not below)
-            or (below and _ABOUT_THE_SECRET.search(text))
-            or (not self.rows
-            and not self._stated)
-            or len(self.remarks) == _MOST_REMARKS
-        ):
+        undated = line._replace(text=_DATE_OR_TIME.sub("", line.text))
+        if self._starts_with_guess(undated):
+            self._refuse_row(line)
+        if len(self.remarks) == _MOST_REMARKS or self._may_be_clue(undated):
             raise InputError(
                 f"{quoted(line.text)} is not a guess followed by its score, as in 1122 1A0B;"
                 f" {_COMMENT_HINT}",
                 line.number,
             )
 
-    def _refuse_row(self, line: Line, words: list[str]) -> None:
+    def _may_be_clue(self, line: Line) -> bool:
+        """The further down a remark stands, the less it takes to suspect it."""
+        text = fold(line.text)
+        if self._has_count(text) or self._ends_in_score(text):
+            return True
+        if not self.rows:
+            return not self._stated or bool(re.search(r"\d{3}", text))
+        if line.number > self.rows[-1].line.number:
+            asks = text.endswith("?") and not re.search(r"\d\d", text)
+            return not asks and bool(_ABOUT_THE_SECRET.search(text))
+        return line.number > self.rows[0].line.number
+
+    def _refuse_row(self, line: Line) -> None:
         """Say as exactly as possible why a line that starts with a guess is no row."""
-        if guess := self._cutter.misfit(line) or self._cutter.guess(line.text):
+        guess = self._cutter.misfit(line) or self._cutter.guess(line.text)
+        if guess and self._resembles(guess):
             self._check_length(guess, line)
+        pegs = f" of {self.pegs} pegs" if self._stated or self.rows else ""
         raise InputError(
-            f"cannot read {quoted(line.text)} as a guess"
-            f"{f' of {self._pegs} pegs' if self._pegs else ''} and a score such as 1A0B, (1, 0) or"
+            f"cannot read {quoted(line.text)} as a guess{pegs} and a score such as 1A0B, (1, 0) or"
             f" 1 black 0 white; --scores WORD=exact teaches a word, and {_COMMENT_HINT}",
             line.number,
         )
 
-    def _starts_with_guess(self, line: Line) -> list[str]:
-        for words in filter(None, self._cutter.first_words(line)):
-            if self._resembles(words[: self._pegs or 2]) or (
-                not is_word(words[0]) and self._resembles(characters(words[0]))
-            ):
-                return words
-        return []
+    def _starts_with_guess(self, line: Line) -> bool:
+        return any(
+            self._resembles(words[: self.pegs])
+            or (not is_word(words[0]) and self._resembles(characters(words[0])))
+            for words in filter(None, self._cutter.first_words(line))
+        )
 
     def _resembles(self, symbols: Sequence[str]) -> bool:
-        """Whether there are about as many as a guess has, and most are like the board's."""
+        """Whether there are enough for a guess, and most are like the board's."""
         alike = sum(
-            name in self._seen
-            or name in COLOURS
-            or name == BLANK
-            or (name.isdecimal() and len(name) < 3)
+            name in self._seen or name in COLOURS or name == BLANK or _is_small_number(name)
             for name in map(fold, symbols)
         )
-        return alike >= min(2, self._pegs or 2) and 2 * alike > len(symbols)
+        return alike >= min(2, self.pegs) and 2 * alike > len(symbols)
 
-    def _has_score(self, text: str) -> bool:
-        """Whether a score stands in the text, or ends it after something that may be a guess."""
-        if self._meanings(text, bare_words=False):
-            return True
-        words = text.split()
-        for at in range(max(1, len(words) - 12), len(words)):
-            reading = self._cutter.grammar.read(" ".join(words[at:]), self._pegs or 4)
-            numbered = reading and reading.form is Form.NUMBER and not self._cutter.grammar.black
-            if reading and reading.form not in (Form.EMPTY, Form.UNKNOWN) and not numbered:
-                if any(self._may_be_guess(word) for word in words[:at]):
-                    return True
-        return False
+    def _has_count(self, text: str) -> bool:
+        """Whether a count stands before a word of a score, as in "it gave me one black"."""
+        return any(meaning in _COUNTED for meaning in self._counted(prose.content(text)))
+
+    def _counted(self, words: list[str]) -> Iterator[str | None]:
+        meaning = self._cutter.grammar.meaning
+        for at, (before, word) in enumerate(pairwise(words), 1):
+            if prose.is_count(before) and prose.kind(before) not in ("A", "O"):
+                yield meaning(" ".join(words[at : at + 2])) or meaning(word)
+
+    def _ends_in_score(self, text: str) -> bool:
+        """Whether the text ends in a score, after something that may be a guess."""
+        grammar, words = self._cutter.grammar, text.split()
+        no_scores = (Form.EMPTY, Form.UNKNOWN, *(() if grammar.black else (Form.NUMBER,)))
+        if not re.search(r"\d", text) and len(set(legends.halves_named(text, grammar))) > 1:
+            return any(self._resembles(characters(word)) for word in words[:1])  # else a legend
+        first = next((at for at, word in enumerate(words) if self._may_be_guess(word)), len(words))
+        readings = (
+            grammar.read(" ".join(words[at:]), self.pegs)
+            for at in range(max(first + 1, len(words) - _LONGEST_SCORE), len(words))
+        )
+        return any(reading and reading.form not in no_scores for reading in readings)
 
     def _may_be_guess(self, word: str) -> bool:
         symbols = characters(word.strip(":,;\"'()"))
-        return abs(len(symbols) - (self._pegs or 4)) <= 1 or self._resembles(symbols)
-
-    def _meanings(self, text: str, *, bare_words: bool) -> list[str]:
-        """Return what the score words of a text count; unless `bare_words`, those after a count."""
-        words = [
-            word for word in prose.tokens(fold(text)) if prose.kind(word) not in ("", "=", ",", "<")
-        ]
-        meanings = []
-        for at, word in enumerate(words):
-            counted = (
-                at > 0
-                and prose.is_count(words[at - 1])
-                and prose.kind(words[at - 1]) not in ("A", "O")
-            )
-            if counted or (bare_words and len(word) > 1):
-                phrase = self._cutter.grammar.meaning(" ".join(words[at : at + 2]))
-                meanings.append(
-                    phrase
-                    or (
-                        None
-                        if prose.kind(word) == "P" and not counted
-                        else self._cutter.grammar.meaning(word)
-                    )
-                )
-        return [
-            meaning
-            for meaning in meanings
-            if meaning
-            and meaning != Meaning.ABSENT
-            and not (
-                bare_words is False
-                and meaning not in (Meaning.EXACT, Meaning.MISPLACED, prose.B, prose.CORRECT)
-            )
-        ]
+        near = abs(len(symbols) - self.pegs) <= 1
+        return not word.startswith("#") and (near or self._resembles(symbols))
 
 
-def _check_one_speaker(rows: Sequence[Row]) -> None:
+def _is_small_number(name: str) -> bool:
+    return name.isdecimal() and len(name) < 3
+
+
+def _restarts(rows: Sequence[Row]) -> list[str]:
+    """Warn where the numbers of the rows go 1, 2, 3, 1, 2: that may be a second game."""
+    numbers: list[int] = []
+    for row in rows:
+        number = _ROW_NUMBER.match(row.line.text)
+        if not number or int(number[1]) not in (1, numbers[-1] + 1 if numbers else 1):
+            return []
+        numbers.append(int(number[1]))
+    if all(row.guess[0] == str(number) for row, number in zip(rows, numbers, strict=True)):
+        return []
+    return [
+        f"line {row.line.number} is row 1 again: if a new game starts there, keep just one"
+        for row, (before, number) in zip(rows[1:], pairwise(numbers), strict=True)
+        if number < before
+    ]
+
+
+def _check_speakers(rows: Sequence[Row]) -> None:
     """In a chat, two players who both guess are after two different secrets."""
     spoken = [row for row in rows if row.speaker]
     for row in spoken:
@@ -203,3 +191,6 @@ def _check_one_speaker(rows: Sequence[Row]) -> None:
                 " two games: keep the rows of one, or drop the names",
                 row.line.number,
             )
+    if len(spoken) == 1 < len(rows) and not bare(spoken[0].score) and spoken[0] is not rows[-1]:
+        line = spoken[0].line  # "Secret: 3632" must not pass for a row with no marks
+        raise InputError(f"{quoted(line.text)} has no score; {_COMMENT_HINT}", line.number)

@@ -35,7 +35,8 @@ _LABEL = re.compile(
     rf"""[\s,;|":=]*(?:
       [>*•·] | [-+]\s                                                       # a quote, a bullet
     | \[?(?:[\d/.-]{{6,10}},?\s)?\d\d?:\d\d(?::\d\d)?(?:\s?[ap]m)?(?:,\s[\d/.-]+)?\]?(?=\s)
-    | [(\[]?\#?\d{{1,6}}(?:/\d\d?)?\s?(?:[):\]]|\.(?!0\b)) | \#\d+\b         # 1.  (1)  1/10:  #1
+    | (?P<number>[(\[]?\#?\d{{1,6}}(?:/\d\d?)?\s?(?:[):\]](?![(\[]\w[)\]])|\.(?!0\b))
+        | \#\d+\b)                                                          # 1.  (1)  1/10:  #1
     | \(?[a-z][.)]\s | \d+(?:st|nd|rd|th)\b | 第\s?\w{{1,3}}?\s?[次回轮輪] | \d+回目
     | (?:{vocabulary.ROW_LABELS.replace(" ", "[ ]")})(?![^\W\d])
     | (?P<speaker>[^\W\d][\w.]{{1,30}}(?:[ ][^\W\d]\w{{0,30}})?:|<\w{{1,30}}>)
@@ -43,6 +44,8 @@ _LABEL = re.compile(
     re.I | re.X,
 )
 _LABEL_WORD = re.compile(vocabulary.ROW_LABELS, re.I)
+_SCORE_LABEL = re.compile(rf"(?:{vocabulary.SCORE_LABELS})\s?:", re.I)
+_ANSWERS = tuple(form for form in Form if form not in (Form.EMPTY, Form.UNKNOWN))
 
 
 class Row(NamedTuple):
@@ -64,6 +67,7 @@ class _Start(NamedTuple):
 
     text: str
     speaker: str = ""
+    numbered: bool = False
 
 
 class _Cut(NamedTuple):
@@ -128,13 +132,21 @@ class RowCutter:
     def _score_below(self, above: Line, line: Line) -> str | None:
         if _TWO_NUMBERS.match(line.text):
             return None  # most rows end here, and quickly
-        bare = [start for start in self._starts(above) if self.guess(start.text)]
-        for start in self._starts(line) if bare else ():
-            reading = self.grammar.read(start.text, MAX_PEGS)
-            if reading and reading.form in (Form.WORDS, Form.LONE_B):
-                labelled = start.speaker or re.match(r"\d{3}", line.text)
-                answers = bare[0].speaker or not labelled  # "1122: 1A0B" answers no title
-                return start.text if answers and self.misfit(above) is None else None
+        labelled = _SCORE_LABEL.match(line.text)
+        for start in self._starts(line):
+            reading = None if start.numbered else self.grammar.read(start.text, MAX_PEGS)
+            forms = _ANSWERS if labelled or start.speaker else (Form.WORDS, Form.LONE_B)
+            if reading and reading.form in forms and (asked := self._bare_guess(above)):
+                # "RGBY: 1A0B" is a row, and no answer to the title above it.
+                return start.text if asked.speaker or not start.speaker else None
+        return None
+
+    def _bare_guess(self, line: Line) -> _Start | None:
+        """Return the line without its labels, if it is a guess with no score."""
+        for start in reversed(list(self._starts(line))):
+            if guess := self.guess(start.text):
+                digits = all(len(symbol) == 1 and symbol.isdecimal() for symbol in guess)
+                return start if (digits and not start.numbered) or not self.misfit(line) else None
         return None
 
     def _elect(self, lines: Sequence[Line], pegs: int | None) -> Layout | None:
@@ -182,15 +194,17 @@ class RowCutter:
 
     def _starts(self, line: Line) -> Iterator[_Start]:
         """Yield the whole line, and what is left of it after each label."""
-        text, speaker = line.text, ""
+        text, speaker, numbered = line.text, "", False
         for _ in range(_MOST_LABELS + 1):
-            yield _Start(self._opened(text), speaker)
-            if not (label := _LABEL.match(text)):
+            yield _Start(self._opened(text), speaker, numbered)
+            label = _LABEL.match(text)
+            if not label or (speaker and label["speaker"]):
                 return
             text, speaker = text[label.end() :], label["speaker"] or speaker
+            numbered = numbered or bool(label["number"])
 
     def _opened(self, text: str) -> str:
-        text = _SHADE.sub(r"\1-", text)
+        text = _SHADE.sub(_hyphenated, text)
         return text if self._word.match(text) else _OPENING.sub("", text, count=1)
 
     def _unnumbered(self, text: str, numbered: bool) -> tuple[int, str]:
@@ -218,6 +232,8 @@ class RowCutter:
 
     def _cuts(self, line: Line, layout: Layout) -> Iterator[_Cut]:
         for start in self._starts(line):
+            if start.numbered and layout.numbered:
+                return
             number, text = self._unnumbered(start.text, layout.numbered)
             for guess, merit, gap, tail in self._guesses(text, layout.pegs):
                 score = _after_guess(tail)
@@ -268,6 +284,8 @@ class RowCutter:
         impossible = sum(half or 0 for half in reading.score) > pegs
         if unmarked and reading.form is Form.PAIR and (impossible or _fenced(gap, tail)):
             return _UNSCORED / 2
+        if unmarked and reading.form is Form.NUMBER and not self.grammar.black:
+            return _UNSCORED
         unusual = reading.form is (Form.PAIR if self.grammar.black else Form.NUMBER)
         return (0.6 if unusual or impossible else 1) * (0.99 if unmarked else 1)
 
@@ -275,6 +293,10 @@ class RowCutter:
 def is_word(text: str) -> bool:
     """Whether letters are written as a word is, and as a guess seldom is: "Test"."""
     return len(text) > 2 and text.isalpha() and text.istitle()
+
+
+def _hyphenated(shade: re.Match[str]) -> str:
+    return f"{shade[1]}-"
 
 
 def _is_score_of_label(guess: Code, start: _Start) -> bool:
@@ -304,6 +326,7 @@ def _merit(layout: Layout, cuts: list[_Cut]) -> float:
 def _count_up(cuts: list[_Cut]) -> bool:
     """Whether the numbers that start the rows behave as row numbers do."""
     steps = {b.number - a.number for a, b in pairwise(cuts)}
-    if all(cut.distinct for cut in cuts):
-        return all(step > 0 for step in steps) or all(step < 0 for step in steps)
+    if all(cut.distinct for cut in cuts):  # a few rows may be missing, or unreadable
+        near = steps <= {1, 2, 3} or steps <= {-1, -2, -3}
+        return near and (bool(steps) or cuts[0].number < 100)
     return (steps == {1} and cuts[0].number <= 1) or (steps == {-1} and cuts[-1].number == 1)

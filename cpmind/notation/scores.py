@@ -8,7 +8,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Mapping
 from enum import Enum, auto
-from functools import cache
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from cpmind.errors import InputError
@@ -29,6 +29,7 @@ class Form(Enum):
     SIGNED = auto()  # +1 -2
     SIGNS = auto()  # +--
     DASHES = auto()  # --
+    HOLES = auto()  # ....
     MARKS = auto()  # BWW
     WORDS = auto()  # 1A2B, 1 bull
     LONE_B = auto()  # 4B
@@ -44,10 +45,12 @@ class Reading(NamedTuple):
     """What its letters other than B mean, which tells what a lone B means."""
 
 
+_LONGEST = 1500  # room for a word a peg
 _COUNT = r"(\d{1,6}|\?)"
 _PAIR = re.compile(rf"{_COUNT}(?:\s*[-,/.:;|]\s*|\s+){_COUNT}")
 _SIGNED = re.compile(r"(?:[+-] ?\d{1,6}[\s,/]*){1,2}|(?:\d{1,6}[+-][\s,/]*){1,2}")
-_NEGATIVE = re.compile(r"(?:^|[:=,] ?|[a-z] )-\d")
+_NEGATIVE = re.compile(r"(?:^|[:=,] ?|[a-z] )-\d|-$")
+_ARTICLE = re.compile(r"(?:^|(?<=and )|(?<=, ))a(?= (?:bull|cow|black|white)\b)")
 _BRACKETS = re.compile(r"""[()\[\]"]|(?<!\w)'|'(?!\w)""")
 _LEAD = re.compile(rf"(?:[\s:;,|=>~]|-+>|(?:-+|\.+)\s+(?=[\w?])|(?:{vocabulary.SCORE_LABELS})\b)*")
 
@@ -62,6 +65,8 @@ class Grammar:
         self.read: Callable[[str, int], Reading | None] = cache(self._read)
 
     def _read(self, text: str, pegs: int) -> Reading | None:
+        if len(text) > _LONGEST:
+            return None
         text = bare(text)
         if not text:
             return Reading(Form.EMPTY)
@@ -73,14 +78,15 @@ class Grammar:
 
     def meaning(self, name: str) -> str | None:
         """Return what a column of this name counts."""
-        return prose.describe([w for w in prose.tokens(name) if prose.kind(w) != ""], self._words)
+        return prose.describe(prose.content(name), self._words)
 
     def _numbers(self, text: str, pegs: int) -> Reading | None:
         if re.fullmatch(r"\d{1,6}", text):
-            if self.black or not int(text):
+            if self.black:
                 return Reading(Form.NUMBER, Score(int(text), 0))
-            return Reading(Form.NUMBER, doubt=_BARE_NUMBER)
-        if pair := _PAIR.fullmatch(text):
+            doubt = _BARE_NUMBER if int(text) else ""
+            return None if _is_a_guess(text, pegs) else Reading(Form.NUMBER, Score(0, 0), doubt)
+        if (pair := _PAIR.fullmatch(text)) and not any(_is_a_guess(n, pegs) for n in pair.groups()):
             return Reading(Form.PAIR, Score(*map(_number, pair.groups())))
         if _SIGNED.fullmatch(text):
             signs, numbers = re.findall("[+-]", text), re.findall(r"\d+", text)
@@ -98,9 +104,11 @@ class Grammar:
             if not all(map(self._is_mark, marks)):
                 return None
         kinds = set(marks).difference(vocabulary.EMPTY_HOLES)
+        if not kinds:  # a hole for each peg, or else just a full stop or a place to write in
+            return Reading(Form.HOLES, Score(0, 0)) if len(marks) == pegs else Reading(Form.EMPTY)
         if kinds == {"-"} and "-" not in self.chosen:
             return Reading(Form.DASHES, Score(0, marks.count("-")))
-        signs = bool(kinds) and kinds <= {"+", "-"}
+        signs = kinds <= {"+", "-"}
         words = {"b": EXACT} | self._words | ({} if signs else {"-": ABSENT})
         told = {mark: words[mark] for mark in kinds if words[mark] is not ABSENT}
         if len(set(told.values())) < len({mark[0] for mark in told}) or "correct" in kinds:
@@ -119,10 +127,11 @@ class Grammar:
         return frozenset(self._words[letter] for letter in letters if letter in self._words)
 
     def _prose(self, text: str, pegs: int) -> Reading | None:
-        if text in vocabulary.NOTHING.split():
+        if text in vocabulary.NOTHING.split("|"):
             return Reading(Form.WORDS, Score(0, 0))
         if text in vocabulary.WIN.split("|"):
             return Reading(Form.WORDS, Score(pegs, 0))
+        text = _ARTICLE.sub("1", text)
         sentence = None if _NEGATIVE.search(text) else prose.read(text, self._words, pegs)
         if sentence is None:
             return None
@@ -146,15 +155,21 @@ _BARE_NUMBER = (
     " lost a half (write both, as in 1A0B)"
 )
 _BARE_CORRECT = (
-    'does not say whether "correct" means in place or anywhere: give --scores correct=exact or'
-    " --scores correct=total, or --feedback black if only the exact count is ever told"
+    'does not say whether "correct" means in place or anywhere: give --scores correct=exact,'
+    " correct=misplaced or correct=total, or --feedback black if only the exact count is ever told"
 )
 
 
+@lru_cache(maxsize=1024)
 def bare(text: str) -> str:
     """Return a score without the separator, label and brackets around it."""
     text = _BRACKETS.sub(" ", fold(text))
     return _LEAD.sub("", text, count=1).rstrip(" \t,;|")
+
+
+def _is_a_guess(digits: str, pegs: int) -> bool:
+    """Whether a number is too long to be a count, even a mistyped one."""
+    return len(digits) > max(2, len(str(pegs)))
 
 
 def _number(text: str) -> int | None:

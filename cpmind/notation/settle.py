@@ -36,10 +36,42 @@ class Scores:
                 for row, reading in zip(rows, readings, strict=True)
             )
         )
+        self._runs_of_dashes = any(
+            reading.form is Form.DASHES and reading.score not in ((0, 1), (0, pegs))
+            for reading in readings
+        )
+        self._nothing_written = any(
+            reading.score == (0, 0)
+            or (
+                reading.form is Form.DASHES
+                and Form.SIGNS not in self.forms
+                and Form.MARKS in self.forms
+            )
+            for reading in readings
+        )
         self.warnings: list[str] = []
         if rows and self._is_pending(rows[-1], readings[-1]):
             readings.pop()
         self.scores = list(map(self._settled, rows, readings))
+        self._check_full_rows()
+
+    def _check_full_rows(self) -> None:
+        """Doubt scores that always account for every peg, as "2/4" and "●●○○" may only seem to."""
+        if len(self.scores) < 2 or self._grammar.chosen:
+            return
+        out_of = all(score.misplaced == self._pegs for score in self.scores)
+        if out_of and self.forms == {Form.PAIR} and any(score.exact for score in self.scores):
+            raise InputError(
+                f"every score ends in {self._pegs}, so it may be one count out of {self._pegs}:"
+                " write that count alone, and give --feedback black",
+                self._rows[0].line.number,
+            )
+        full = all(sum(half or 0 for half in score) == self._pegs for score in self.scores)
+        if full and self._marked and len({frozenset(row.guess) for row in self._rows}) > 1:
+            self.warnings.append(
+                "every row has a mark for each peg: if one kind is an empty hole, give --scores"
+                " MARK=absent"
+            )
 
     def _read(self, row: Row) -> Reading:
         text = row.score
@@ -66,11 +98,8 @@ class Scores:
                 row.line.number,
             )
         if len(self._rows) == 1 and reading.form is Form.EMPTY:
-            raise InputError(
-                f"{quoted(row.line.text)} has no score: write one as in 1122 1A0B, or give"
-                " --pegs if it is among the digits",
-                row.line.number,
-            )
+            cause = f"{quoted(row.line.text)} has no score: write one as in 1122 1A0B"
+            raise InputError(cause, row.line.number)
         self.warnings.append(f"line {row.line.number} has no score yet, and is left out")
         return True
 
@@ -78,48 +107,50 @@ class Scores:
         reading = self._in_context(reading)
         if "first" in self._grammar.chosen or "second" in self._grammar.chosen:
             reading = self._turned(reading)
-        written = quoted(row.score.strip(" \t:;,|"))
         if reading.doubt:
-            subject = "the row" if reading.form is Form.EMPTY else f"the score {written}"
+            subject = "the row" if reading.form is Form.EMPTY else f"the score {_written(row)}"
             raise InputError(f"{subject} {reading.doubt}", row.line.number)
         if reading.form is Form.CLASH:
             self.warnings.append(
-                f"line {row.line.number}: the counts of {written} do not add up, so it stands as"
-                f" {reading.score}, which no code gives either"
+                f"line {row.line.number}: the counts of {_written(row)} do not add up, so it"
+                f" stands as {reading.score}, which no code gives either"
             )
+        if reading.form is Form.EMPTY:
+            self.warnings.append(f"line {row.line.number} has no marks, and is read as 0A0B")
         return reading.score
 
     def _in_context(self, reading: Reading) -> Reading:
-        nothing = reading._replace(score=Score(0, 0))
         match reading.form:
-            case Form.EMPTY if self._marked:
-                return nothing
+            case Form.EMPTY if self._marked and not self._nothing_written:
+                return reading._replace(score=Score(0, 0))
             case Form.EMPTY:
                 return reading._replace(doubt="has no score: write 0A0B, or ? if it is not known")
             case Form.SIGNED if self._grammar.black and not reading.score.exact:
                 return reading._replace(doubt="has a minus sign, and the feedback is a count")
-            case Form.DASHES if Form.SIGNS in self.forms:
-                return reading
-            case Form.DASHES if Form.MARKS in self.forms or (
-                self._halves_dropped and reading.score.misplaced == 1
-            ):
-                return nothing
-            case Form.DASHES if (
-                self.forms - {Form.DASHES, Form.EMPTY, Form.UNKNOWN, Form.NUMBER}
-                or self._dashed
-                or (reading.score.misplaced == 1
-                and not self._other_dashes())
-            ):
-                return reading._replace(
-                    doubt="may be nothing right (write 0A0B), a misplaced peg for each dash"
-                    " (give --scores=-=misplaced) or not known (write ?)"
-                )
+            case Form.NUMBER if Form.PAIR in self.forms and not self._grammar.black:
+                return reading._replace(doubt="is one number among pairs: write both halves")
+            case Form.HOLES if not self.forms.isdisjoint((Form.WORDS, Form.PAIR, Form.SIGNED)):
+                return reading._replace(doubt="may be nothing right (write 0A0B) or not known (?)")
+            case Form.DASHES:
+                return self._dashes(reading)
             case Form.LONE_B:
                 return self._lone_b(reading)
         return reading
 
-    def _other_dashes(self) -> bool:
-        return any(row.score.count("-") > 1 for row in self._rows)
+    def _dashes(self, reading: Reading) -> Reading:
+        """A dash is a misplaced peg beside plus signs, and an empty hole beside other marks."""
+        lone = reading.score.misplaced == 1
+        if Form.SIGNS in self.forms:
+            return reading
+        if Form.MARKS in self.forms or (lone and self._halves_dropped):
+            return reading._replace(score=Score(0, 0))
+        only_dashes = self.forms <= {Form.DASHES, Form.EMPTY, Form.UNKNOWN, Form.NUMBER}
+        if only_dashes and not self._dashed and self._runs_of_dashes:
+            return reading
+        return reading._replace(
+            doubt="may be nothing right (write 0A0B), a misplaced peg for each dash"
+            " (give --scores=-=misplaced) or not known (write ?)"
+        )
 
     def _lone_b(self, reading: Reading) -> Reading:
         count = reading.score.misplaced
@@ -143,3 +174,7 @@ class Scores:
             return reading
         counts = dict(zip((first, second), reading.score, strict=True))
         return from_counts(reading.form, counts, self._pegs)
+
+
+def _written(row: Row) -> str:
+    return quoted(row.score.strip(" \t:;,|"))

@@ -3,6 +3,7 @@
 import csv
 import re
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from cpmind.errors import InputError
@@ -17,9 +18,12 @@ from cpmind.symbols import fold
 _SPACES = (r"\s{2,}", r"\s+")
 _DELIMITERS = ("\t", "|", ";", ",", *_SPACES)
 _LATEST_HEADING = 20
+_LONGEST_HEADING = 100
+_MOST_COLUMNS = 500
 _UNKNOWN = ("?", "null", "na", "n/a", "unknown")
 _PEG = re.compile(rf"(?:{vocabulary.PEG_COLUMNS}) ?#?(\d{{1,3}})")
 _THOUSANDS = re.compile(r"\d{1,3}([,. '])\d{3}(?:\1\d{3})*")
+_FORMATTED = re.compile(r"(\d+)\.0|(\d{3,})[.,]00?")
 _ZERO_FRACTION = re.compile(r"(?<=\d)[.,]00?$")
 
 
@@ -75,34 +79,42 @@ class Columns(NamedTuple):
 
 def find_columns(headings: Sequence[str], grammar: Grammar) -> Columns | None:
     """Return the columns, if these are the headings of a guess and of its score."""
+    if len(headings) > _MOST_COLUMNS or max(map(len, headings), default=0) > _LONGEST_HEADING:
+        return None
     names = list(map(_name, headings))
-
-    def named(pattern: str) -> list[int]:
-        return [i for i, name in enumerate(names) if re.fullmatch(pattern, name)]
-
-    numbered = {i: int(peg[1]) for i, name in enumerate(names) if (peg := _PEG.fullmatch(name))}
-    lettered = _lettered(names)
+    guess = _numbered(names) or _lettered(names) or _whole(names)
     counts = [
         i
         for i, name in enumerate(names)
-        if i not in lettered and grammar.meaning(name) and name not in ("position", "place")
+        if i not in guess and grammar.meaning(name) and name not in ("position", "place")
     ]
-    score = (
-        [] if counts else named(vocabulary.SCORE_COLUMNS.replace("|clue", ""))[:] or named("clue")
-    )
-    whole = next(filter(None, map(named, vocabulary.GUESS_COLUMNS.split("|"))), [])
-    guess = sorted(numbered, key=numbered.__getitem__) if len(numbered) > 1 else lettered or whole
-    if not guess or not (counts or score) or (guess is whole and len(whole) > 1) or len(score) > 1:
+    score = [] if counts else _named(names, vocabulary.SCORE_COLUMNS) or _named(names, "clue")
+    if not guess or not (counts or score) or len(score) > 1:
         return None
-    while (
-        guess is whole
-        and guess[-1] + 1 < len(names)
-        and not names[guess[-1] + 1]
-        and any(names[guess[-1] + 1 :])
-    ):
-        guess.append(guess[-1] + 1)  # one heading over merged cells
-    used = {*guess, *counts, *score, *named(vocabulary.ROW_COLUMNS)}
+    used = {*guess, *counts, *score, *_named(names, vocabulary.ROW_COLUMNS)}
     return Columns(names, guess, counts, score, [i for i in range(len(names)) if i not in used])
+
+
+def _named(names: list[str], pattern: str) -> list[int]:
+    return [i for i, name in enumerate(names) if re.fullmatch(pattern, name)]
+
+
+def _numbered(names: list[str]) -> list[int]:
+    """Return the columns "peg 1", "peg 2" ... in the order of their numbers."""
+    pegs = sorted((int(peg[1]), i) for i, name in enumerate(names) if (peg := _PEG.fullmatch(name)))
+    in_turn = all(b - a == 1 for (a, _), (b, _) in pairwise(pegs))
+    return [i for _, i in pegs] if len(pegs) > 1 and in_turn and pegs[0][0] <= 1 else []
+
+
+def _whole(names: list[str]) -> list[int]:
+    """Return the column of the guess, with the nameless ones that its merged heading covers."""
+    found = (_named(names, name) for name in vocabulary.GUESS_COLUMNS.split("|"))
+    if len(columns := next(filter(None, found), [])) != 1:
+        return []
+    start = columns[0]
+    return list(
+        range(start, next((i for i in range(start + 1, len(names)) if names[i]), start + 1))
+    )
 
 
 def _name(heading: str) -> str:
@@ -123,11 +135,8 @@ def _unformatted(cell: str, cutter: RowCutter) -> str:
     """Undo what a spreadsheet does to a number: 1,122 and 1122.0."""
     if _THOUSANDS.fullmatch(cell) and cell[-3:] not in cutter.symbols:
         return re.sub(r"\D", "", cell)
-    return (
-        cell[:-2]
-        if re.fullmatch(r"\d+\.0|\d{3,},0", cell)
-        else re.sub(r"(?<=^\d{3})(\d*)[.,]00$", r"\1", cell)
-    )
+    number = _FORMATTED.fullmatch(cell)
+    return number[1] or number[2] if number else cell
 
 
 def check_ignored(columns: Columns, line: int) -> list[str]:
@@ -155,21 +164,25 @@ class Table(NamedTuple):
 
 def find_table(lines: Sequence[Line], grammar: Grammar) -> Table | None:
     for index, line in enumerate(lines[:_LATEST_HEADING]):
-        text = (
-            line.whole
-            if line.text or re.match(r"\s*#\s*[,;|\t]", line.whole)
-            else line.whole.lstrip(" #/")
-        )
+        commented = not line.text and not re.match(r"\s*#\s*[,;|\t]", line.whole)
+        text = line.whole.lstrip(" #/") if commented else line.whole
+        below = lines[index + 1].whole if index + 1 < len(lines) else ""
         for delimiter in _DELIMITERS:
-            cells = _cells(text, delimiter)
-            columns = find_columns(cells, grammar) if len(cells) > 1 else None
-            if (
-                columns
-                and not (columns.others and delimiter == _SPACES[-1])
-                and not any(re.fullmatch(r"\d{3,}", name) for name in columns.names)
-            ):
+            columns = find_columns(_cells(text, delimiter), grammar)
+            if columns and _is_heading(columns, delimiter, _cells(below, delimiter)):
                 return Table(index, delimiter, columns)
     return None
+
+
+def _is_heading(columns: Columns, delimiter: str, below: list[str]) -> bool:
+    """Tell a heading from a sentence, and from a row that looks like one: "1 2 3 4 B W"."""
+    names = columns.names
+    if (columns.others and delimiter == _SPACES[-1]) or _named(names, r"\d{3,}"):
+        return False
+    if any(len(names[i]) > 1 for i in columns.guess):
+        return True
+    filled = len(below) > max(columns.guess + columns.counts)
+    return filled and all(below[i][:1].isdecimal() for i in columns.counts)
 
 
 def table_rows(
@@ -183,8 +196,21 @@ def table_rows(
     if not delimited and _in_usual_order(columns, cutter.grammar):
         return [*above, *cutter.rows(body, pegs)]
     cutter.warnings += check_ignored(columns, heading.number)
-    records = _records(body, table.delimiter if delimited or table.is_plain else _SPACES[-1])
+    records = list(_records(body, table.delimiter if delimited else _SPACES[-1]))
+    _check_one_game(columns, records)
     return [*above, *(_row(columns, line, cells, cutter) for line, cells in records)]
+
+
+def _check_one_game(columns: Columns, records: Sequence[tuple[Line, list[str]]]) -> None:
+    for i in _named(columns.names, vocabulary.GAME_COLUMNS):
+        named = [(line, cells[i]) for line, cells in records if any(cells[i : i + 1])]
+        for line, name in named:
+            if fold(name) != fold(named[0][1]):
+                raise InputError(
+                    f"the {columns.names[i]} changes from {quoted(named[0][1])} to {quoted(name)},"
+                    " and a board has one secret: keep the rows of one, or remove the column",
+                    line.number,
+                )
 
 
 def _in_usual_order(columns: Columns, grammar: Grammar) -> bool:
@@ -202,55 +228,51 @@ def _in_usual_order(columns: Columns, grammar: Grammar) -> bool:
 
 def _row(columns: Columns, line: Line, cells: list[str], cutter: RowCutter) -> Row | Line:
     width = len(columns.names)
-    if sum(map(bool, cells)) == 1 and " " in max(cells) and not any(cells[1:]):
+    if " " in cells[0] and not any(cells[1:]):
         return line  # a remark
     while len(cells) > width and not cells[-1]:
         cells.pop()
-    if (extra := len(cells) - width) > 0:  # a guess or a score that holds the delimiter
-        at = columns.score[0] if columns.score else columns.guess[0]
-        pegs = len(columns.guess) == 1 and all(
-            len(c) == 1 or c.isalpha()
-            for c in cells[columns.guess[0] : columns.guess[0] + extra + 1]
-        )
-        at = columns.guess[0] if pegs else at
-        if columns.others or not (pegs or columns.score):
-            raise InputError(
-                f"the row has {len(cells)} cells, and the heading has {width}", line.number
-            )
-        cells[at : at + extra + 1] = [" ".join(cells[at : at + extra + 1])]
+    if len(cells) > width:
+        cells = _rejoined(columns, line, cells)
     return columns.row(line, cells + [""] * (width - len(cells)), cutter)
+
+
+def _rejoined(columns: Columns, line: Line, cells: list[str]) -> list[str]:
+    """Put together a guess or a score that holds the delimiter, and has no quotes around it."""
+    width, start = len(columns.names), columns.guess[0]
+    span = len(cells) - width + 1
+    pegs = all(len(cell) == 1 or cell.isalpha() for cell in cells[start : start + span])
+    in_guess = pegs and len(columns.guess) == 1
+    if columns.others or not (in_guess or columns.score):
+        raise InputError(
+            f"the row has {len(cells)} cells, and the heading has {width}", line.number
+        )
+    start = start if in_guess else columns.score[0]
+    return [*cells[:start], " ".join(cells[start : start + span]), *cells[start + span :]]
 
 
 def _cells(text: str, delimiter: str) -> list[str]:
     if delimiter in _SPACES:
         return re.split(delimiter, text.strip())
     if delimiter == "|":
-        return [
-            cell.strip() for cell in text.strip().removeprefix("|").removesuffix("|").split("|")
-        ]
-    return [
-        cell.strip()
-        for cell in next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
-    ]
+        cells = text.strip().removeprefix("|").removesuffix("|").split("|")
+    else:
+        cells = next(csv.reader([text], delimiter=delimiter, skipinitialspace=True))
+    return [cell.strip() for cell in cells]
 
 
 def _records(lines: Sequence[Line], delimiter: str) -> Iterator[tuple[Line, list[str]]]:
     """Yield the cells of each row. In CSV a quoted cell may go on over several lines."""
     if delimiter in (*_SPACES, "|"):
-        yield from (
-            (line, _cells(line.text, _SPACES[-1] if delimiter in _SPACES else "|"))
-            for line in lines
-        )
+        between = "|" if delimiter == "|" else _SPACES[-1]
+        yield from ((line, _cells(line.text, between)) for line in lines)
         return
     reader = csv.reader(map(_csv_text, lines), delimiter=delimiter, skipinitialspace=True)
     start = 0
     try:
         for cells in reader:
-            if (
-                reader.line_num == len(lines)
-                and sum(line.whole.count('"') for line in lines[start:]) % 2
-                and reader.line_num > start + 1
-            ):
+            ran_to_the_end = start + 1 < reader.line_num == len(lines)
+            if ran_to_the_end and sum(line.whole.count('"') for line in lines[start:]) % 2:
                 raise InputError("a quote is never closed", lines[start].number)
             yield lines[start], [" ".join(cell.split()) for cell in cells]
             start = reader.line_num

@@ -20,7 +20,7 @@ _BOMS = (
     (codecs.BOM_UTF8, "utf-8-sig"),
 )
 _NOT_TEXT = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"%PDF", b"\x89PNG", b"\xff\xd8\xff", b"{\\rtf")
-_LINE_END = re.compile("\r+\n|[\r\x0b\x85\u2028\u2029]")
+_LINE_END = re.compile("\r{1,3}\n|[\r\x0b\x85\u2028\u2029]")
 _LOOKALIKES = {
     "": "\ufeff\u200b\u200e\u200f\u2060\u202a\u202c\u2066\u2069\u00ad\x1a`",
     "-": "‐‑‒–—―−➖",
@@ -35,7 +35,10 @@ _LOOKALIKES = {
     " -> ": "→⇒⟶➔➜➝➞➡⇨►▶👉",
 }
 _TIDY = {ord(odd): plain for plain, odds in _LOOKALIKES.items() for odd in odds}
-_STYLE = re.compile(r"(?<=-> )\ufe0f|\*\*(?=\w)|(?<=\w)\*\*")
+_STYLE = re.compile(r"\x1b\[[\d;]{0,30}[mK]|(?<=-> )\ufe0f|\*\*(?=\w)|(?<=[\w:])\*\*")
+_SHORTCODE = re.compile(r":(?:large_)?([a-z]{3,9})_(?:circle|square|heart):")  # :red_circle:
+_FENCE = re.compile(r"\s*+```[a-z]*\s*")
+_ORDINARY = re.compile(r"[0-9A-Za-z][0-9A-Za-z ,.?]*")  # nothing to tidy, and no comment
 # "#3 1122 1A0B" has a row number, and "#1122 1A0B" is a row that is commented out.
 _ROW_NUMBER = r"\d+[.:)]\s|\d\d?\s|\d+\s+\d{3,}\b"
 _COMMENT = re.compile(rf"^#(?!{_ROW_NUMBER}).*|(?<=[\s,;])#(?!\d).*|(?<=\w)#\s.*|(?:^|\s)//.*")
@@ -74,8 +77,9 @@ def _decoded(data: bytes) -> str:
 
 
 def tidy(text: str) -> str:
-    """Replace what only looks different: widths, dashes, quotes, arrows and bold."""
-    return _STYLE.sub("", unicodedata.normalize("NFKC", text).translate(_TIDY))
+    """Replace what only looks different: widths, dashes, quotes, arrows, bold and colour."""
+    text = _STYLE.sub("", unicodedata.normalize("NFKC", text).translate(_TIDY))
+    return _SHORTCODE.sub(r" \1 ", text)
 
 
 def split_lines(text: str) -> list[Line]:
@@ -88,10 +92,12 @@ def split_lines(text: str) -> list[Line]:
     for number, written in enumerate(text.split("\n"), 1):
         if len(written) > MAX_LINE_LENGTH:
             raise InputError(f"a line has at most {MAX_LINE_LENGTH:,} characters", number)
-        whole = tidy(written)
-        fence = re.fullmatch(r"\s*```[a-z]*\s*", written)
-        if not fence and not _DECORATION.fullmatch(whole.strip()):
-            lines.append(Line(number, _COMMENT.sub("", whole.strip()).strip(), whole))
+        if _ORDINARY.fullmatch(written):
+            lines.append(Line(number, written.rstrip(), written))
+        elif written and not _FENCE.fullmatch(written):
+            whole = tidy(written)
+            if not _DECORATION.fullmatch(whole.strip()):
+                lines.append(Line(number, _COMMENT.sub("", whole.strip()).strip(), whole))
     return lines
 
 

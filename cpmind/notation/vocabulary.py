@@ -22,7 +22,7 @@ OPPOSITE = {
 # The two halves of a score, by their names: (exact, misplaced).
 HALVES = (
     ("a", ""),  # its other half, B, is also bull, black, ball and blow: see scores.py
-    ("bull bulls", "cow cows c"),
+    ("bull bulls 🐂", "cow cows c 🐄"),
     ("black blacks", "white whites w"),
     ("red reds r", "white whites w"),
     ("hit hits h ヒット", "blow blows miss misses ブロー"),
@@ -30,6 +30,10 @@ HALVES = (
     ("fermi fermis", "pico picos"),
     ("eat e", "bite"),
     ("exact exacts", "misplaced partial partials near"),
+    ("schwarz schwarze", "weiss weisse"),
+    ("noir noirs", "blanc blancs"),
+    ("negro negros negra negras", "blanco blancos blanca blancas"),
+    ("бык быка быки быков б", "корова коровы коров к"),
     ("+", "-"),
     ("● ⚫ ⬛ ■ 🔴", "○ ◯ ⚪ ⬜ □"),
 )
@@ -38,13 +42,18 @@ LETTER_MARKS = "bcrw"
 """Letters that may be written once a peg, as in BWW."""
 EMPTY_HOLES = "._·"
 """Among marks, a hole with no peg in it."""
-NOTHING = "bagel bagels nothing none nil zero out 아웃"
+NOTHING = "bagel|bagels|nothing|none|nil|zero|out|아웃|no pegs|no marks|no match|no matches"
 WIN = "win|won|solved|correct|all correct"
 
+_NUMERALS = "zero one two three four five six seven eight nine ten"
 NUMBERS = {
-    **dict(zip(["zero", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten"], range(11))),
-    "single": 1, "both": 2, "一": 1, "两": 2, "兩": 2, "二": 2, "三": 3, "四": 4,
+    **{numeral: number for number, numeral in enumerate(_NUMERALS.split())},
+    **{numeral: number for number, numeral in enumerate("一二三四五", 1)},
+    **dict.fromkeys(("both", "两", "兩"), 2),
+    "single": 1,
 }
+
+NOUNS = "number|numbers|digit|digits|color|colors|colour|colours|letter|letters|symbol|symbols"
 
 # Prose, as one letter a phrase. prose.py says what a string of these letters means.
 PROSE = {
@@ -59,22 +68,31 @@ PROSE = {
     ",": "but|only|of which|但是|但",  # the count that follows is a part of the last
     "<": "of them|of these|of those",  # and so is the count before
     "=": "is|are|sits|sit|was|were",
-    "": "and|also|the|in|its|it|it's|their|they|they're|at|on|of|own|with|there|just|number|numbers"
-    "|digit|digits|peg|pegs|pin|pins|color|colors|colour|colours|letter|letters|symbol|symbols"
-    "|count|个|個|号码|號碼|数字|數字|而且|且",
+    "": f"{NOUNS}|and|also|the|in|its|it|it's|their|they|they're|at|on|of|own|with|there|just|peg"
+    "|pegs|pin|pins|count|个|個|号码|號碼|数字|數字|而且|且",
 }
 
 ROW_LABELS = (
     "guess|clue|hint|row|turn|try|attempt|round|move|step|code|number|line|no\\.|my|your"
     "|first|second|third|fourth|fifth|sixth|last|next|then|i (?:guessed|tried|played)|was"
 )
-SCORE_LABELS = "score|scores|scored|result|feedback|hint|answer|response|reply|(?:and )?got|gives"
-
-GUESS_COLUMNS = "guess|guesses|code|combination|attempt|try|number|digits|猜测|猜測"
-SCORE_COLUMNS = "score|result|feedback|hint|answer|response|reply|marks|clue|结果|結果"
-PEG_COLUMNS = "peg|pos|position|place|slot|hole|digit|colou?r|guess|col|[pgdcx]|"
-ROW_COLUMNS = "#|n|no|nr|row|turn|round|move|step|id|index|line|(?:row|turn|guess) (?:no|number|#)|"
-
-COLOURS = frozenset(
-    ["red", "orange", "yellow", "green", "blue", "purple", "violet", "pink", "brown", "black", "white", "grey", "gray", "cyan", "magenta", "teal", "lime", "gold", "silver", "turquoise"]
+SCORE_LABELS = (
+    "score|scores|scored|result|feedback|hint|answer|response|reply|(?:and )?got|gives|has"
 )
+
+GUESS_COLUMNS = (
+    "guess|guesses|code|combination|attempt|try|number|digits|tipp|essai|intento|猜测|猜測"
+)
+SCORE_COLUMNS = "score|result|feedback|hint|answer|response|reply|marks|结果|結果"
+GAME_COLUMNS = "(?:game|puzzle|player)(?: id| no| number| #)?"
+PEG_COLUMNS = "peg|pos|position|place|slot|hole|digit|colou?r|guess|col|[pgdcx]|"
+ROW_COLUMNS = (
+    "#|n|no|nr|row|turn|round|move|step|try|attempt|id|index|line"
+    "|(?:row|turn|guess) (?:no|number|#)|"
+)
+
+_COLOURS = (
+    "red orange yellow green blue purple violet pink brown black white grey gray cyan magenta teal"
+    " lime gold silver turquoise"
+)
+COLOURS = frozenset(_COLOURS.split())
