@@ -1,0 +1,99 @@
+"""The terminal of `cpmind play`: pegs that read with or without colour, and lines typed in."""
+
+import io
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+
+from rich.cells import cell_len
+from rich.text import Text
+
+from cpmind.board import Clue
+from cpmind.cli.output import console, inert
+from cpmind.errors import InputError
+from cpmind.game import Code, Game, Score
+from cpmind.notation.plain import format_score
+from cpmind.play.colours import colours_of
+
+MAX_LINE = 10_000
+_MOST_MARKS = 16
+
+_STYLES = {
+    "red": "bright_white on red3",
+    "blue": "bright_white on dodger_blue3",
+    "yellow": "grey0 on gold1",
+    "green": "bright_white on green4",
+    "purple": "bright_white on purple3",
+    "orange": "grey0 on dark_orange",
+    "cyan": "grey0 on dark_turquoise",
+    "pink": "grey0 on pink1",
+    "brown": "bright_white on orange4",
+    "grey": "grey0 on grey70",
+    "white": "grey0 on grey100",
+    "black": "bright_white on grey15",
+}
+
+
+class Screen:
+    def __init__(self, game: Game) -> None:
+        self._game, self._colours = game, colours_of(game)
+        self._width = max(map(cell_len, game.symbols))
+        for stream in (sys.stdin, sys.stdout):
+            if isinstance(stream, io.TextIOWrapper):
+                with suppress(io.UnsupportedOperation):
+                    stream.reconfigure(errors="replace")  # a stray byte is a typo like any other
+        self._console = console()
+        self._typed = sys.stdin is not None and sys.stdin.isatty()
+        if self._typed:
+            with suppress(ImportError):
+                import readline  # noqa: F401  (gives `input` its editing keys and history)
+
+    def say(self, *parts: str | Text, style: str = "") -> None:
+        texts = (part if isinstance(part, Text) else inert(part) for part in parts)
+        self._console.print(Text.assemble(*texts, style=style), soft_wrap=True)
+
+    def say_all(self, lines: Iterable[str], style: str = "") -> None:
+        for line in lines:
+            self.say(line, style=style)
+
+    def row(self, number: int, clue: Clue, note: str = "") -> None:
+        note = note and f"   {note}"
+        self.say(
+            f"{number:>3}  ",
+            self.pegs(clue.guess),
+            "  ",
+            self._score(clue.score),
+            (Text(note, "dim")),
+        )
+
+    def pegs(self, code: Code) -> Text:
+        """In plain text the symbols stand apart; in colour each has a peg around it."""
+        margin = " " if self._console.color_system and not self._console.no_color else ""
+        pegs = (
+            Text(
+                f"{margin}{symbol}{' ' * (self._width - cell_len(symbol))}{margin}",
+                f"bold {_STYLES[self._colours[symbol]]}",
+            )
+            for symbol in code
+        )
+        return Text(" ").join(pegs)
+
+    def ask(self, prompt: str) -> str:
+        """Return the next line, or raise EOFError."""
+        if self._typed:
+            line = input(prompt)
+        else:
+            line = sys.stdin.readline(MAX_LINE + 1) if sys.stdin else ""
+            if not line:
+                raise EOFError
+            if len(line) > MAX_LINE:
+                raise InputError(f"a line has at most {MAX_LINE:,} characters")
+            self.say(prompt, line.rstrip())  # so that a piped game reads like a typed one
+        return line.lstrip("\ufeff").strip()
+
+    def _score(self, score: Score) -> str:
+        pegs, exact, misplaced = self._game.pegs, score.exact or 0, score.misplaced or 0
+        text = format_score(score, self._game)
+        if self._console.options.ascii_only or not exact + misplaced <= pegs <= _MOST_MARKS:
+            return text
+        return f"{'●' * exact + '○' * misplaced:·<{pegs}}  {text}"
