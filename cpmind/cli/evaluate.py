@@ -11,6 +11,7 @@ from cpmind.cli.output import answer_json, exit_status, print_json, progress_dis
 from cpmind.errors import InputError
 from cpmind.files import atomic_path
 from cpmind.play.rules import CODEMAKERS, WORST
+from cpmind.words import counted
 
 if TYPE_CHECKING:
     from cpmind.play.evaluate import Evaluation
@@ -56,8 +57,10 @@ def command(rules: options.GameOptions, plot: str | None, as_json: bool, **how: 
     """
     from cpmind.play.evaluate import evaluate
 
-    path = how["certificate"]
-    game = rules.build() if path is None else suggest.game_of_certificate(path, rules)
+    if how["certificate"] is None:
+        game = rules.build()
+    else:
+        how["certificate"], game = suggest.certificate_and_game(how["certificate"], rules)
     if plot is not None:
         _check_plot(Path(plot))
     with progress_display() as progress:
@@ -87,7 +90,7 @@ def _title(answer: "Evaluation") -> str:
 
 
 def _summary(answer: "Evaluation") -> str:
-    secrets = suggest.count(answer.games, "secret")
+    secrets = counted(answer.games, "secret")
     whom = f"all {secrets}" if answer.games == answer.game.size else f"a sample of {secrets}"
     return f"Total {answer.total}, mean {answer.mean:.4f}, worst {answer.worst}, over {whom}"
 

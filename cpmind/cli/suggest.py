@@ -16,12 +16,14 @@ from cpmind.cli.options import (
     workers_option,
 )
 from cpmind.cli.output import answer_json, exit_status, print_json, progress_display, say
-from cpmind.game import Game
+from cpmind.game import Game, game_to_json
 from cpmind.notation.plain import format_score
 from cpmind.play.rules import RULES
 from cpmind.status import Status
+from cpmind.words import counted
 
 if TYPE_CHECKING:
+    from cpmind.certificate.model import Certificate
     from cpmind.play.suggest import Suggestion
 
 MAX_PARTS_SHOWN = 24
@@ -62,35 +64,37 @@ _PROOFS = {
 def command(source: BoardSource, as_json: bool, **how: Any) -> int:
     """Suggest the next guess, and say what it guarantees.
 
+    BOARD is a file, or - for stdin. With none, it suggests an opening. --lies counts past and
+    future lies, and is by default the fewest that explain the board.
+
     \b
     Example:
       cpmind suggest --clue "1122 1A0B" --clue "1344 0A1B" --lies 1
     """
     from cpmind.play.suggest import suggest
 
-    board, certificate = source.read(required=False), how["certificate"]
-    if certificate is not None and not source.given:
-        board = replace(board, game=game_of_certificate(certificate, source.rules))
+    board = source.read(required=False)
+    if how["certificate"] is not None:
+        how["certificate"], game = certificate_and_game(how["certificate"], source.rules)
+        board = board if source.given else replace(board, game=game)
     with progress_display() as progress:
         answer = suggest(board, progress=progress, **how)
     if as_json:
         print_json(suggestion_json(answer))
     else:
-        _show(board, answer)
+        _show(replace(board, game=answer.game, assumed=answer.assumed), answer)
     return exit_status(answer.status)
 
 
-def game_of_certificate(path: str, rules: GameOptions) -> Game:
-    """Return the game that the options name, where what they leave open is the certificate's."""
+def certificate_and_game(path: str, rules: GameOptions) -> tuple["Certificate", Game]:
+    """Read a certificate. What the options leave open of the game is as it says."""
     from cpmind.certificate.file import read_certificate
 
-    if rules.game is not None:
-        return rules.build()
-    game = read_certificate(path).game
-    own = {name: value for name, value in vars(game).items() if name in vars(rules)}
+    certificate = read_certificate(path)
+    own = {"lies": certificate.game.lies} if rules.game else game_to_json(certificate.game)
     if rules.colors is not None:
-        del own["symbols"]
-    return GameOptions(**(own | rules.given())).build()
+        own.pop("symbols", None)
+    return certificate, GameOptions(**(own | rules.given())).build()
 
 
 def suggestion_json(answer: "Suggestion") -> dict[str, object]:
@@ -123,6 +127,8 @@ def _show(board: Board, answer: "Suggestion") -> None:
     else:
         if "lies" in answer.assumed and board.clues:
             say(_assumed_lies(answer))
+        elif answer.game.lies:
+            say(f"Allowing {_allowed(answer.game)} in the whole game.")
         say()
         _show_guess(answer, answer.game.text(answer.guess))
 
@@ -130,15 +136,18 @@ def _show(board: Board, answer: "Suggestion") -> None:
 def _no_code(answer: "Suggestion") -> str:
     if "lies" in answer.assumed:
         return "No code fits, however many rows are wrong: see what is trusted, fixed or forbidden."
-    rows = count(answer.game.lies, "wrong row")
-    return f"No code fits with at most {rows}. `cpmind explain` names the rows to look at again."
+    return f"No code fits with {_allowed(answer.game)}. `cpmind explain` names the rows to look at."
+
+
+def _allowed(game: Game) -> str:
+    return f"{'at most ' if game.lies else ''}{counted(game.lies, 'wrong row')}"
 
 
 def _assumed_lies(answer: "Suggestion") -> str:
     lies, more = answer.game.lies, answer.candidates_with_one_more_lie
-    text = f"Assuming {count(lies, 'wrong row') if lies else 'no wrong row'} in the whole game"
+    text = f"Assuming {_allowed(answer.game)} in the whole game"
     if more is not None and answer.candidates is not None:
-        text += f"; with --lies {lies + 1}, {count(more - answer.candidates, 'more code')}"
+        text += f"; with --lies {lies + 1}, {counted(more - answer.candidates, 'more code')}"
     return f"{text}."
 
 
@@ -147,7 +156,7 @@ def _show_guess(answer: "Suggestion", guess: str) -> None:
         say(f"Solved: the secret is {guess} (ending: {answer.ending}).", "bold")
         return
     say(f"Guess {guess}  (rule: {answer.rule})", "bold")
-    among = "" if answer.candidates is None else f" of {count(answer.candidates, 'candidate')}"
+    among = "" if answer.candidates is None else f" of {counted(answer.candidates, 'candidate')}"
     if answer.candidates == 1:
         say("It is the only candidate.")
         return
@@ -164,13 +173,14 @@ def _guarantee(answer: "Suggestion") -> str:
     if answer.guarantee is None:
         return "No guarantee: no bound on the guesses left was proved."
     notes = "; ".join(filter(None, [f"ending: {answer.ending}", _PROOFS.get(answer.proof or "")]))
-    return f"At most {count(answer.guarantee, 'more guess', 'es')}, this one included ({notes})."
+    return f"At most {counted(answer.guarantee, 'more guess', 'es')}, this one included ({notes})."
 
 
 def _show_parts(answer: "Suggestion") -> None:
     parts, total = answer.parts, sum(part.candidates for part in answer.parts)
-    whom = f"a sample of {count(total, 'candidate')}" if answer.sampled else "the candidates"
-    say(f"It cuts {whom} into {count(len(parts), 'part')}, the largest of {parts[0].candidates:,}:")
+    whom = f"a sample of {counted(total, 'candidate')}" if answer.sampled else "the candidates"
+    largest = parts[0].candidates
+    say(f"It cuts {whom} into {counted(len(parts), 'part')}, the largest of {largest:,}:")
     lying = any(part.left != part.candidates for part in parts)
     say(f"  {'answer':<8}{'true for':>9}{'  leaves, with lies' if lying else ''}")
     for part in parts[:MAX_PARTS_SHOWN]:
@@ -178,7 +188,3 @@ def _show_parts(answer: "Suggestion") -> None:
         say(f"  {format_score(part.score, answer.game):<8}{part.candidates:>9,}{left}")
     if len(parts) > MAX_PARTS_SHOWN:
         say(f"  and {len(parts) - MAX_PARTS_SHOWN} more")
-
-
-def count(number: int, noun: str, plural: str = "s") -> str:
-    return f"{number:,} {noun}{'' if number == 1 else plural}"

@@ -11,7 +11,7 @@ from cpmind.certificate.model import Certificate
 from cpmind.consistent.engine import Settings
 from cpmind.errors import LimitReached
 from cpmind.files import StrPath
-from cpmind.game import Code, Ending, Game, Score, choose
+from cpmind.game import BLANK, Code, Ending, Game, Score, choose
 from cpmind.play.candidates import solution, with_fewest_lies
 from cpmind.play.certified import Certified, checked
 from cpmind.play.codebreakers import Codebreaker, Decision
@@ -77,8 +77,8 @@ def suggest(
 ) -> Suggestion:
     """Return the guess that a rule plays next. The status is NONE if no code fits the board.
 
-    A `certificate` is checked and then followed. It gives the `ending`, and the lies if the
-    board only assumes them.
+    A `certificate` is checked and then followed. It gives the `ending`, and what the board
+    only assumes of the game.
     """
     budget, assumed, wider = Budget.of(time_limit, progress), board.assumed, None
     end = choose(Ending, ending or Ending.CERTAIN)
@@ -86,7 +86,8 @@ def suggest(
         if certificate is not None:
             certificate = checked(certificate, budget)
             end = end if ending else certificate.ending
-            board = board.with_lies(certificate.game.lies) if "lies" in assumed else board
+            board = _filled_in(board, certificate.game)
+            assumed = board.assumed
         elif "lies" in assumed:
             board, wider = with_fewest_lies(board, end is Ending.HIT, budget)
         codebreaker = Codebreaker(
@@ -103,6 +104,17 @@ def suggest(
         return replace(answer, assumed=assumed, candidates_with_one_more_lie=wider)
     except LimitReached:
         return Suggestion(Status.UNKNOWN, board.game, assumed, end, rule or "auto")
+
+
+def _filled_in(board: Board, game: Game) -> Board:
+    """Take from `game` what the board assumes: the symbols only if the rows use no others."""
+    known = {"repeats", "lies"}
+    used = {symbol for clue in board.clues for symbol in clue.guess} - {BLANK}
+    if used.issubset(game.symbols):
+        known.add("symbols")
+    taken = {name: getattr(game, name) for name in known.intersection(board.assumed)}
+    assumed = tuple(name for name in board.assumed if name not in taken)
+    return replace(board, game=replace(board.game, **taken), assumed=assumed)
 
 
 def _suggest(codebreaker: Codebreaker, board: Board, budget: Budget) -> Suggestion:

@@ -1,0 +1,91 @@
+"""The greedy rules and whole games, written plainly, to test the real ones against."""
+
+import math
+from collections import defaultdict
+from fractions import Fraction
+
+from hypothesis import strategies as st
+
+from cpmind import Board, Score
+from cpmind.game import Ending
+from cpmind.strategy.greedy.ranking import SPARE_LIE_WEIGHT
+from tests import brute
+from tests.certificate.plans import all_scores, open_scores
+
+endings = st.sampled_from(list(Ending))
+
+
+@st.composite
+def games(draw, most_codes=27, most_lies=2):
+    sizes = [(p, c, r) for p in (1, 2, 3, 4) for c in (2, 3, 4, 5) for r in (True, False)]
+    sizes = [(p, c, r) for p, c, r in sizes if 1 < (c**p if r else math.perm(c, p)) <= most_codes]
+    feedback = draw(st.sampled_from(["black-white", "black-white", "black"]))
+    lies = draw(st.integers(0, most_lies))
+    return brute.small_game(*draw(st.sampled_from(sizes)), feedback, lies)
+
+
+@st.composite
+def boards(draw, games, most_rows=3):
+    """Rows that mostly tell the truth about some secret."""
+    game = draw(games)
+    codes = st.sampled_from(list(game.codes()))
+    board, secret = Board(game), draw(codes)
+    for guess in draw(st.lists(codes, max_size=most_rows)):
+        scores = [brute.true_score(game, secret, guess)] * 20 + all_scores(game)
+        board = board.with_clue(guess, draw(st.sampled_from(scores)))
+    return board
+
+
+def spare_lies(board, ending):
+    """Map each candidate to its spare lies."""
+    game, spare = board.game, {}
+    for code in filter(board.is_consistent, game.codes()):
+        wins = [(row.guess == code, row.score == game.score(code, code)) for row in board.clues]
+        if ending != "hit" or all(true == said for true, said in wins):
+            spare[code] = game.lies - len(board.wrong_rows(code))
+    return spare
+
+
+def is_over(board, ending):
+    left = list(spare_lies(board, ending))
+    played = [clue.guess for clue in board.clues]
+    if len(left) != 1:
+        return False
+    return {"identify": True, "certain": played[-1:] == left, "hit": left[0] in played}[ending]
+
+
+def boards_after(board, guess, ending):
+    """Yield the board after each score, even one that no code gives, that leaves a candidate."""
+    game = board.game
+    for score in dict.fromkeys([*open_scores(game, ending), game.score(guess, guess)]):
+        if spare_lies(longer := board.with_clue(guess, Score(*score)), ending):
+            yield longer
+
+
+def longest_games(choose, board, ending, *, honest=False):
+    """Map each candidate to the most guesses that `choose(board)` takes if it is the secret."""
+    spare = spare_lies(board, ending)
+    longest = {code: 0 for code in spare if not honest or spare[code] == board.game.lies}
+    if longest and not is_over(board, ending):
+        for longer in boards_after(board, choose(board), ending):
+            for code, rest in longest_games(choose, longer, ending, honest=honest).items():
+                longest[code] = max(longest[code], 1 + rest)
+    return longest
+
+
+_COSTS = {
+    "minimax": lambda parts: max(map(sum, parts)),
+    "squares": lambda parts: sum(sum(part) ** 2 for part in parts),
+    "entropy": lambda parts: round(sum(sum(part) * math.log2(sum(part)) for part in parts), 9),
+    "parts": lambda parts: -sum(map(max, parts)),
+}
+
+
+def ranked_guess(rule, game, spare, *, candidates_only=False):
+    def cost(guess):
+        parts = defaultdict(list)
+        for code, lies in spare.items():
+            parts[brute.true_score(game, code, guess)].append(Fraction(SPARE_LIE_WEIGHT) ** lies)
+        return _COSTS[rule](parts.values()), -spare.get(guess, -1)
+
+    return min(spare if candidates_only else game.codes(), key=cost)

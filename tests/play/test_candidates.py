@@ -1,0 +1,61 @@
+from dataclasses import replace
+
+import pytest
+from hypothesis import given, settings
+
+from cpmind import Board, LimitReached, Score
+from cpmind.budget import Budget
+from cpmind.play import candidates
+from cpmind.play.candidates import Listed, Solved, solution
+from cpmind.play.codebreakers import Codebreaker
+from cpmind.play.loop import play_game
+from tests.brute import small_game
+from tests.play import oracle
+
+
+def spare_lies(position):
+    codes = map(position.every.code, position.candidates)
+    return dict(zip(codes, position.spare.tolist(), strict=True))
+
+
+@pytest.mark.parametrize("kind", [Listed, Solved])
+@given(oracle.boards(oracle.games(), most_rows=5), oracle.endings)
+@settings(max_examples=50)
+def test_candidates_keep_up_as_a_board_grows_and_shrinks(kind, whole, ending):
+    tracked, rows = kind(ending == "hit"), len(whole.clues)
+    for length in [*range(rows + 1), rows // 2]:
+        board = replace(whole, clues=whole.clues[:length], trust=(2,) * (length > 1))
+        spare = oracle.spare_lies(board, ending)
+        over = solution(tracked, board, ending, Budget()) is not None
+        assert over == oracle.is_over(board, ending)
+        assert spare_lies(tracked.position(board, Budget())) == spare
+
+
+@pytest.mark.parametrize("engine", ["cpsat", "sat", "enum"])
+@given(oracle.boards(oracle.games(64)), oracle.endings)
+@settings(max_examples=15)
+def test_a_solver_finds_the_first_of_the_likeliest(engine, board, ending):
+    spare = oracle.spare_lies(board, ending)
+    first = Solved(ending == "hit", engine).first(board, Budget())
+    assert first == max(spare, key=spare.get, default=None)
+
+
+@pytest.mark.parametrize("ending", ["certain", "identify", "hit"])
+def test_one_solver_serves_a_whole_game(ending, monkeypatch):
+    opened, open_engine = [], candidates.open_engine
+    monkeypatch.setattr(candidates, "open_engine", lambda *a: opened.append(a) or open_engine(*a))
+    game, secret = small_game(8, 8, lies=2), tuple("31415826")
+    breaker = Codebreaker(game, rule="consistent", engine="sat", ending=ending)
+    match = play_game(breaker, "random", secret, 1, Budget())
+    assert len(opened) == 1
+    assert breaker.solver.some(match.board, 2, Budget()) == [secret]
+
+
+def test_a_sample_that_the_deadline_cuts_short_still_gives_a_guess():
+    board = Board(small_game(9, 9)).with_clue("123456789", Score(1, 4))
+    breaker = Codebreaker(board.game)
+    with pytest.raises(LimitReached):
+        breaker.guess(board, Budget.of(0))
+    found = breaker.solver.some(board, 4, Budget())
+    assert breaker.guess(board, Budget.of(0)) in found
+    assert not breaker.solver.complete

@@ -1,0 +1,160 @@
+import random
+from collections import Counter
+from dataclasses import replace
+from importlib import import_module
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cpmind import Board, Game, InputError, Score, Status, parse_board, suggest, write_certificate
+from cpmind.certificate import shipped
+from cpmind.game import NAMED_GAMES, Ending
+from cpmind.play.codemakers import random_code
+from cpmind.play.rules import RULES
+from cpmind.strategy.greedy.ranking import RANKINGS
+from tests import brute
+from tests.brute import small_game
+from tests.certificate.plans import best_certificate
+from tests.play import oracle
+
+LISTING = [rule for rule in RULES if rule not in ("certified", "consistent")]
+
+
+def longest_game(board, ending, **how):
+    """Follow the suggestions against every score, and hold each guarantee to what happens."""
+    answer = suggest(board, ending=ending, seed=0, **how)
+    assert answer.solved == oracle.is_over(board, ending)
+    following = () if answer.solved else oracle.boards_after(board, answer.guess, ending)
+    longest = max((1 + longest_game(longer, ending, **how) for longer in following), default=0)
+    assert answer.guarantee is None or answer.guarantee >= longest
+    return longest
+
+
+@pytest.fixture
+def no_playout(monkeypatch):
+    monkeypatch.setattr(import_module("cpmind.play.suggest"), "PROOF_WORK", 0)
+
+
+@pytest.fixture
+def ship(monkeypatch, tmp_path):
+    def ship(game, ending):
+        for lies in range(game.lies + 1):
+            certificate = best_certificate(game.with_lies(lies), ending)
+            write_certificate(certificate, tmp_path / shipped.file_name(certificate))
+
+    monkeypatch.setattr(shipped, "FOLDER", tmp_path)
+    return ship
+
+
+@pytest.mark.parametrize("rule", LISTING)
+@given(oracle.boards(oracle.games(9, most_lies=1)), oracle.endings, st.booleans())
+@settings(max_examples=10)
+def test_a_guarantee_holds_against_every_score(rule, board, ending, own):
+    answer = suggest(board, rule=rule, ending=ending, candidates_only=own, seed=0)
+    spare = oracle.spare_lies(board, ending)
+    assert (answer.status is Status.FOUND) == bool(spare)
+    if spare and not answer.solved:
+        longest = longest_game(board, ending, rule=rule, candidates_only=own)
+        assert brute.wins(board.game, frozenset(spare.items()), longest, ending)
+        assert answer.guarantee == longest or rule == "random"
+
+
+@given(oracle.boards(oracle.games(64)), oracle.endings, st.sampled_from(list(RANKINGS)))
+@settings(max_examples=40)
+def test_the_parts_are_what_each_answer_leaves(board, ending, rule):
+    answer = suggest(board, rule=rule, ending=ending, time_limit=60)
+    game, spare = board.game, oracle.spare_lies(board, ending)
+    assert answer.candidates == len(spare)
+    if spare and not answer.solved:
+        assert answer.is_candidate == (answer.guess in spare)
+        given = Counter(brute.true_score(game, code, answer.guess) for code in spare)
+        assert {part.score: part.candidates for part in answer.parts} == given
+        for part in answer.parts:
+            longer = board.with_clue(answer.guess, part.score)
+            assert part.left == len(oracle.spare_lies(longer, ending))
+
+
+@pytest.mark.parametrize("ending", Ending)
+@pytest.mark.parametrize("rule", ["auto", "certified"])
+@pytest.mark.parametrize("rows", ["", "11 0A0B", "12 0A2B\n33 1A0B", "1_ 1A0B\n23 0A?B\n23 0A1B"])
+@pytest.mark.usefixtures("no_playout")
+def test_a_certificate_is_joined_from_any_board(ship, ending, rule, rows):
+    board = parse_board(f"pegs: 2\nsymbols: 123\nlies: 1\n{rows}")
+    ship(board.game, ending)
+    answer = suggest(board, rule=rule, ending=ending)
+    assert answer.proof == "certificate"
+    assert longest_game(board, ending, rule=rule) <= answer.guarantee
+    assert answer.guarantee <= brute.value(board.game, ending)
+
+
+@pytest.mark.parametrize("ending", Ending)
+@pytest.mark.parametrize("sides", [{}, {"forbid": ((1, "1"),)}, {"trust": (1,)}])
+def test_a_guarantee_holds_as_the_default_rule_changes_its_means(ship, ending, sides):
+    board = replace(Board(small_game(2, 3, lies=1)).with_clue("32", Score(0, 1)), **sides)
+    ship(board.game, ending)
+    assert longest_game(board, ending) <= suggest(board, ending=ending).guarantee
+
+
+@pytest.mark.parametrize(("name", "lies"), [("mastermind", 1), ("mastermind", 2), ("ab", 1)])
+def test_on_a_classic_board_the_guarantee_falls_with_each_row(name, lies):
+    game, dice = NAMED_GAMES[name].with_lies(lies), random.Random(lies)
+    board = Board(game).with_clue("1122", Score(0, 1))
+    answer = suggest(board)
+    while not answer.solved:
+        hardest = dice.choice(answer.parts[:2])
+        board, before = board.with_clue(answer.guess, hardest.score), answer.guarantee
+        answer = suggest(board)
+        assert answer.guarantee < before
+
+
+def test_an_opening_like_the_certificates_own_counts_in_any_symbols():
+    game = Game(symbols="RGBYOP", lies=1)
+    opening = suggest(Board(game))
+    renamed = dict(zip("RGBYOP", "GBYOPR", strict=True))
+    board = Board(game).with_clue([renamed[peg] for peg in opening.guess[::-1]], Score(0, 1))
+    assert (opening.guarantee, suggest(board).guarantee) == (7, 6)
+
+
+def test_assumed_lies_are_the_fewest_and_one_more_is_counted():
+    board = parse_board("1122 0A0B\n1122 1A0B\n3456 0A2B")
+    answer = suggest(board)
+    assert (answer.game.lies, "lies" in answer.assumed) == (1, True)
+    wider = oracle.spare_lies(board.with_lies(2), "certain")
+    assert answer.candidates_with_one_more_lie == len(wider)
+    assert suggest(board.with_lies(0)).status is Status.NONE
+
+
+def test_a_certificate_of_another_game_is_refused():
+    with pytest.raises(InputError, match="is for MM"):
+        suggest(Board(Game()), certificate=best_certificate(small_game(2, 2), "certain"))
+
+
+@pytest.mark.parametrize("how", [{}, {"rule": "first"}, {"rule": "consistent", "engine": "sat"}])
+@given(oracle.boards(oracle.games(6, most_lies=1)), oracle.endings)
+@settings(max_examples=10)
+@pytest.mark.usefixtures("too_large")
+def test_with_a_solver_in_place_of_the_list(how, board, ending):
+    answer, spare = suggest(board, ending=ending, **how), oracle.spare_lies(board, ending)
+    assert answer.guess in (spare or [None])
+    if spare:
+        assert longest_game(board, ending, **how) <= sum(spare.values()) + len(spare)
+
+
+@pytest.mark.parametrize("how", [{}, {"engine": "cpsat"}, {"rule": "consistent"}])
+def test_a_large_game_gets_a_consistent_guess(how):
+    game, dice = small_game(9, 9, lies=1), random.Random(1)
+    board, secret = Board(game), random_code(game, dice)
+    for _ in range(3):
+        board = board.with_clue(guess := random_code(game, dice), game.score(secret, guess))
+    answer = suggest(board, **how)
+    assert board.is_consistent(answer.guess)
+    assert (answer.is_candidate, answer.guarantee, answer.candidates) == (True, None, None)
+    assert answer.sampled == ("rule" not in how)
+
+
+@pytest.mark.parametrize("game", [Game(lies=1), small_game(12, 12)])
+def test_the_time_limit_gives_unknown(game):
+    board = Board(game).with_clue("1" * game.pegs, Score(1, 0))
+    answer = suggest(board, time_limit=0)
+    assert (answer.status, answer.guess) == (Status.UNKNOWN, None)

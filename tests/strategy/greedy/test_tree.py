@@ -1,0 +1,46 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cpmind import Board, LimitReached
+from cpmind.budget import Budget
+from cpmind.game import Ending
+from cpmind.strategy.greedy.choice import Choice
+from cpmind.strategy.greedy.playout import Playout
+from cpmind.strategy.greedy.position import Position
+from cpmind.strategy.greedy.ranking import RANKINGS
+from cpmind.strategy.greedy.tree import Tree
+from cpmind.workers import open_pool
+from tests.brute import small_game
+from tests.play import oracle
+
+
+def tree_lengths(game, rule, ending, *, own=False, workers=1, time_limit=None):
+    every, budget = Position.start(Board(game)).every, Budget.of(time_limit)
+    with open_pool(workers) as pool:
+        return Tree(every, RANKINGS[rule], pool, budget, candidates_only=own).lengths(ending)
+
+
+def played_lengths(game, rule, ending, *, own=False):
+    return Playout(ending, Budget()).lengths(Choice(rule, own), Position.start(Board(game)))
+
+
+@pytest.mark.parametrize("rule", RANKINGS)
+@given(oracle.games(256, most_lies=0), oracle.endings, st.booleans())
+@settings(max_examples=25)
+def test_the_compiled_tree_is_the_plain_one(rule, game, ending, own):
+    compiled = tree_lengths(game, rule, ending, own=own)
+    assert compiled.tolist() == played_lengths(game, rule, ending, own=own).tolist()
+
+
+@pytest.mark.parametrize("size", [(3, 9), (3, 9, False), (6, 3), (9, 2), (4, 5, True, "black")])
+@pytest.mark.parametrize("rule", ["minimax", "entropy"])
+def test_two_workers_agree_on_games_of_several_blocks(size, rule):
+    game = small_game(*size)
+    compiled = tree_lengths(game, rule, Ending.CERTAIN, workers=2)
+    assert compiled.tolist() == played_lengths(game, rule, Ending.CERTAIN).tolist()
+
+
+def test_the_deadline_stops_it():
+    with pytest.raises(LimitReached):
+        tree_lengths(small_game(4, 6), "minimax", Ending.CERTAIN, time_limit=0)
