@@ -161,13 +161,15 @@ class Replay:
         spares = wave.spares
         if self.hit:
             spares = np.where(truths == self.rules.win, np.int8(OUT), spares)
-        spares = spares[old] - (truths[old] != np.repeat(answers.astype(np.uint8), lengths))
+        spares = spares.take(old) - (
+            truths.take(old) != np.repeat(answers.astype(np.uint8), lengths)
+        )
         alive = spares >= 0
         sizes = np.add.reduceat(alive, starts_of(lengths)[:-1], dtype=np.int32)
         still = sizes > 1
         kept = np.flatnonzero(alive & np.repeat(still, lengths))
         self.effort.spend(len(wave.codes) + len(old), len(wave.nodes))
-        games = (nodes[still], sizes[still], wave.codes[old[kept]], spares[kept])
+        games = (nodes[still], sizes[still], wave.codes.take(old.take(kept)), spares.take(kept))
         return Wave(wave.played + 1, *games, wave, parents[still], answers[still])
 
     def _targets(self, nodes: Numbers) -> NDArray[np.int32]:

@@ -7,8 +7,8 @@ from pathlib import Path
 import click
 
 from cpmind.budget import Budget
-from cpmind.cli.deciding import EXIT_INTERRUPTED
 from cpmind.cli.evidence import Checked, ClaimOptions, check, claim_options
+from cpmind.cli.main import EXIT_INTERRUPTED
 from cpmind.cli.options import json_option, time_limit_option
 from cpmind.cli.output import (
     EXIT_BAD_INPUT,

@@ -134,6 +134,7 @@ def packed(*lists):
 
 
 NODES = [1], [0], [0, 0], [0, 0], [1], [1], [0, 0]  # two, each with a branch
+EMPTY = {"finishers": 0, "nodes": 0, "edges": 0}
 LOOP = {"finishers": 0, "nodes": 2, "edges": 2, "answers": [[0, 0]]}
 
 
@@ -162,7 +163,7 @@ LOOP = {"finishers": 0, "nodes": 2, "edges": 2, "answers": [[0, 0]]}
         (resealed(edges=10**8), "nodes and edges, and this one has 100,000"),
         (resealed(nodes=1000), "damaged"),
         (resealed(b"not xz at all"), "cannot be decompressed"),
-        (resealed(lzma.compress(bytes(10**6), preset=0), nodes=1, edges=0), "do not end where"),
+        (resealed(lzma.compress(bytes(10**6), preset=0), **EMPTY), "do not end where"),
         (resealed(lzma.compress(b"\xff" * 99), nodes=1), "too large"),
         (resealed(packed(*NODES, [0, 1], [1, 0]), **LOOP), "cycle"),
         (resealed(packed(*NODES, [0, 0], [5, 0]), **LOOP), "out of the graph"),
