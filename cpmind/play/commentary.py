@@ -82,13 +82,17 @@ def clash_report(game: Game, clash: Clash | None) -> list[str]:
     allowed = f"with at most {counted(game.lies, 'wrong score')}" if game.lies else "every score"
     lines = [f"No code fits {allowed}."]
     if clash is not None and clash.rows:
-        cannot = {1: "cannot be true", 2: "cannot both be true"}.get(len(clash.rows))
-        lines.append(f"{named_rows(clash.rows).capitalize()} {cannot or 'cannot all be true'}.")
+        lines.append(conflict(clash.rows))
     if clash is not None and clash.suspects:
         lines.append(f"Look again at {named_rows(clash.suspects)}.")
     elif clash is not None and not clash.rows:
         lines.append("Under the ending hit, a win may be neither hidden nor faked.")
     return lines
+
+
+def conflict(rows: Sequence[int]) -> str:
+    cannot = {1: "cannot be true", 2: "cannot both be true"}.get(len(rows), "cannot all be true")
+    return f"{named_rows(rows).capitalize()} {cannot}."
 
 
 def advice(hint: Suggestion) -> list[str]:

@@ -1,0 +1,105 @@
+"""Everything that the page says about a pasted board. This runs in a solver's process."""
+
+from dataclasses import replace
+
+from cpmind.board import Board
+from cpmind.budget import Budget
+from cpmind.consistent.explain import Explanation, explain
+from cpmind.consistent.solve import Solutions, solve
+from cpmind.errors import InputError
+from cpmind.notation.board import parse_board
+from cpmind.play import commentary
+from cpmind.play.suggest import suggest
+from cpmind.status import Status
+from cpmind.web.views import Json, board_view, suggestion_view
+from cpmind.words import counted
+
+MAX_ROWS = 200
+MAX_PEGS = 32
+MAX_SYMBOLS = 36
+MAX_LIES = 20
+PEGS_SHOWN = 144  # over all the candidates that are listed
+
+
+def analyse(text: str, game: str | None, lies: int | None, seconds: float) -> Json:
+    """The codes get the most time. What a later step cannot finish is left out, and said."""
+    board = _within_limits(parse_board(text, game=game, lies=lies))
+    budget, shown = Budget.of(seconds), min(PEGS_SHOWN // board.game.pegs, 36)
+    found = solve(board, limit=shown, workers=1, time_limit=budget.remaining * 0.6)
+    why = explain(board, workers=1, time_limit=budget.remaining / 2)
+    hint = None
+    if found.codes:
+        hint = suggestion_view(
+            suggest(board.with_lies(found.game.lies), time_limit=budget.remaining)
+        )
+    return board_view(replace(board, game=found.game)) | {
+        "status": found.status.value,
+        "headline": _headline(found),
+        "notes": [*_assumptions(board, found), *board.warnings[:5]],
+        "count": found.count,
+        "codes": [{"code": list(code), "wrong_rows": code.wrong_rows} for code in found.codes],
+        "more": found.more,
+        "must_be_wrong": why.must_be_wrong or (),
+        "may_be_wrong": why.may_be_wrong or (),
+        "corrections": dict(why.corrections or ()),
+        "blame": _blame(why),
+        "next": hint,
+    }
+
+
+def _within_limits(board: Board) -> Board:
+    game = board.game
+    for what, number, most in (
+        ("rows", len(board.clues), MAX_ROWS),
+        ("pegs", game.pegs, MAX_PEGS),
+        ("symbols", len(game.symbols), MAX_SYMBOLS),
+        ("lies", game.lies, MAX_LIES),
+    ):
+        if number > most:
+            raise InputError(
+                f"a board on the page has at most {most} {what}, and this one has {number:,}: "
+                "`cpmind solve` takes more"
+            )
+    return board
+
+
+def _headline(found: Solutions) -> str:
+    if found.status is Status.NONE:
+        return "No code fits"
+    if not found.codes:
+        return "Unknown: time ran out"
+    number = len(found.codes) if found.count is None else found.count
+    fit = f"{counted(number, 'code')} {'fits' if number == 1 else 'fit'}"
+    return f"At least {fit}" if found.count is None else fit
+
+
+def _assumptions(board: Board, found: Solutions) -> list[str]:
+    game, notes = board.game, []
+    facts = {"symbols": f"the symbols are {game.text(game.symbols)}", "repeats": "they may repeat"}
+    if "symbols" not in board.assumed:
+        facts["repeats"] = "symbols may repeat"
+    if assumed := [fact for name, fact in facts.items() if name in board.assumed]:
+        notes.append(f"Assuming that {' and '.join(assumed)}.")
+    if "lies" in board.assumed and board.clues and found.codes:
+        more = ""
+        if found.count is not None and found.count_with_one_more_lie is not None:
+            extra = counted(found.count_with_one_more_lie - found.count, "more code")
+            more = f"; with {found.game.lies + 1}, {extra}"
+        notes.append(f"Assuming {counted(found.game.lies, 'wrong row')}{more}.")
+    return notes
+
+
+def _blame(why: Explanation) -> list[str]:
+    if why.status is Status.NONE:
+        return ["No code meets the trusted rows and the fixed and forbidden symbols."]
+    lines = []
+    if why.fewest_lies:
+        are = "is" if why.fewest_lies == 1 else "are"
+        lines.append(f"At least {counted(why.fewest_lies, 'row')} {are} wrong.")
+    if why.conflict:
+        lines.append(commentary.conflict(why.conflict))
+    rules = (rule.description for rule in why.other_rules or () if rule.fits)
+    lines += [f"Every row would be right if {description}." for description in rules]
+    if why.must_be_wrong is None:
+        lines.append("There was no time to look for wrong rows.")
+    return lines

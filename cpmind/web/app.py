@@ -1,0 +1,139 @@
+"""The routes. A plain function runs in a thread, so a slow one delays no other."""
+
+import mimetypes
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from fastapi import APIRouter, FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.responses import FileResponse, Response
+from starlette.staticfiles import StaticFiles
+
+from cpmind.certificate.shipped import shipped_paths
+from cpmind.errors import CpmindError, InputError, LimitReached
+from cpmind.game import NAMED_GAMES, Score
+from cpmind.play.stats import Record
+from cpmind.web import atlas, forms
+from cpmind.web.analysis import analyse
+from cpmind.web.games import Games
+from cpmind.web.guard import Guard, refusal
+from cpmind.web.limits import Limits, Refusal
+from cpmind.web.solvers import Solvers
+from cpmind.web.views import Json, session_view, suggestion_view
+
+STATIC = Path(__file__).parent / "static"
+
+
+def create_app(
+    *, limits: Limits | None = None, hosts: Iterable[str] = (), record: Record | None = None
+) -> FastAPI:
+    limits = limits or Limits()
+    solvers = Solvers(limits)
+
+    @asynccontextmanager
+    async def lifespan(app: FastAPI) -> AsyncIterator[None]:
+        yield
+        solvers.close()
+
+    mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which no module is
+    app = FastAPI(openapi_url=None, lifespan=lifespan)
+    app.include_router(_game_routes(Games(limits, record)), prefix="/api/games")
+    app.include_router(_study_routes(solvers, limits), prefix="/api")
+    app.mount("/", StaticFiles(directory=STATIC, html=True))
+    app.add_middleware(Guard, limits=limits, hosts=tuple(hosts))
+    for error in (CpmindError, RequestValidationError, HTTPException):
+        app.add_exception_handler(error, _refuse)
+    return app
+
+
+def _game_routes(games: Games) -> APIRouter:
+    routes = APIRouter()
+
+    @routes.post("")
+    def start(form: forms.NewGame) -> Json:
+        return show(games.start(form.setup()))
+
+    @routes.get("/{name}")
+    def show(name: str) -> Json:
+        with games.visit(name) as session:
+            return session_view(session)
+
+    @routes.delete("/{name}")
+    def end(name: str) -> Json:
+        games.end(name)
+        return {}
+
+    @routes.post("/{name}/guess")
+    def guess(name: str, form: forms.CodeForm) -> Json:
+        with games.visit(name, moving=True) as session:
+            session.guess(form.code)
+            return session_view(session)
+
+    @routes.post("/{name}/score")
+    def score(name: str, form: forms.ScoreForm) -> Json:
+        with games.visit(name, moving=True) as session:
+            if form.row is None:
+                session.answer(*form.score)
+            else:
+                session.mend(form.row, *form.score)
+            return session_view(session)
+
+    @routes.post("/{name}/hint")
+    def hint(name: str) -> Json:
+        with games.visit(name, moving=True) as session:
+            return suggestion_view(session.hint())
+
+    @routes.post("/{name}/{move}")
+    def step(name: str, move: Literal["undo", "resign"]) -> Json:
+        with games.visit(name, moving=True) as session:
+            (session.undo if move == "undo" else session.resign)()
+            return session_view(session)
+
+    return routes
+
+
+def _study_routes(solvers: Solvers, limits: Limits) -> APIRouter:
+    routes = APIRouter()
+
+    @routes.post("/board")
+    async def board(form: forms.BoardForm, request: Request) -> Json:
+        job = partial(analyse, form.text, form.game, form.lies, limits.seconds)
+        return await solvers.run(job, request.is_disconnected)
+
+    @routes.post("/strategy")
+    def strategy(line: forms.Line) -> Json:
+        game = NAMED_GAMES[line.game].with_lies(line.lies)
+        return atlas.walk(game, line.ending, [Score(*answer) for answer in line.answers])
+
+    @routes.get("/bounds")
+    def bounds() -> Json:
+        return {"rows": atlas.bounds_table()}
+
+    @routes.get("/certificates/{name}")
+    def certificate(name: str) -> FileResponse:
+        if (path := {path.name: path for path in shipped_paths()}.get(name)) is None:
+            raise Refusal(404, "there is no such certificate")
+        return FileResponse(path, filename=path.name, media_type="application/octet-stream")
+
+    return routes
+
+
+async def _refuse(request: Request, error: Exception) -> Response:
+    match error:
+        case InputError():
+            return refusal(400, str(error), error.line)
+        case RequestValidationError():
+            first = error.errors()[0]
+            place = ".".join(str(part)[:40] for part in first["loc"][1:])
+            return refusal(400, f"{place or 'the request'}: {first['msg']}")
+        case HTTPException():
+            return refusal(error.status_code, error.detail)
+        case Refusal():
+            return refusal(error.status, str(error))
+        case LimitReached():
+            return refusal(504, str(error))
+    return refusal(500, f"this is a bug in cpmind: {error}")

@@ -1,0 +1,67 @@
+// Building the page. Text only ever becomes a text node, so nothing pasted can become markup.
+
+/** h("button.primary", {onclick}, "Play"): a tag with classes, optional attributes, children. */
+export function h(name, ...children) {
+  const [tag, ...classes] = name.split(".");
+  const element = document.createElement(tag || "div");
+  element.classList.add(...classes.filter(Boolean));
+  const attributes = children[0]?.constructor === Object ? children.shift() : {};
+  for (const [key, value] of Object.entries(attributes)) {
+    if (key.startsWith("on")) element.addEventListener(key.slice(2), value);
+    else if (key.startsWith("--")) element.style.setProperty(key, value);
+    else if (isShown(value)) element.setAttribute(key, value === true ? "" : value);
+  }
+  return fill(element, children);
+}
+
+/** Replace the children. Lists are flattened, and false, null and undefined are left out. */
+export function fill(element, ...children) {
+  element.replaceChildren(...children.flat(Infinity).filter(isShown));
+  return element;
+}
+
+const isShown = (value) => value !== false && value !== null && value !== undefined;
+
+export const range = (length) => Array.from({ length }, (_, index) => index);
+export const number = (value) => value.toLocaleString("en");
+export const paragraphs = (lines) => lines.map((line) => h("p", line));
+
+export function counted(count, noun, plural = "s") {
+  return `${count ? number(count) : "no"} ${noun}${count > 1 ? plural : ""}`;
+}
+
+export function button(label, onclick, kind = "", attributes = {}) {
+  return h(`button.${kind}`, { type: "button", onclick, ...attributes }, label);
+}
+
+export const card = (title, ...children) => h("section.card", h("h2", title), children);
+export const figure = (value, label) => h(".figure", h("strong", value), h("span", label));
+
+export function problem(error) {
+  const text = error.message.charAt(0).toUpperCase() + error.message.slice(1);
+  return h("p.problem", { role: "alert" }, /[.?]$/.test(text) ? text : `${text}.`);
+}
+
+/** A labelled list. `options` holds [value, label] pairs. */
+export function select(label, name, options) {
+  const choices = options.map(([value, text]) => h("option", { value }, text));
+  return h("label.field", h("span", label), h("select", { name }, choices));
+}
+
+/** A row of radio buttons, from [value, label] pairs. */
+export function segments(legend, name, options) {
+  const segment = ([value, text]) =>
+    h("label", h("input", { type: "radio", name, value }), h("span", text));
+  return h("fieldset.field", h("legend", legend), h(".segments", options.map(segment)));
+}
+
+/** Tell a screen reader what has changed. */
+export function announce(...sentences) {
+  document.querySelector("#announcer").textContent = sentences.flat().filter(Boolean).join(" ");
+}
+
+export function download(name, text) {
+  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  h("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 10_000);
+}

@@ -1,0 +1,193 @@
+// You keep the code, and cpmind breaks it.
+
+import { bounds, remembered } from "./api.js";
+import { button, card, counted, figure, fill, h, number, problem, range, segments, select } from "./dom.js";
+import { code, emptyRows, playedRow, row, scoreText, trueScore } from "./pegs.js";
+import { kindTitle } from "./settings.js";
+import { Table } from "./table.js";
+
+const ROWS_SHOWN = 7;
+const RULES = [
+  ["certified", "Certified"],
+  ["auto", "Best at hand"],
+  ["minimax", "Minimax (Knuth)"],
+  ["squares", "Squares (Irving)"],
+  ["entropy", "Entropy"],
+  ["parts", "Most parts (Kooi)"],
+  ["first", "First that fits"],
+  ["random", "Random that fits"],
+];
+
+export class Keeper extends Table {
+  mending = null; // the number of the row
+  certified = [];
+  entry = h("form.entry", { tabindex: 0, "aria-label": "Type a score, then Enter" });
+  own = h("input", { inputmode: "numeric", autocomplete: "off", maxlength: 20 });
+  ownNote = h("p.muted");
+  ownMemory = remembered("own");
+
+  constructor(root) {
+    super(root, "keep", select("cpmind’s rule", "rule", RULES));
+    this.entry.addEventListener("submit", (event) => {
+      event.preventDefault();
+      this.submit();
+    });
+    this.own.value = this.ownMemory.get() ?? "";
+    this.own.addEventListener("input", () => {
+      this.ownMemory.set(this.own.value);
+      if (this.view) this.draw();
+    });
+    const challenges = h(".chips", { role: "group", "aria-label": "Challenges" });
+    root.append(challenges);
+    this.open(card("Help with scoring", h("label.field", h("span", "Your code"), this.own), this.ownNote));
+    bounds().then(
+      (rows) => {
+        this.certified = rows.filter(({ upper }) => upper);
+        const lying = this.certified.filter(({ lies, ending }) => lies && ending === "certain");
+        fill(challenges, lying.map((kind) => this.challenge(kind)));
+      },
+      () => challenges.remove(),
+    );
+  }
+
+  challenge(kind) {
+    const { game, lies, ending, upper } = kind;
+    return button([kindTitle(kind), h("b", `${upper} guesses`)], () => {
+      this.settings.set({ game, lies, ending, rule: "certified" });
+      this.start().then(() => this.focus());
+    });
+  }
+
+  settingsChanged() {
+    const { game, lies, rule } = this.settings.values;
+    const shipped = this.certified.some((kind) => kind.game === game && kind.lies === +lies);
+    if (rule === "certified" && !shipped) this.settings.set({ rule: "auto" });
+    super.settingsChanged();
+  }
+
+  reset() {
+    this.mending = null;
+  }
+
+  show(view) {
+    this.mending = null;
+    super.show(view);
+  }
+
+  /** The player's code, if they have typed one. It is never sent to the server. */
+  get secret() {
+    const { pegs, symbols, repeats } = this.view.game;
+    const typed = [...this.own.value.normalize("NFKC").replace(/[\s,]/g, "")];
+    const fits = typed.length === pegs && typed.every((symbol) => symbols.includes(symbol));
+    return fits && (repeats || new Set(typed).size === pegs) ? typed : null;
+  }
+
+  flagAt(place) {
+    const { game, rows, suspects } = this.view;
+    if (!this.secret) return suspects?.includes(place) ? { word: "Suspect" } : this.lieAt(place);
+    const { guess, score } = rows[place - 1];
+    const truth = trueScore(game, this.secret, guess);
+    return `${truth}` === `${score}` ? null : { word: "Lie", score: truth };
+  }
+
+  drawRows() {
+    const { game, rows, guess, bound } = this.view;
+    const played = rows.map((one, index) => {
+      const place = index + 1;
+      const mend = button("Mend", () => this.mend(place), "mend", { "aria-label": `Mend row ${place}` });
+      const drawn = playedRow(game, one, place, this.flagAt(place), mend);
+      drawn.classList.toggle("current", place === this.mending);
+      return drawn;
+    });
+    const asked = guess && row(this.mending ? "asked" : "asked.current", rows.length + 1, code(game, guess));
+    const next = rows.length + (guess ? 2 : 1);
+    return [played, asked, emptyRows(game, next, Math.min(bound ?? ROWS_SHOWN, ROWS_SHOWN))];
+  }
+
+  drawEntry() {
+    const { game, rows, over } = this.view;
+    const guess = this.mending ? rows[this.mending - 1].guess : this.view.guess;
+    this.drawOwnNote();
+    if (!guess) {
+      const stuck = h("p", "Mend a row, or undo. Type your code under “Help with scoring” to see which.");
+      return fill(this.entry, over ? this.playAgain() : stuck);
+    }
+    const counts = range(game.pegs + 1).map((count) => [count, count]);
+    const half = (name, label) => segments([h(`i.mark.${name}`), label], name, counts);
+    const truth = this.secret && trueScore(game, this.secret, guess);
+    fill(
+      this.entry,
+      h(".fields", half("exact", "Exact"), game.feedback !== "black" && half("misplaced", "Misplaced")),
+      h(
+        ".actions",
+        this.mending && button("Cancel", () => this.mend(null)),
+        truth && button(`Truth: ${scoreText(game, truth)}`, () => this.submit(truth)),
+        h("button.primary", this.mending ? `Mend row ${this.mending}` : "Answer"),
+      ),
+      h("p.keys", "Type each count, then ", h("kbd", "Enter"), ". ", h("kbd", "U"), " undoes."),
+    );
+    this.typed = 0;
+  }
+
+  drawOwnNote() {
+    const { game, rows } = this.view;
+    const wrong = rows.filter((_, index) => this.flagAt(index + 1)).length;
+    const excess = wrong > game.lies ? ", which is too many: mend a row" : "";
+    const { pegs, symbols, repeats } = game;
+    this.ownNote.textContent = this.secret
+      ? `You have given ${counted(wrong, "wrong score")}${excess}.`
+      : `${pegs} of ${symbols[0]} to ${symbols.at(-1)}${repeats ? "" : ", all different"}. ` +
+        "Optional: it shows you each true score, and never leaves this browser.";
+  }
+
+  figures() {
+    const { candidates, bound, rows } = this.view;
+    return [
+      figure(number(candidates), candidates === 1 ? "code fits" : "codes fit"),
+      figure(rows.length, rows.length === 1 ? "guess scored" : "guesses scored"),
+      figure(bound ?? "–", bound ? "always suffice" : "no proved bound"),
+    ];
+  }
+
+  news() {
+    const { guess, rows } = this.view;
+    return guess && `Guess ${rows.length + 1}: ${guess.join(" ")}.`;
+  }
+
+  /** The radio groups of the score, which are one with black feedback, and none after the end. */
+  get halves() {
+    return [this.entry.elements.exact, this.entry.elements.misplaced].filter(Boolean);
+  }
+
+  /** Return whether the key was used. */
+  key({ key }) {
+    const { halves } = this;
+    if (key.toLowerCase() === "u") this.move("undo");
+    else if (key === "Escape" && this.mending) this.mend(null);
+    else if (!halves.length) return false;
+    else if (key === "Enter") this.submit();
+    else if (/^\d$/.test(key) && key <= this.view.game.pegs) halves[this.typed++ % halves.length].value = key;
+    else return false;
+    this.focus();
+    return true;
+  }
+
+  mend(place) {
+    this.mending = place;
+    this.draw();
+    if (place) this.halves.forEach((half, index) => (half.value = this.view.rows[place - 1].score[index]));
+    this.focus();
+  }
+
+  submit(score = this.chosen()) {
+    if (this.root.hasAttribute("aria-busy")) return; // the next guess has not been seen yet
+    if (score) this.move("score", { score, row: this.mending });
+    else this.tell(problem(new Error("choose each count first")));
+  }
+
+  chosen() {
+    const values = this.halves.map((half) => half.value);
+    if (values[1] === "" && values[0] >= this.view.game.pegs - 1) values[1] = "0";
+    return values.includes("") ? null : [+values[0], values.length > 1 ? +values[1] : null];
+  }
+}

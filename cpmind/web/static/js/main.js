@@ -1,0 +1,82 @@
+// Which section shows, who gets the keys, and the theme.
+
+import { remembered } from "./api.js";
+import { Bounds } from "./bounds.js";
+import { Breaker } from "./breaker.js";
+import { Explorer } from "./explorer.js";
+import { Keeper } from "./keeper.js";
+import { Solver } from "./solver.js";
+
+const SECTIONS = new Map([
+  ["break", Breaker],
+  ["keep", Keeper],
+  ["solve", Solver],
+  ["explore", Explorer],
+  ["bounds", Bounds],
+]);
+const opened = new Map();
+
+function currentName() {
+  const name = location.hash.slice(1);
+  return SECTIONS.has(name) ? name : "break";
+}
+
+/** A section is built when it is first needed, and then keeps its state. */
+function section(name) {
+  if (!opened.has(name)) opened.set(name, new (SECTIONS.get(name))(document.getElementById(name)));
+  return opened.get(name);
+}
+
+function route() {
+  const name = currentName();
+  for (const link of document.querySelectorAll("nav a")) {
+    const here = link.hash === `#${name}`;
+    document.querySelector(link.hash).hidden = !here;
+    link.setAttribute("aria-current", here && "page");
+    if (here) document.title = `${link.textContent} · cpmind`;
+  }
+  section(name);
+  scrollTo(0, 0);
+}
+
+/** Keys go to the section, unless the focused control has its own use for them. */
+function passKey(event) {
+  const { target, key } = event;
+  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (target.matches("textarea, select, input:not([type=radio])")) return;
+  if (key === "Enter" && (event.repeat || target.matches("a, button, .side input"))) return;
+  if (key.startsWith("Arrow") && target.matches("input")) return;
+  const current = section(currentName());
+  if (current.view && current.key(event)) event.preventDefault();
+}
+
+function setUpTheme() {
+  const memory = remembered("dark", "localStorage");
+  const system = matchMedia("(prefers-color-scheme: dark)");
+  const toggle = document.querySelector("#theme");
+  let chosen = memory.get();
+  const apply = () => {
+    const dark = chosen ?? system.matches;
+    document.documentElement.dataset.theme = dark ? "dark" : "light";
+    toggle.setAttribute("aria-pressed", dark);
+  };
+  toggle.addEventListener("click", () => {
+    chosen = !(chosen ?? system.matches);
+    memory.set(chosen);
+    apply();
+  });
+  system.addEventListener("change", apply);
+  apply();
+}
+
+addEventListener("hashchange", () => {
+  route();
+  document.getElementById(`${currentName()}-title`).focus({ preventScroll: true });
+});
+document.addEventListener("keydown", passKey);
+document.addEventListener("analyse", ({ detail }) => {
+  section("solve").load(detail);
+  location.hash = "solve";
+});
+setUpTheme();
+route();

@@ -1,0 +1,73 @@
+// The form that sets up a game, in either role.
+
+import { counted, h, range, segments, select } from "./dom.js";
+
+const GAMES = {
+  mastermind: { title: "Mastermind", pegs: 4, colors: 6, repeats: true },
+  super: { title: "Super", pegs: 5, colors: 8, repeats: true },
+  ab: { title: "AB game", pegs: 4, colors: 10, repeats: false },
+};
+const ENDINGS = [
+  ["certain", "One code is left, and was just played"],
+  ["hit", "The code is guessed (no lie about a win)"],
+  ["identify", "One code is left"],
+];
+
+export const gameTitle = (name) => GAMES[name].title;
+
+/** Name a row of the table of bounds. */
+export function kindTitle({ game, lies, ending }) {
+  const honest = ending === "hit" ? ", honest wins" : "";
+  return `${gameTitle(game)}, ${lies ? counted(lies, "lie") : "no lies"}${honest}`;
+}
+
+const numbers = (low, high) => range(high - low + 1).map((index) => [low + index, low + index]);
+
+export class Settings {
+  /** `opponent` is the field that names the codemaker or the rule. */
+  constructor(opponent, { onchange, onsubmit }) {
+    const games = Object.entries(GAMES).map(([name, { title }]) => [name, title]);
+    this.custom = h(
+      ".fields",
+      select("Pegs", "pegs", numbers(1, 6)),
+      select("Colours", "colors", numbers(2, 10)),
+      select("Repeats", "repeats", [["yes", "Allowed"], ["no", "None"]]),
+      select("Scores", "feedback", [["black-white", "Both counts"], ["black", "Exact only"]]),
+    );
+    this.form = h(
+      "form.stack",
+      segments("Game", "game", [...games, ["custom", "Other"]]),
+      this.custom,
+      h(".fields", segments("Lies, at most", "lies", numbers(0, 3)), opponent),
+      select("The game ends when", "ending", ENDINGS),
+      h("button", "Start a new game"),
+    );
+    this.form.addEventListener("change", () => {
+      this.set({});
+      onchange();
+    });
+    this.form.addEventListener("submit", (event) => {
+      event.preventDefault();
+      onsubmit();
+    });
+    this.set({ game: "mastermind", lies: 1, pegs: 4, colors: 6 });
+  }
+
+  get values() {
+    return Object.fromEntries(new FormData(this.form));
+  }
+
+  set(values) {
+    for (const [name, value] of Object.entries(values)) this.form.elements[name].value = value;
+    this.custom.hidden = this.values.game !== "custom";
+  }
+
+  /** The body of the request for a new game. */
+  get request() {
+    const { game, lies, ending, codemaker, rule, ...own } = this.values;
+    const custom = { pegs: +own.pegs, colors: +own.colors, repeats: own.repeats === "yes" };
+    const { pegs, colors, repeats } = GAMES[game] ?? custom;
+    const feedback = GAMES[game] ? "black-white" : own.feedback;
+    return { pegs, colors, repeats, feedback, lies: +lies, ending, codemaker, rule };
+  }
+}

@@ -1,0 +1,61 @@
+"""The library's objects as the JSON that the page shows."""
+
+from typing import Any
+
+from cpmind.board import Board
+from cpmind.game import Game, game_to_json
+from cpmind.notation.plain import format_board
+from cpmind.play import commentary
+from cpmind.play.colours import colours_of
+from cpmind.play.loop import KeepingMatch, State
+from cpmind.play.session import Session
+from cpmind.play.suggest import Suggestion
+
+Json = dict[str, Any]
+
+
+def game_view(game: Game) -> Json:
+    return game_to_json(game) | {"name": str(game), "colours": list(colours_of(game).values())}
+
+
+def board_view(board: Board) -> Json:
+    rows = [{"guess": clue.guess, "score": clue.score} for clue in board.clues]
+    return {"game": game_view(board.game), "rows": rows, "text": format_board(board)}
+
+
+def suggestion_view(hint: Suggestion) -> Json:
+    return {
+        "guess": hint.guess,
+        "solved": hint.solved,
+        "guarantee": hint.guarantee,
+        "says": commentary.advice(hint),
+        "parts": [vars(part) for part in hint.parts],
+    }
+
+
+def session_view(session: Session) -> Json:
+    """Until the game is over, all of this follows from the rows: no secret, no seed, no lie."""
+    match = session.match
+    view = board_view(match.board) | {
+        "id": session.id,
+        "state": match.state,
+        "over": match.over,
+        "limit": match.limit,
+        "bound": session.bound,
+        "candidates": match.candidates_left,
+        "opening": commentary.opening(session),
+        "says": [doubt] if (doubt := commentary.doubt(match)) else [],
+    }
+    if match.over:
+        lies = match.lies()
+        known = match.secret is not None and match.game.lies
+        wrong = commentary.wrong_scores(match.game, lies) if known else []
+        says = [commentary.verdict(session), *wrong]
+        return view | {"secret": match.secret, "lies": list(map(vars, lies)), "says": says}
+    if not isinstance(match, KeepingMatch):
+        return view
+    if match.state is State.PLAYING:
+        return view | {"guess": match.next_guess(time_limit=session.time_limit)}
+    clash = match.clash(time_limit=session.time_limit)
+    says = commentary.clash_report(match.game, clash)
+    return view | {"suspects": clash.suspects if clash else (), "says": says}
