@@ -10,7 +10,7 @@ from functools import cached_property
 from typing import NamedTuple, TypeVar
 
 from cpmind.errors import InputError
-from cpmind.symbols import alphabet, fold, numbered_symbols, split_symbols
+from cpmind.symbols import alphabet, fold, numbered_symbols, quoted, split_symbols
 
 MAX_PEGS = 128
 MAX_SYMBOLS = 128
@@ -46,7 +46,9 @@ def choose(choices: type[_Choice], name: str) -> _Choice:
         return choices(name)
     except ValueError:
         kind = choices.__name__.lower()
-        raise InputError(f"{kind} must be one of {', '.join(choices)}, not {name!r}") from None
+        raise InputError(
+            f"{kind} must be one of {', '.join(choices)}, not {quoted(str(name))}"
+        ) from None
 
 
 def check_range(name: str, value: int, low: int, high: int) -> None:
@@ -136,7 +138,7 @@ class Game:
     def symbol(self, text: str) -> str:
         """Return the game's own spelling of a symbol."""
         if (symbol := self._spellings.get(text) or self._spellings.get(fold(text))) is None:
-            raise InputError(f"{text!r} is not one of the symbols {self.text(self.symbols)}")
+            raise InputError(f"{quoted(text)} is not one of the symbols {self.text(self.symbols)}")
         return symbol
 
     def guess(self, text: CodeLike) -> Code:
@@ -146,7 +148,8 @@ class Game:
         whole = isinstance(text, str) and fold(text.strip()) in self._spellings
         parts = (str(text).strip(),) if whole and self.pegs == 1 else split_symbols(text)
         if len(parts) != self.pegs:
-            raise InputError(f"{text!r} has {len(parts)} pegs, and the game has {self.pegs}")
+            written = quoted(text if isinstance(text, str) else self.text(parts))
+            raise InputError(f"{written} has {len(parts)} pegs, and the game has {self.pegs}")
         return tuple(part if part == BLANK else self.symbol(part) for part in parts)
 
     def code(self, text: CodeLike) -> Code:
@@ -186,7 +189,7 @@ def _checked_alphabet(symbols: tuple[str, ...]) -> tuple[str, ...]:
         raise InputError(f"a game has from 1 to {MAX_SYMBOLS} symbols, not {len(symbols)}")
     for symbol, times in Counter(symbols).items():
         if times > 1:
-            raise InputError(f"the symbol {symbol!r} is listed twice")
+            raise InputError(f"the symbol {quoted(symbol)} is listed twice")
         if len(symbol) > MAX_SYMBOL_LENGTH:
             raise InputError(f"a symbol has at most {MAX_SYMBOL_LENGTH} characters")
         if not symbol.replace("\u200d", "").isprintable() or not symbol or {" ", ","} & set(symbol):

@@ -37,6 +37,11 @@ def fold(symbol: str) -> str:
     return unicodedata.normalize("NFKC", symbol).casefold().translate(_EMOJI_STYLE)
 
 
+def quoted(text: str) -> str:
+    """Quote a user's text in a message, cut short if it is long."""
+    return repr(text if len(text) <= 70 else f"{text[:67]}...")
+
+
 def characters(word: str) -> tuple[str, ...]:
     return tuple(word if word.isascii() else _CHARACTER.findall(word))
 

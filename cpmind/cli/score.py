@@ -54,7 +54,7 @@ def _game(rules: GameOptions, secret: str, guess: str) -> tuple[Game, list[str]]
         assumed.append("pegs")
     if rules.colors is None and rules.symbols is None:
         seen = [*code, *(symbol for symbol in split_symbols(guess) if symbol != BLANK)]
-        symbols = assume_symbols(seen).symbols
+        symbols = assume_symbols(seen, fewest=len(code) if rules.repeats is False else 1).symbols
         return Game(**rules.given(), symbols=symbols), [*assumed, "symbols", *_repeats(rules)]
     return rules.build(), assumed + _repeats(rules)
 

@@ -12,13 +12,14 @@ from cpmind.notation.headers import Settings, at_line, from_options, take_header
 from cpmind.notation.json_rows import json_items, json_rows, json_start
 from cpmind.notation.legends import check_legends
 from cpmind.notation.remarks import Sieve
-from cpmind.notation.rows import Row, RowCutter
+from cpmind.notation.rows import MOST_REMARKS, Row, RowCutter
 from cpmind.notation.scores import Form, Grammar
 from cpmind.notation.settle import Scores
 from cpmind.notation.tables import find_table, table_rows
 from cpmind.notation.text import MAX_BYTES, Line, decode, split_lines
 from cpmind.symbols import fold
 
+_MOST_LINES = MAX_ROWS + MOST_REMARKS + 1
 _ASSUMABLE = ("pegs", "symbols", "repeats", "lies")
 
 
@@ -51,7 +52,7 @@ def parse_board(text: str | bytes, **options: Unpack[BoardOptions]) -> Board:
     settings, items, cutter = _read_lines(decode(text), from_options(options))
     fields = settings.game_fields()
     if not items and not settings.values and not settings.sides:
-        raise InputError("the board is empty: write a row on each line, as in 1122 1A0B")
+        raise InputError("the board has no rows: write one on each line, as in 1122 1A0B")
     sieve = Sieve(items, cutter, fields.get("pegs"))
     rows, pegs = sieve.rows, sieve.pegs
     _check_size(rows, pegs)
@@ -81,6 +82,8 @@ def _read_lines(text: str, options: Settings) -> tuple[Settings, list[Row | Line
     grammar = Grammar(black=black, scores=settings.values.get("scores"))
     cutter = RowCutter(grammar, fields.get("symbols", ()))
     written = [line for line in lines if line.text]
+    if len(written) > _MOST_LINES:  # refused before any is cut, which takes far longer
+        raise InputError(f"a board has at most {MAX_ROWS:,} rows", written[MAX_ROWS].number)
     if objects is not None:
         return settings, [*written, *json_rows(objects, cutter)], cutter
     if table := find_table(lines, grammar):

@@ -9,12 +9,13 @@ from typing import Any
 from cpmind.errors import InputError
 from cpmind.game import MAX_LIES, MAX_PEGS, NAMED_GAMES, Feedback, Game, check_range, choose
 from cpmind.notation.scores import Form, Grammar, chosen_meanings
-from cpmind.notation.text import Line, quoted
+from cpmind.notation.text import Line, check_length, quoted
 from cpmind.symbols import alphabet, numbered_symbols
 
 FORMAT = 1
 SIDE_CONSTRAINTS = ("trust", "fix", "forbid")
 
+_MOST_SIDES = 150_000
 _HEADER = re.compile(r'"?([^\W\d][\w -]{0,30}?)"?\s{0,80}([:=,;\t]|\s(?=\d+$))(.*)')
 _YES_NO = {"yes true on allowed 1 y": True, "no false off none 0 n": False}
 # What people write in place of a key. It is refused, since to skip it would change the game.
@@ -53,10 +54,13 @@ class Settings:
 
     def set(self, key: str, value: object, line: int | None = None) -> None:
         with at_line(line):
+            check_length(value if isinstance(value, str) else "", line)
             key = "symbols" if key == "colors" and _is_list(value) else key
             read = READERS[key](key, value)
             if key in SIDE_CONSTRAINTS:
                 self.sides += [(key, one, line) for one in read]
+                if len(self.sides) > _MOST_SIDES:
+                    raise InputError(f"a board has at most {_MOST_SIDES:,} side constraints")
                 return
             if {key, *self.values} >= {"colors", "symbols"}:
                 _check_colors(self.values | {key: read}, line)
@@ -229,7 +233,7 @@ def _pegs(key: str, value: object) -> list[tuple[int, str]]:
             pegs.append((_whole_number("a place", item[0]), str(item[1])))
             continue
         place = None
-        for word in re.split(r"[\s,;]+", re.sub(r"\s*=\s*", "=", str(item).strip())):
+        for word in re.split(r"[\s,;]+", re.sub(" ?= ?", "=", " ".join(str(item).split()))):
             if peg := re.fullmatch(r"(\d{1,9})[=:](.+)", word):
                 place, word = int(peg[1]), peg[2]
             elif place is None or key == "fix":

@@ -10,7 +10,7 @@ from cpmind.errors import InputError
 from cpmind.notation.headers import READERS, Settings
 from cpmind.notation.rows import Row, RowCutter
 from cpmind.notation.tables import Columns, check_ignored, find_columns
-from cpmind.notation.text import Line, quoted
+from cpmind.notation.text import Line, check_length, quoted
 
 # A line such as [[1, 1, 2, 2], [1, 0]] is one row, and is left to the reader of lines.
 _START = re.compile(r"""^[ \t]*+(?:(?:\[\s*+)?\{\s*+["']|\[\s*+\[\s*+(?:["\[]|\d{3}))""", re.M)
@@ -129,6 +129,8 @@ def _fields(value: Any, number: int) -> dict[str, Any]:
 def _row(columns: Columns, values: list[Any], number: int, cutter: RowCutter) -> Row:
     line = Line(number, "", "")
     cells = list(map(_cell, values))
+    for cell in cells:
+        check_length(cell, number)
     guess = values[columns.guess[0]]
     if not isinstance(guess, list):
         return columns.row(line, cells, cutter)

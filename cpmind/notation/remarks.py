@@ -7,13 +7,12 @@ from itertools import pairwise
 from cpmind.errors import InputError
 from cpmind.game import BLANK, Code, Game
 from cpmind.notation import legends, prose
-from cpmind.notation.rows import Row, RowCutter, is_word
+from cpmind.notation.rows import MOST_REMARKS, Row, RowCutter, is_word
 from cpmind.notation.scores import Form, bare
 from cpmind.notation.text import Line, quoted
 from cpmind.notation.vocabulary import COLOURS, Meaning
 from cpmind.symbols import characters, fold
 
-_MOST_REMARKS = 100
 _LONGEST_SCORE = 12  # in words
 _DATE_OR_TIME = re.compile(r"\b\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\b\d\d?:\d\d(?::\d\d)?\b")
 _ABOUT_THE_SECRET = re.compile(r"\d|\b(?:digit|number|colou?r|peg|repeat|duplicate)s?\b")
@@ -85,7 +84,7 @@ class Sieve:
         undated = line._replace(text=_DATE_OR_TIME.sub("", line.text))
         if self._starts_with_guess(undated):
             self._refuse_row(line)
-        if len(self.remarks) == _MOST_REMARKS or self._may_be_clue(undated):
+        if len(self.remarks) == MOST_REMARKS or self._may_be_clue(undated):
             raise InputError(
                 f"{quoted(line.text)} is not a guess followed by its score, as in 1122 1A0B;"
                 f" {_COMMENT_HINT}",

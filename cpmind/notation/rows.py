@@ -7,26 +7,32 @@ and then every line is cut in that one way.
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from functools import lru_cache
+from itertools import chain, islice, pairwise, zip_longest
 from typing import NamedTuple
 
 from cpmind.errors import InputError
-from cpmind.game import BLANK, MAX_PEGS, Code
+from cpmind.game import BLANK, MAX_PEGS, MAX_SYMBOL_LENGTH, Code
 from cpmind.notation import vocabulary
 from cpmind.notation.scores import Form, Grammar, Reading
 from cpmind.notation.text import Line, quoted
 from cpmind.notation.vocabulary import COLOURS
 from cpmind.symbols import characters, fold
 
+MOST_REMARKS = 100
 _VOTERS = 40
 _LONGEST_SCORE = 24  # in words; it bounds the places where a line of unknown layout is tried
+_LONGEST_ANSWER = 150  # in characters, of a score on a line of its own
 _POOR = 0.4
 _UNSCORED = 0.1
 _PADDING = """ \t"'"""
-_TWO_NUMBERS = re.compile(r"\d+\W+\d")
+_NO_SCORE_ALONE = re.compile(
+    r"(?!.{0,14}\d:\d\d)(?:\d{3}|\d+\W+\d)"
+)  # unless it is a date and time
 _JOINING_DASH = re.compile(r"^-(?=\w)|^\s+-(?=[^\W\d]{3})")
 _PUNCTUATION = """,;:|/()[]{}"'<>=+-~!?.*"""
-_SHADE = re.compile(rf"\b(light|dark|pale)[ -](?={'|'.join(COLOURS)})", re.I)
+_SHADES = ("light", "dark", "pale")
+_SHADE = re.compile(rf"\b({'|'.join(_SHADES)})[ -](?={'|'.join(COLOURS)})", re.I)
 _PEG_GAPS = frozenset(("", ",", ";", "-", "|", "/", "][", ")("))
 _OPENING = re.compile(r"""(?:[\s,;|(\["']|=(?="))*""")
 _BARE_ROW_NUMBER = re.compile(r"(\d{1,6})(?:\.0)?[\s,;|\"-]+")
@@ -87,19 +93,31 @@ class RowCutter:
         self.grammar = grammar
         self.symbols = frozenset(map(fold, symbols))
         self.warnings: list[str] = []
+        self._known: set[str] = set()
         own = {symbol for symbol in self.symbols if len(symbol) == 1}
         gaps = re.escape("".join(mark for mark in _PUNCTUATION if mark not in own))
         odd = [re.escape(s) for s in self.symbols if len(s) > 1 and set(s) & set(_PUNCTUATION)]
-        words = (*sorted(odd, key=len, reverse=True), r"(?:light|dark|pale)-\w+", rf"[^\s{gaps}]+")
+        words = (
+            *sorted(odd, key=len, reverse=True),
+            rf"(?:{'|'.join(_SHADES)})-\w+",
+            rf"[^\s{gaps}]+",
+        )
         self._word = re.compile("|".join(words), re.I)
 
     def rows(self, lines: Sequence[Line], pegs: int | None) -> list[Row | Line]:
         """Return a row for each line that is one, and the other lines as they are."""
-        lines = self._with_scores_joined(lines)
-        if (layout := self._elect(lines[:_VOTERS], pegs)) is None:
-            return list(lines)
-        cuts = (next(self._cuts(line, layout), None) for line in lines)
-        return [cut.row if cut else line for cut, line in zip(cuts, lines, strict=True)]
+        joined = self._with_scores_joined(lines)
+        voters = list(islice(joined, _VOTERS))
+        layout = self._elect(voters, pegs)
+        items: list[Row | Line] = []
+        remarks = 0
+        for line in chain(voters, joined):
+            cut = next(self._cuts(line, layout), None) if layout else None
+            items.append(cut.row if cut else line)
+            remarks += cut is None
+            if remarks > MOST_REMARKS:
+                break  # the board will be refused, whatever follows
+        return items
 
     def guess(self, text: str) -> Code | None:
         """Read text that is a guess and nothing else."""
@@ -119,18 +137,17 @@ class RowCutter:
         """Yield the words that could be the guess of a line, with its labels and without."""
         return (self._run(start.text)[0] for start in self._starts(line))
 
-    def _with_scores_joined(self, lines: Sequence[Line]) -> list[Line]:
+    def _with_scores_joined(self, lines: Sequence[Line]) -> Iterator[Line]:
         """Bring a score that has a line of its own up to its guess."""
-        joined: list[Line] = []
-        for line in lines:
-            if joined and (score := self._score_below(joined[-1], line)):
-                joined[-1] = joined[-1]._replace(text=f"{joined[-1].text} | {score}")
-            else:
-                joined.append(line)
-        return joined
+        taken = False
+        for line, below in zip_longest(lines, lines[1:]):
+            score = self._score_below(line, below) if below and not taken else None
+            if not taken:
+                yield line._replace(text=f"{line.text} | {score}") if score else line
+            taken = bool(score)
 
     def _score_below(self, above: Line, line: Line) -> str | None:
-        if _TWO_NUMBERS.match(line.text):
+        if len(line.text) > _LONGEST_ANSWER or _NO_SCORE_ALONE.match(line.text):
             return None  # most rows end here, and quickly
         labelled = _SCORE_LABEL.match(line.text)
         for start in self._starts(line):
@@ -204,7 +221,8 @@ class RowCutter:
             numbered = numbered or bool(label["number"])
 
     def _opened(self, text: str) -> str:
-        text = _SHADE.sub(_hyphenated, text)
+        if any(map(text.lower().__contains__, _SHADES)):
+            text = _SHADE.sub(r"\1-", text)
         return text if self._word.match(text) else _OPENING.sub("", text, count=1)
 
     def _unnumbered(self, text: str, numbered: bool) -> tuple[int, str]:
@@ -230,6 +248,15 @@ class RowCutter:
                 break
         return words, last, text[end:]
 
+    def _known_run(self, text: str, pegs: int) -> tuple[list[str], str, str] | None:
+        """Do as `_run` does, far sooner, for a row of words that earlier rows have had."""
+        gap = "," if "," in text[:MAX_SYMBOL_LENGTH] else " "
+        *words, rest = text.split(gap, pegs - 1)
+        last = self._word.match(rest)
+        if last and len(words) == pegs - 1 > 0 and self._known.issuperset(words):
+            return [*words, last[0]], gap, rest[last.end() :]
+        return None
+
     def _cuts(self, line: Line, layout: Layout) -> Iterator[_Cut]:
         for start in self._starts(line):
             if start.numbered and layout.numbered:
@@ -252,8 +279,9 @@ class RowCutter:
         guess = characters(words[0]) if words else ()
         if len(guess) == pegs and (merit := self._packed_merit(words[0], guess)):
             yield guess, merit, "", tail
-        words, gap, tail = self._run(text, pegs)
+        words, gap, tail = self._known_run(text, pegs) or self._run(text, pegs)
         if len(words) == pegs and (merit := self._spaced_merit(words)):
+            self._known.update(words)
             yield tuple(words), merit, gap, tail
 
     def _packed_merit(self, word: str, guess: Code) -> float:
@@ -273,7 +301,7 @@ class RowCutter:
         if all(len(characters(name)) == 1 for name in names):
             mixed = len({(name.isdecimal(), name.isalpha()) for name in names}) > 1
             return unlisted * (0.9 if mixed else 1)
-        prose = any(name[0].isdecimal() or _LABEL_WORD.fullmatch(name) for name in names)
+        prose = any(map(_is_no_name, names))
         return 0 if prose or len(words) == 1 else 0.8
 
     def _fit(self, reading: Reading, pegs: int, gap: str, tail: str) -> float:
@@ -295,8 +323,9 @@ def is_word(text: str) -> bool:
     return len(text) > 2 and text.isalpha() and text.istitle()
 
 
-def _hyphenated(shade: re.Match[str]) -> str:
-    return f"{shade[1]}-"
+@lru_cache(maxsize=1024)
+def _is_no_name(word: str) -> bool:
+    return word[0].isdecimal() or bool(_LABEL_WORD.fullmatch(word))
 
 
 def _is_score_of_label(guess: Code, start: _Start) -> bool:

@@ -11,6 +11,7 @@ from cpmind.notation.text import quoted
 from cpmind.notation.vocabulary import OPPOSITE, Meaning
 
 _DASH_FIRST = re.compile(r"-\s+(?=\S)")
+_NUMBER = re.compile(r"\d+")
 _SIGNS = (Form.SIGNS, Form.DASHES)
 
 
@@ -32,7 +33,7 @@ class Scores:
             Form.SIGNED in self.forms
             or Form.LONE_B in self.forms
             or any(
-                reading.form is Form.WORDS and len(re.findall(r"\d+", row.score)) == 1
+                reading.form is Form.WORDS and len(_NUMBER.findall(row.score)) == 1
                 for row, reading in zip(rows, readings, strict=True)
             )
         )

@@ -23,8 +23,10 @@ _MOST_COLUMNS = 500
 _UNKNOWN = ("?", "null", "na", "n/a", "unknown")
 _PEG = re.compile(rf"(?:{vocabulary.PEG_COLUMNS}) ?#?(\d{{1,3}})")
 _THOUSANDS = re.compile(r"\d{1,3}([,. '])\d{3}(?:\1\d{3})*")
-_FORMATTED = re.compile(r"(\d+)\.0|(\d{3,})[.,]00?")
-_ZERO_FRACTION = re.compile(r"(?<=\d)[.,]00?$")
+_FORMATTED = re.compile(r"\d+\.0|\d{3,}[.,]00?")
+_DECIMAL = re.compile(r"\d{1,20}(?:[.,]\d{1,20})?(?:e\+?\d\d?)?", re.I)
+_SCIENTIFIC = re.compile(r"\d[.,](\d+)e\+(\d\d?)", re.I)
+_SUMS = re.compile(r"(?:grand )?(?:totals?|sum|average|mean):?", re.I)
 
 
 class Columns(NamedTuple):
@@ -48,11 +50,11 @@ class Columns(NamedTuple):
             hole = ": write _ for an empty hole" if any(written) else ""
             raise InputError(f"a cell of the guess is empty{hole}", line.number)
         text = " ".join(written)
-        if re.fullmatch(r"\d[.,]\d+e\+\d+", text, re.I):
+        if _SCIENTIFIC.fullmatch(text):
             raise InputError(
                 f"a spreadsheet has rounded the guess to {text}: format it as text", line.number
             )
-        guess = cutter.guess(text)
+        guess = None if re.match("#[A-Z#]", text) else cutter.guess(text)
         if guess is None or len(written) not in (1, len(guess)):
             raise InputError(f"{quoted(text)} is not a guess", line.number)
         return guess
@@ -61,7 +63,7 @@ class Columns(NamedTuple):
         """Write the counts as a score in words, so that one grammar reads them all."""
         if not self.counts:
             return cells[self.score[0]]
-        counts = {self.names[i]: _ZERO_FRACTION.sub("", cells[i]).lstrip("'") for i in self.counts}
+        counts = {self.names[i]: _whole_number(cells[i].lstrip("'")) for i in self.counts}
         if not any(counts.values()):
             return ""
         for name, count in counts.items():
@@ -135,8 +137,21 @@ def _unformatted(cell: str, cutter: RowCutter) -> str:
     """Undo what a spreadsheet does to a number: 1,122 and 1122.0."""
     if _THOUSANDS.fullmatch(cell) and cell[-3:] not in cutter.symbols:
         return re.sub(r"\D", "", cell)
-    number = _FORMATTED.fullmatch(cell)
-    return number[1] or number[2] if number else cell
+    if (scientific := _SCIENTIFIC.fullmatch(cell)) and len(scientific[1]) < int(scientific[2]):
+        return cell  # its last digits are lost
+    if _FORMATTED.fullmatch(cell):
+        return re.split("[.,]", cell)[0]
+    return _whole_number(cell) if scientific else cell
+
+
+def _whole_number(cell: str) -> str:
+    """Write 2.0 and 2E+00 as 2, and leave anything else as it is."""
+    if cell.isdecimal() or not _DECIMAL.fullmatch(cell):
+        return cell
+    from decimal import Decimal
+
+    number = Decimal(cell.replace(",", "."))
+    return str(int(number)) if number == int(number) else cell
 
 
 def check_ignored(columns: Columns, line: int) -> list[str]:
@@ -197,8 +212,16 @@ def table_rows(
         return [*above, *cutter.rows(body, pegs)]
     cutter.warnings += check_ignored(columns, heading.number)
     records = list(_records(body, table.delimiter if delimited else _SPACES[-1]))
+    if len(records) > 1 and _is_sum(records):
+        cutter.warnings.append(f"line {records.pop()[0].number} sums up the table, and is skipped")
     _check_one_game(columns, records)
     return [*above, *(_row(columns, line, cells, cutter) for line, cells in records)]
+
+
+def _is_sum(records: Sequence[tuple[Line, list[str]]]) -> bool:
+    """Whether the last row is "Total", under guesses that are no such words."""
+    above, last = (next(filter(None, cells), "") for _, cells in records[-2:])
+    return bool(_SUMS.fullmatch(last)) and not (above.isalpha() and len(above) == len(last))
 
 
 def _check_one_game(columns: Columns, records: Sequence[tuple[Line, list[str]]]) -> None:

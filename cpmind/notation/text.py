@@ -7,8 +7,9 @@ from typing import NamedTuple
 
 from cpmind.board import MAX_ROWS
 from cpmind.errors import InputError
+from cpmind.symbols import quoted as quoted
 
-MAX_BYTES = 32_000_000
+MAX_BYTES = 16_000_000
 MAX_LINES = 3 * MAX_ROWS
 MAX_LINE_LENGTH = 10_000
 
@@ -37,11 +38,16 @@ _LOOKALIKES = {
 _TIDY = {ord(odd): plain for plain, odds in _LOOKALIKES.items() for odd in odds}
 _STYLE = re.compile(r"\x1b\[[\d;]{0,30}[mK]|(?<=-> )\ufe0f|\*\*(?=\w)|(?<=[\w:])\*\*")
 _SHORTCODE = re.compile(r":(?:large_)?([a-z]{3,9})_(?:circle|square|heart):")  # :red_circle:
+_ACCENTS = re.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff]{30}")
 _FENCE = re.compile(r"\s*+```[a-z]*\s*")
 _ORDINARY = re.compile(r"[0-9A-Za-z][0-9A-Za-z ,.?]*")  # nothing to tidy, and no comment
 # "#3 1122 1A0B" has a row number, and "#1122 1A0B" is a row that is commented out.
-_ROW_NUMBER = r"\d+[.:)]\s|\d\d?\s|\d+\s+\d{3,}\b"
-_COMMENT = re.compile(rf"^#(?!{_ROW_NUMBER}).*|(?<=[\s,;])#(?!\d).*|(?<=\w)#\s.*|(?:^|\s)//.*")
+_ROW_NUMBER = r"\d+[.:)]\s|\d\d?[\s,;|]|\d+\s+\d{3,}\b"
+_CELL_ERROR = r"N/A\b|[A-Z]+(?:/0)?[!?](?![^\s,;|])|#++[,;\t]"  # a spreadsheet's #REF! and ####
+_COMMENT = re.compile(
+    rf"^#(?!{_ROW_NUMBER}|{_CELL_ERROR}).*|(?<=[\s,;])#(?!\d|{_CELL_ERROR}).*"
+    r"|(?<=\w)#\s.*|(?:^|\s)//.*"
+)
 _DECORATION = re.compile(r"""[\s,;|"\[\]]*|(?=.*([-=*~─━═])\1\1)[-=*~+|:\s─-╿]+|"?sep=.*""")
 
 
@@ -90,17 +96,18 @@ def split_lines(text: str) -> list[Line]:
         )
     lines = []
     for number, written in enumerate(text.split("\n"), 1):
-        if len(written) > MAX_LINE_LENGTH:
-            raise InputError(f"a line has at most {MAX_LINE_LENGTH:,} characters", number)
+        check_length(written, number)
         if _ORDINARY.fullmatch(written):
             lines.append(Line(number, written.rstrip(), written))
         elif written and not _FENCE.fullmatch(written):
-            whole = tidy(written)
+            check_length(whole := tidy(written), number)  # one ligature may hold 18 letters
             if not _DECORATION.fullmatch(whole.strip()):
                 lines.append(Line(number, _COMMENT.sub("", whole.strip()).strip(), whole))
     return lines
 
 
-def quoted(text: str) -> str:
-    """Quote a user's text in a message, cut short if it is long."""
-    return repr(text if len(text) <= 70 else f"{text[:67]}...")
+def check_length(text: str, line: int | None) -> None:
+    if len(text) > MAX_LINE_LENGTH:
+        raise InputError(f"a line or a value has at most {MAX_LINE_LENGTH:,} characters", line)
+    if not text.isascii() and _ACCENTS.search(text):  # normalising them takes quadratic time
+        raise InputError("a character has too many accents", line)

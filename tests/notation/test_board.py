@@ -4,6 +4,7 @@ from pathlib import Path
 import pytest
 
 from cpmind import Game, InputError, Score, parse_board, read_board
+from tests.notation.pastes import SAME_BOARD
 
 DATA = Path(__file__).parents[1] / "data"
 SAMPLES = json.loads((DATA / "boards.json").read_text(encoding="utf-8"))
@@ -27,72 +28,6 @@ def test_sample_boards(sample, given):
     assert [[list(clue.guess), *clue.score] for clue in board.clues] == sample["clues"]
 
 
-# Each of these is 1122 1A0B, then 1344 0A1B, then 3526 1A2B.
-SAME_BOARD = [
-    "1122 1A0B\n1344 0A1B\n3526 1A2B",
-    "1122 1A\n1344 1B\n3526 1A2B",
-    "1122 1B\n1344 1W\n3526 1B 2W",
-    "1. 1122 1A0B\n2. 1344 0A1B\n3. 3526 1A2B\n4. 3632",
-    "1.1122 1A0B\n2)1344 0A1B\n(3) 3526 1A2B",
-    "1 1122 1 0\n2 1344 0 1\n3 3526 1 2",
-    "#1 1122 1A0B\n#2 1344 0A1B\n#3: 3526 1A2B\n#6666 4A0B",
-    "① 1122 1A0B\n② 1344 0A1B\n③ 3526 1A2B",
-    "1 1 2 2 1 0\n1 3 4 4 0 1\n3 5 2 6 1 2",
-    "1 1 2 2 1 0\n1344 0 1\n3,5,2,6 (1, 2)\n3 6 3 2",
-    "1-1-2-2 1/0\n1-3-4-4 0/1\n3-5-2-6 1/2",
-    "1122-1-0\n1344-0-1\n3526-1-2",
-    "1122 - +\n1344 - -\n3526 - +--",
-    "1122 +\n1344 -\n3526 + - -",
-    "1122 — B\n1344 — W\n3526 — BWW",
-    "1122 --> 1,0\n1344 => 0,1\n3526 ➡️ 1,2",
-    "1️⃣1️⃣2️⃣2️⃣ ⚫\n1️⃣3️⃣4️⃣4️⃣ ⚪\n3️⃣5️⃣2️⃣6️⃣ ⚫⚪⚪",
-    "Guess 1: 1122 Result: 1A0B\nGuess 2: 1344 Result: 0A1B\nGuess 3: 3526 Result: 1A2B",
-    "Guess #1 1122 1A0B\nGuess #2 1344 0A1B\nGuess #3 3526 1A2B",
-    "Turn 1 - 1122 - 1 0\nTurn 2 - 1344 - 0 1\nTurn 3 - 3526 - 1 2",
-    "1st guess: 1122 (1A0B)\n2nd guess: 1344 (0A1B)\nLast try: 3526 (1A2B)",
-    "I guessed 1122 and got 1 black\nI tried 1344, got 1 white\nthen 3526: 1 black 2 white",
-    "第1次：1122，1A0B\n第2次：1344，0A1B\n第三次：3526，1A2B。",
-    "- **1122**: 1A0B\n* `1344` 0A1B\n> 3526 1A2B",
-    "```text\n1122 1A0B\n1344 0A1B\n3526 1A2B\n```",
-    "[12:01] ann: 1122 1A0B\n[12:02] ann: 1344 0A1B\n[12:04] ann: 3526 1A2B",
-    "Ann: 1122\nBo: 1A0B\nAnn: 1344\nBo: 0A1B\nAnn: 3526\nBo: 1A2B",
-    "Guess: 1122\nBulls: 1, Cows: 0\nGuess: 1344\nBulls: 0, Cows: 1\n3526\nHint: 1 bull 2 cows",
-    "Crack the code!\n\n1 1 2 2\nOne is right and well placed\n1 3 4 4\nOne is right but misplaced"
-    "\n3 5 2 6\n3 are right, only 1 in place\n\nWhat is the code?",
-    "Mastermind, 2024-03-01\n=====\n1122 1A0B # sure?\n\n// later\n1344 0A1B\n3526 1A2B\nThanks!",
-    "Test\n1122 1A0B\n1344 0A1B\n3526 1A2B",
-    "Game 3\nA lock with a 4 digit code\n1122: 1A0B\n1344: 0A1B\n3526: 1A2B",
-    "Name: Tuesday\nDate: 01/02/2024\n1122 1A0B\n1344 0A1B\n3526 1A2B\n3632 ?",
-    "\ufeff1122\u00a01A0B\r\n\u200b1344\t0A1B \r3526\u30001A2B\n\n",
-    "1122,1,0\n1344,0,1\n3526,1,2",
-    '"1122";"1";"0"\n"1344";"0";"1"\n"3526";"1";"2"',
-    "1,1,2,2,1,0\n1,3,4,4,0,1\n3,5,2,6,1,2",
-    "| 1122 | 1 | 0 |\n| 1344 | 0 | 1 |\n| 3526 | 1 | 2 |",
-    "guess,exact,misplaced\n1122,1,0\n1344,0,1\n3526,1,2\n3632,,",
-    "White;GUESS;Black\n0;1122;1\n1;1344;0\n2;3526;1",
-    "sep=;\nMy games;;\n;;\nGuess;Bulls;Cows\n1122;1;0\n;;\n1344;0;1\n3526;1;2",
-    "#,Guess,A,B\n1,1122,1,0\n2,1344,0,1\n3,3526,1,2",
-    "p1\tp2\tp3\tp4\tb\tw\n1\t1\t2\t2\t1\t0\n1\t3\t4\t4\t0\t1\n3\t5\t2\t6\t1\t2",
-    "Peg 4,Peg 3,Peg 2,Peg 1,Score\n2,2,1,1,1A0B\n4,4,3,1,0A1B\n6,2,5,3,1A2B",
-    "A,B,C,D,Black,White\n1,1,2,2,1,0\n1,3,4,4,0,1\n3,5,2,6,1,2",
-    "Guess,,,,Cows,Bulls\n1,1,2,2,0,1\n1,3,4,4,1,0\n3,5,2,6,2,1",
-    "guess,white,black\n1,1,2,2,0,1\n1,3,4,4,1,0\n3,5,2,6,2,1",
-    'guess,score\n"1,1,2,2",1,0\n\'1344,"0,1"\n="3526",BWW',
-    'guess,total,exact,notes\n"1,122",1.0,1,"two\nlines # here"\n1344.0,1,0,\n3526,3,1,x',
-    "lies: 0,,\n,guess,exact,misplaced\n0,1122,1,0\n1,1344,0,1\n2,3526,1,2",
-    "| # | Guess | Right place | Wrong place |\n|:-|--:|---|---|\n| 1 | 1122 | 1 | 0 |\n"
-    "| 2 | 1344 | 0 | 1 |\n| 3 | 3526 | 1 | 2 |",
-    "Guess Cows Bulls\n1122 0 1\n1344 1 0\n3526 2 1",
-    "# guess white black\n1 1 2 2 0 1\n1 3 4 4 1 0\n3 5 2 6 2 1",
-    "Guess   Result\n1 1 2 2   1 bull\n1 3 4 4   1 cow\n3 5 2 6   1 bull 2 cows",
-    "Guess  Wrong place  Right place\n1122  0  1\n1344  1  0\n3526  2  1",
-    '[{"guess": "1122", "exact": 1, "misplaced": 0},\n{"guess": [1, 3, 4, 4], "score": [0, 1]},\n'
-    '{"white_pegs": 2, "black_pegs": 1, "guess": 3526}]',
-    '[["1122", 1, 0], ["1344", "0A1B"], [[3, 5, 2, 6], {"bulls": 1, "cows": 2}]]',
-    '{"pegs": 4, "clues": [["1122", 1, 0], ["1344", 0, 1], ["3526", 1, 2], {"guess": "3632"}]}',
-]
-
-
 @pytest.mark.parametrize("text", SAME_BOARD)
 @pytest.mark.parametrize("options", [{}, {"game": "mastermind"}])
 def test_one_board_in_many_hands(text, options):
@@ -104,7 +39,8 @@ def test_one_board_in_many_hands(text, options):
     [
         ("042 1A0B\n042 1A0B", "042 1A0B; 042 1A0B"),
         ("rgby BW\nRRWB W", "RGBY 1A1B; RRWB 0A1B"),
-        ("RGBY B W\nBBWW\nRRWB -\nYYYY 0", "RGBY 1A1B; BBWW 0A0B; RRWB 0A0B; YYYY 0A0B"),
+        ("RGBY B W\nBBWW\nRRWB W", "RGBY 1A1B; BBWW 0A0B; RRWB 0A1B"),
+        ("RGBY BW\nRRWB -\nYYYY 0", "RGBY 1A1B; RRWB 0A0B; YYYY 0A0B"),
         ("RGBY BW--\nBBWW ----", "RGBY 1A1B; BBWW 0A0B"),
         ("1234 2A\n5566 -", "1234 2A0B; 5566 0A0B"),
         ("R G B W  B W\nR G B Y  W", "RGBW 1A1B; RGBY 0A1B"),
@@ -112,11 +48,16 @@ def test_one_board_in_many_hands(text, options):
         ("AABB 1A1B\nABCD 1 A 2 B", "AABB 1A1B; ABCD 1A2B"),
         ("CODE 1A0B\nTURN: 0A1B", "CODE 1A0B; TURN 0A1B"),
         ("Red Blue Green 1 black 2 white", "Red,Blue,Green 1A2B"),
-        ("red white black: black white\nRED Red white: nothing", "red,white,black 1A1B; red,red,white 0A0B"),
+        (
+            "red white black: black white\nRED Red white: nothing",
+            "red,white,black 1A1B; red,red,white 0A0B",
+        ),
         ("light blue, red, Dark Green | 1 0", "light-blue,red,Dark-Green 1A0B"),
         ("cat dog cat 1A0B\ndog owl owl 0 1", "cat,dog,cat 1A0B; dog,owl,owl 0A1B"),
         ("10 3 12 4 1 0\n2 11 3 1 0 1", "10,3,12,4 1A0B; 2,11,3,1 0A1B"),
         ("🔴🔵❤️👍🏽 ⚫⚪\n🔴 🔴 ❤ 🇫🇷 ⚪", "🔴🔵❤️👍🏽 1A1B; 🔴🔴❤️🇫🇷 0A1B"),
+        (":red_circle::large_blue_circle: 1 black", "red,blue 1A0B"),
+        ("1,2,3,4,B,W\n1,1,2,2,B", "1234 1A1B; 1122 1A0B"),
         ("红黄蓝绿 1A0B", "红黄蓝绿 1A0B"),
         ("12__ 0,2\n1234 ?\n____ 0,0", "12__ 0A2B; 1234 ?A?B; ____ 0A0B"),
         ("guess,exact\n1122,1", "1122 1A?B"),
@@ -130,7 +71,7 @@ def test_guesses_and_scores_that_need_the_other_rows(text, read):
 @pytest.mark.parametrize(
     ("text", "line", "cause"),
     [
-        ("", None, "empty"),
+        ("", None, "no rows"),
         ("hello", 1, "hello"),
         ("1122 1A0B\n112 0A1B\n3526 1A2B", 2, "3 pegs.*leading zero"),
         ("42 1A0B\n123 0A1B\n456 1A", 1, "2 pegs.*leading zero"),
@@ -146,7 +87,11 @@ def test_guesses_and_scores_that_need_the_other_rows(text, read):
         ("opening 1122 (1, 0)\n1344 0A1B", 1, "1122"),
         ("1A0B 1122\n1344 0A1B", 1, "1122"),
         ("1122 1A0B\nThe first digit is odd", 2, "odd"),
-        ("1122 1A0B\nAnswer: 3632", 2, "3632"),
+        ("Secret: 3632\n1122 B\n1344 W", 1, "3632"),
+        ("1 1 2 2 1 0\n1 3 4 4 4 0 1", 1, "among pairs"),
+        ("123 456 1A0B\n234 567 0A1B", 1, "123 456"),
+        ("1122 BW\n1344\n5566 0", 2, "no score"),
+        ("white = right place, black = wrong place\n1122 BW", 1, "white=exact"),
         ("1122 1A0B 1344 0A1B", 1, "1122"),
         ("1122\n1344 0A1B", 1, "no score"),
         ("1122 BW\n1344", 2, "nothing .* no score yet"),
@@ -179,10 +124,16 @@ def test_guesses_and_scores_that_need_the_other_rows(text, read):
         ('{"guess": "1122", "exact": 1, "exact": 2}', 1, "twice"),
         ('{"guess": [[1], 2], "exact": 1}', 1, "list of symbols"),
         ('{"lise": 1, "clues": []}', 1, "lise"),
-        ('{"guess": ' + "[" * 100_000, 1, "nested"),
-        ("1" * 129 + " 1A0B", 1, "128"),
-        ("1122 1A0B\n" + "1 " * 6000, 2, "10,000 characters"),
-        ("1122 1A0B\n" * 100_001, 100_001, "100,000 rows"),
+        ("1 2 1234\n0 1 5678", 1, "cannot read"),
+        ("1122 1A0B\n1344 ____", 2, "may be nothing right"),
+        ("1234 2/4\n5678 1/4", 1, "out of 4"),
+        ("1234 2 correct numbers, 1 in the wrong position", 1, "correct=total"),
+        ("Essai,Mal placés,Bien placés\n1234,2,1", 1, "first=misplaced"),
+        ("game,guess,bulls,cows\n1,1234,1,0\n2,5678,0,1", 3, "one secret"),
+        ("guess,bulls,cows\n1234,1,0\n#N/A,0,1", 3, "N/A"),
+        ("guess,bulls,cows\n1234,1,0\n####,0,1", 3, "####"),
+        ("guess,bulls,cows\n1234,1,0\n5678,#REF!,1", 3, "REF"),
+        ("guess,bulls,cows\n1234,1.5,0", 2, "1.5"),
         (b"PK\x03\x04 and so on", None, "workbook"),
         (b"\x00\x00\x00\x01\x02", None, "not"),
     ],
@@ -198,6 +149,23 @@ def test_the_pegs_settle_a_row_number():
     text = "1 1 1 2 2 1A\n2 1 3 4 4 1B\n3 3 5 2 6 1A2B"
     assert rows(text, pegs=4) == "1122 1A0B; 1344 0A1B; 3526 1A2B"
     assert rows(text, pegs=5) == "11122 1A0B; 21344 0A1B; 33526 1A2B"
+
+
+@pytest.mark.parametrize(
+    ("text", "warning"),
+    [
+        ("1122 BW\n1344\n3526 W", "line 2 has no marks"),
+        ("1. 1122 1A0B\n2. 1344 0A1B\n1. 3526 1A2B", "line 3 is row 1 again"),
+        ("1234 ●●○○\n5612 ●○○○", "empty hole"),
+        ("1 2 3 4 1 0\n2 3 4 5 0 1", "--pegs 3"),
+        ("date,guess,bulls,cows\n2024-03-01,1234,1,0", "nothing is read from 'date'"),
+        ("guess,bulls,cows\n1234,1,0\nTotal,1,0", "line 3 sums up"),
+        ("feedback: black\n1122 1A2B", "not used"),
+    ],
+)
+def test_a_reading_that_could_surprise_is_warned_of(text, warning):
+    (said,) = parse_board(text).warnings
+    assert warning in said
 
 
 def test_every_line_that_is_left_out_is_named():
@@ -238,7 +206,9 @@ def test_what_is_not_given_is_assumed_and_said(guess, symbols, warned):
 
 def test_a_board_at_the_stated_size_is_read():
     symbols = [f"c{n}" for n in range(64)]
-    lines = (" ".join(symbols[n % 64 :] + symbols[: n % 64]) + f" {n % 7}A1B" for n in range(10_000))
+    lines = (
+        " ".join(symbols[n % 64 :] + symbols[: n % 64]) + f" {n % 7}A1B" for n in range(10_000)
+    )
     board = parse_board("\n".join(lines))
     assert (len(board.clues), board.game.pegs, board.game.symbols) == (10_000, 64, tuple(symbols))
     assert board.clues[-1].score == Score(9_999 % 7, 1)

@@ -43,7 +43,16 @@ SCORES = {
         "两个号码正确，但是位置不正确",
     ],
     (0, 0): [
-        *("0A0B", "0 A 0 B", "0", "0 blacks and 0 whites", "Bagels", "nothing", "....", "0 correct"),
+        *(
+            "0A0B",
+            "0 A 0 B",
+            "0",
+            "0 blacks and 0 whites",
+            "Bagels",
+            "nothing",
+            "....",
+            "0 correct",
+        ),
         *("nothing is right", "Nothing is correct", "no number is right", "all digits are wrong"),
         *("none of them is correct", "没有一个号码正确"),
     ],

@@ -1,0 +1,85 @@
+"""The BOARD argument, as `solve` takes it."""
+
+import io
+import subprocess
+import sys
+
+import pytest
+
+from cpmind import parse_board
+from cpmind.cli.boards import show_board
+
+ROWS = ["1122 1A0B", "1344 0A1B", "3526 1A2B", "1462 1A1B"]
+CLUES = [word for row in ROWS for word in ("--clue", row)]
+
+
+@pytest.fixture
+def path(tmp_path):
+    (tmp_path / "board.txt").write_text("\n".join(ROWS), encoding="utf-16")
+    return tmp_path / "board.txt"
+
+
+def test_a_file_stdin_and_clues_are_one_board(cli, path, monkeypatch):
+    monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(path.read_bytes())))
+    for source in ([path], ["-"], CLUES):
+        answer = cli("solve", *source, "--json").json
+        assert answer["codes"] == [{"code": list("3632"), "wrong_rows": []}]
+        assert answer["assumed"] == ["pegs", "symbols", "repeats", "lies"]
+
+
+@pytest.mark.parametrize(
+    ("args", "cause", "line"),
+    [
+        ([], "give a board", None),
+        (["no-such-board.txt"], "cannot read no-such-board.txt", None),
+        (["board.txt", *CLUES], "not both", None),
+        ([*CLUES, "--clue", "3632"], "each --clue is a guess and its score", None),
+        (["--clue", "hello", *CLUES], "each --clue is a guess and its score", None),
+        ([*CLUES, "--clue", "363 1A0B"], "3 pegs", 5),
+        ([*CLUES, "--colors", "5"], "'6' is not one of the symbols", 3),
+        ([*CLUES, "--colors", "6", "--symbols", "123456"], "give one", None),
+        ([*CLUES, "--trust", "5"], "no row 5", None),
+        ([*CLUES, "--fix", "3"], "PLACE=SYMBOL", None),
+        ([*CLUES, "--scores", "cows"], "WORD=MEANING", None),
+    ],
+)
+def test_bad_input_exits_2_with_its_cause_and_line(cli, args, cause, line):
+    result = cli("solve", *args, "--json")
+    assert (result.status, result.json["status"], result.json["line"]) == (2, "error", line)
+    assert cause in result.json["error"]
+    assert cause in result.err
+
+
+def test_a_title_is_reported_and_cannot_drive_the_terminal(cli, path):
+    path.write_text("\x1b]0;owned\x07 My game\n" + "\n".join(ROWS))
+    status, out, err = cli("solve", path)
+    assert status == 0
+    assert "warning: line 1 is no clue" in err
+    assert "\x1b" not in out + err
+
+
+def test_the_board_is_shown_as_it_was_read(capsys):
+    show_board(parse_board("trust: 1\nforbid: 1=0\npegs: 3\n042 1 bull\n1,2,3 (0, ?)"), wrong=[2])
+    assert capsys.readouterr().out.splitlines() == [
+        "Board: 3 pegs, symbols 0123456789, repeats allowed (assumed: symbols, repeats)",
+        "Forbidden: 0 at place 1",
+        "  1  042  1A0B  trusted",
+        "  2  123  0A?B  wrong",
+    ]
+
+
+def test_a_long_board_shows_its_ends_and_its_wrong_rows(capsys):
+    show_board(parse_board("1122 1A0B\n" * 500), wrong=[250])
+    lines = capsys.readouterr().out.splitlines()
+    assert len(lines) == 24
+    assert [line.strip() for line in lines[11:13]] == [
+        "... 239 rows not shown",
+        "250  1122  1A0B  wrong",
+    ]
+
+
+def test_reading_a_board_loads_no_other_package():
+    script = "import sys, cpmind; cpmind.parse_board('1122 1A0B'); print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "cpmind.notation.board" in loaded
+    assert not {"numpy", "ortools", "pysat", "numba", "rich", "click"} & set(loaded)

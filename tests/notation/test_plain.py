@@ -1,0 +1,70 @@
+"""Whatever is written is read back as the same board."""
+
+from pathlib import Path
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cpmind import Board, Clue, Game, Score, parse_board, read_board
+from cpmind.notation.plain import format_board
+
+FORMAT_1 = Path(__file__).parents[1] / "data" / "formats" / "board-1.txt"
+ALPHABETS = [
+    list("0123456789"),
+    list("ABWRC"),
+    list("aAbB12"),
+    list("lies"),
+    list("CODETURN"),
+    ["1", "2", "10", "11", "100"],
+    ["red", "black", "white", "bull", "Light-blue"],
+    ["guess", "score", "pegs", "one", "A", "1A0B"],
+    ["🔴", "⚫", "❤️", "👍🏽", "🇫🇷", "👩‍🔬"],
+    ["🍎", "🍐", "🐂", "🐄", "👉"],
+    list("+-#_.|\"'[]:?"),
+    list("红黄蓝éß"),
+    ["_", "1", "2"],
+]
+
+
+@st.composite
+def boards(draw):
+    symbols = draw(
+        st.lists(st.sampled_from(draw(st.sampled_from(ALPHABETS))), min_size=1, unique=True)
+    )
+    pegs = draw(st.integers(1, 6))
+    game = Game(
+        pegs=pegs,
+        symbols=symbols,
+        repeats=pegs > len(symbols) or draw(st.booleans()),
+        feedback=draw(st.sampled_from(["black-white", "black"])),
+        lies=draw(st.integers(0, 3)),
+    )
+    guesses = st.tuples(*[st.sampled_from([*symbols, "_"])] * pegs)
+    half = st.none() | st.integers(0, pegs + 1)
+    clues = draw(st.lists(st.builds(Clue, guesses, st.builds(Score, half, half)), max_size=5))
+    placed = st.lists(
+        st.tuples(st.integers(1, pegs), st.sampled_from(symbols)), max_size=2, unique=True
+    )
+    trust = [row for row in range(1, len(clues) + 1) if draw(st.booleans())]
+    return Board(game, clues, trust=trust, fix=draw(placed), forbid=draw(placed))
+
+
+@settings(max_examples=400)
+@given(boards())
+def test_a_written_board_reads_back(board):
+    assert parse_board(format_board(board)) == board
+
+
+@pytest.mark.parametrize("symbols", ["123456", "12+-"])
+def test_assumed_lies_stay_assumed(symbols):
+    board = parse_board("1122 1A0B", symbols=symbols)
+    assert parse_board(format_board(board)).assumed == ("lies",)
+
+
+def test_format_1_is_read_and_written():
+    rows = {"1122": (1, 0), "1344": (0, 1), "3526": (1, None), "14__": (0, 0)}
+    clues = [Clue(tuple(guess), Score(*score)) for guess, score in rows.items()]
+    board = Board(Game(lies=1), clues, trust=(1, 3), fix=[(1, "3")], forbid=[(2, "1"), (4, "5")])
+    assert read_board(FORMAT_1) == board
+    assert format_board(board) == FORMAT_1.read_text()
