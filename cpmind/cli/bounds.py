@@ -7,6 +7,7 @@ import click
 
 from cpmind.budget import Budget
 from cpmind.cli import deciding
+from cpmind.cli.main import EXIT_INTERRUPTED
 from cpmind.cli.options import GameOptions, game_options, json_option, time_limit_option
 from cpmind.cli.output import answer_json, exit_status, print_json, progress_display, say, warn
 from cpmind.status import Status
@@ -52,7 +53,7 @@ def command(
             _run(narrowing, log=progress is None)
             best, status = narrowing.best, exit_status(narrowing.best.status)
         except KeyboardInterrupt:
-            best, status = replace(narrowing.best, reason="interrupted"), deciding.EXIT_INTERRUPTED
+            best, status = replace(narrowing.best, reason="interrupted"), EXIT_INTERRUPTED
     (_print_json if as_json else _show)(best, certificates is not None)
     return status
 

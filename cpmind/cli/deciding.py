@@ -21,7 +21,6 @@ from cpmind.strategy.search.options import TECHNIQUES as SEARCH_TECHNIQUES
 if TYPE_CHECKING:
     from cpmind.strategy.exists import Seconds
 
-EXIT_INTERRUPTED = 130
 NO_SAT_CERTIFICATE = 'a SAT "no" has no certificate'
 
 _ENGINE_OPTIONS = (
@@ -47,7 +46,7 @@ _ENGINE_OPTIONS = (
         "--memory", type=click.IntRange(min=1), metavar="MB", help="Limit the memo or the formulas."
     ),
     click.option(
-        "--without", multiple=True, metavar="NAME", help="Turn off a technique below; repeatable."
+        "--without", multiple=True, metavar="NAMES", help="Turn off techniques below, or all."
     ),
     seed_option,
 )

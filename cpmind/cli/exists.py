@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cpmind.cli import deciding
+from cpmind.cli.main import EXIT_INTERRUPTED
 from cpmind.cli.options import GameOptions, game_options, json_option, time_limit_option
 from cpmind.cli.output import answer_json, exit_status, print_json, progress_display, say
 from cpmind.status import Status
@@ -58,7 +59,7 @@ def command(
             print_json(answer_json(Status.UNKNOWN, game) | facts | {"reason": "interrupted"})
         else:
             say("unknown: interrupted")
-        return deciding.EXIT_INTERRUPTED
+        return EXIT_INTERRUPTED
     if as_json:
         print_json(_as_json(answer, certificate))
     else:

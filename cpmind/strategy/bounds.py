@@ -1,6 +1,5 @@
 """How many guesses does a game take? Narrow a lower and an upper bound until they meet."""
 
-import os
 import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack
@@ -20,6 +19,7 @@ from cpmind.strategy.destinations import prepare_folder
 from cpmind.strategy.engines import Plan, Settings, open_engine, plan
 from cpmind.strategy.exists import Seconds
 from cpmind.strategy.schedule import Attempt, Schedule
+from cpmind.strategy.search.options import DEFAULT_MEMORY, MIN_MEMORY
 
 
 @dataclass(frozen=True)
@@ -121,11 +121,13 @@ class Narrowing:
 
     def _plans(self) -> Iterator[Plan]:
         """Yield the upper side's plan, then the lower side's if it differs: a k refutes nothing."""
-        yield self._question
-        given = self._question.settings
-        if given.k is not None:
-            checkpoint = given.checkpoint and f"{os.fspath(given.checkpoint)}.lower"
-            yield replace(self._question, settings=replace(given, k=None, checkpoint=checkpoint))
+        question, given = self._question, self._question.settings
+        if given.k is None:
+            yield question
+            return
+        half = max((given.memory or DEFAULT_MEMORY) // 2, MIN_MEMORY)
+        yield replace(question, settings=replace(given, memory=half))
+        yield replace(question, settings=replace(given, memory=half, k=None))
 
     def _timed(self, attempt: Attempt) -> Finding | None:
         started, finding = time.perf_counter(), None

@@ -13,7 +13,7 @@ from cpmind.errors import InputError
 from cpmind.files import StrPath
 from cpmind.game import Ending, Game, check_range, choose
 from cpmind.status import Status
-from cpmind.strategy.decision import Decider, Decision, TooLarge
+from cpmind.strategy.decision import Decider, Decision
 from cpmind.strategy.sat import options as sat
 from cpmind.strategy.search import options as search
 from cpmind.workers import worker_count
@@ -21,7 +21,8 @@ from cpmind.workers import worker_count
 if TYPE_CHECKING:
     from cpmind.strategy.search.driver import Search
 
-MAX_MEMORY = 1 << 24  # MB
+MAX_SEED = 2**31 - 1
+ALL = "all"  # as a technique to go without: every one that the engine has
 # Up to here SAT has answered, and had its proof checked, before numba has loaded.
 QUICK_CODES, QUICK_LIES = 16, 1
 
@@ -71,16 +72,28 @@ class Plan:
 
 def plan(game: Game, settings: Settings) -> Plan:
     """Raise InputError for options that make no sense together, or a game that is too large."""
-    names = [settings.without] if isinstance(settings.without, str) else settings.without
-    settings = replace(settings, without=frozenset(names))
-    for name, value, most in (("k", settings.k, 1 << 30), ("memory", settings.memory, MAX_MEMORY)):
-        if value is not None:
-            check_range(name, value, 1, most)
+    settings = replace(settings, without=_techniques_named(settings.without))
+    if settings.memory is not None:
+        check_range("the memory, in MB,", settings.memory, 1, search.MAX_MEMORY)
+    if settings.seed is not None:
+        check_range("the seed", settings.seed, 0, MAX_SEED)
     worker_count(settings.workers)
     ending, engine = ending_of(settings), _engine_of(game, settings)
+    if ALL in settings.without:
+        settings = replace(settings, without=frozenset(TECHNIQUES[engine]))
     if engine is Engine.SEARCH:
         search.check_fits(game)
     return Plan(game, ending, engine, settings)
+
+
+def _techniques_named(given: Iterable[str]) -> frozenset[str]:
+    """Each item may be a list, such as "pair,lazy"."""
+    text = given if isinstance(given, str) else " ".join(given)
+    names = frozenset(text.lower().replace(",", " ").split())
+    known = sorted({*sat.TECHNIQUES, *search.TECHNIQUES})
+    if unknown := sorted(names - {ALL, *known}):
+        raise InputError(f"{unknown[0]!r} is not one of the techniques: {', '.join(known)}")
+    return names
 
 
 def ending_of(settings: Settings) -> Ending:
@@ -110,9 +123,6 @@ def _demands(settings: Settings) -> Iterator[tuple[Engine, str]]:
     """Yield the options that only one engine has."""
     for name in sorted(settings.without):
         owners = [engine for engine, techniques in TECHNIQUES.items() if name in techniques]
-        if not owners:
-            known = ", ".join(sorted({*sat.TECHNIQUES, *search.TECHNIQUES}))
-            raise InputError(f"{name!r} is not one of the techniques: {known}")
         if len(owners) == 1:
             yield owners[0], f"--without {name}"
     for option in ("k", "scheduler", "checkpoint"):
@@ -179,8 +189,6 @@ class _SearchEngine:
         self._search, self._k = opened, k
 
     def decide(self, depth: int, budget: Budget) -> Decision:
-        if depth > search.MAX_DEPTH:
-            raise TooLarge(f"the search takes a depth of at most {search.MAX_DEPTH}, not {depth:,}")
         certificate = self._search.decide(depth, budget)
         if certificate is None:
             reason = f"k = {self._k} found no strategy, which does not show that there is none"

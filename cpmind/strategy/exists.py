@@ -85,7 +85,7 @@ def exists(
     listed = None if guesses is None else _read_list(question, guesses)
     depth = _depth_of(depth, listed)
     path = None if isinstance(certificate, bool) else certificate
-    prepare_file(path)
+    prepare_file(path, checkpoint=checkpoint)
     prepare_folder(proof)
     unknown = Existence(Status.UNKNOWN, game, question.ending, static, depth, question.engine.value)
     answer = _decide(question, unknown, budget) if listed is None else _try(listed, unknown, budget)

@@ -9,12 +9,15 @@ import dratify
 import numpy as np
 
 from cpmind.budget import Budget
+from cpmind.certificate.model import Claim
+from cpmind.certificate.shipped import game_stem
 from cpmind.cnf import Cnf
 from cpmind.errors import InternalError
 from cpmind.files import write_atomically
-from cpmind.game import Ending, Feedback, Game
+from cpmind.game import Ending, Game
 from cpmind.satsolver import SatSolver
 from cpmind.status import Status
+from cpmind.strategy.destinations import staged
 from cpmind.strategy.sat.encoding import Encoding, Loss
 from cpmind.strategy.sat.formula import code_names
 from cpmind.strategy.sat.options import TECHNIQUES, SatOptions
@@ -33,9 +36,7 @@ class Part(NamedTuple):
 
 
 def proof_name(game: Game, ending: str, depth: int) -> str:
-    black = "-black" if game.feedback is Feedback.BLACK else ""
-    shape = f"{'mm' if game.repeats else 'ab'}-{game.pegs}-{len(game.symbols)}{black}"
-    return f"{shape}-lies-{game.lies}-{ending}-more-than-{depth}"
+    return f"{game_stem(game)}-{ending}-{Claim.MORE_THAN}-{depth}"
 
 
 def header(claim: str, techniques: Iterable[str]) -> list[str]:
@@ -44,23 +45,18 @@ def header(claim: str, techniques: Iterable[str]) -> list[str]:
 
 
 def refute(parts: Iterable[Part], folder: Path | None, budget: Budget) -> tuple[Path, ...]:
-    """Check a proof of each part, and write both to `folder`. A proof cut short leaves no file."""
-    files: list[Path] = []
-    made: list[Path] = []
-    try:
+    """Check a proof of each part, and put both in `folder`: all of them, or none."""
+    if folder is None:
+        for part in parts:
+            _checked_proof(part.cnf, budget)
+        return ()
+    names: list[str] = []
+    with staged(folder) as scratch:
         for name, cnf, comments in parts:
-            proof = _checked_proof(cnf, budget)
-            if folder is not None:
-                pair = [folder / f"{name}.cnf", folder / f"{name}.drat"]
-                made += [path for path in pair if not path.exists()]
-                cnf.write_dimacs(pair[0], comments, budget)
-                write_atomically(pair[1], proof)
-                files = pair + files  # the claim itself is proved last, and listed first
-    except BaseException:
-        for path in made:
-            path.unlink(missing_ok=True)
-        raise
-    return tuple(files)
+            write_atomically(scratch / f"{name}.drat", _checked_proof(cnf, budget))
+            cnf.write_dimacs(scratch / f"{name}.cnf", comments, budget)
+            names[:0] = f"{name}.cnf", f"{name}.drat"  # the claim is proved last, and listed first
+    return tuple(folder / name for name in names)
 
 
 def _checked_proof(cnf: Cnf, budget: Budget) -> str:

@@ -18,7 +18,7 @@ from cpmind.strategy.sat import size
 from cpmind.strategy.sat.options import SatOptions
 from cpmind.strategy.sat.proof import Part, header, proof_name, refute
 from cpmind.strategy.sat.static_formula import ListFormula
-from cpmind.strategy.sat.static_lists import confused_pairs, extend_greedily
+from cpmind.strategy.sat.static_lists import confused_pairs, greedy_list
 from cpmind.strategy.space import Space, space_of
 
 GREEDY_ABOVE = 256  # codes; in larger games the solver is slow to find even a long list
@@ -35,7 +35,7 @@ class StaticEngine:
         self.name = "sat"
         self._options, self._space = options, space_of(game)
         self._random = np.random.default_rng(options.seed or 0)
-        self._greedy: list[int] | None = [] if greedy and game.size > GREEDY_ABOVE else None
+        self._greedy = greedy and game.size > GREEDY_ABOVE
         self._open: dict[int, tuple[ListFormula, SatSolver]] = {}
         self._closed = Counter(formulas=0, clauses=0, conflicts=0)
 
@@ -48,11 +48,11 @@ class StaticEngine:
     def decide(self, depth: int, budget: Budget) -> Decision:
         if depth > MAX_STATIC_GUESSES:
             raise TooLarge(f"a static strategy has at most {MAX_STATIC_GUESSES:,} guesses")
-        if self._greedy is not None:
+        if self._greedy and depth not in self._open:
             budget.report("building a greedy list")
-            if extend_greedily(self._space, self._greedy, depth, self._random, budget):
+            if (guesses := greedy_list(self._space, depth, self._random, budget)) is not None:
                 self.name = "sat+greedy"
-                return self._yes(self._greedy, depth)
+                return self._yes(guesses, depth)
         formula, solver = self._resume(depth, budget)
         guesses = self._winning_list(formula, solver, budget)
         self._close(depth)
@@ -87,10 +87,8 @@ class StaticEngine:
             formula = _formula(self._space, depth, self._options)
             if not lazy:
                 formula.separate_all(budget)
-            self._open[depth] = (
-                formula,
-                SatSolver(formula.cnf, forget=True, seed=self._options.seed),
-            )
+            solver = SatSolver(formula.cnf, forget=True, seed=self._options.seed)
+            self._open[depth] = formula, solver
         self._open[depth] = self._open.pop(depth)  # the last to be closed
         return self._open[depth]
 

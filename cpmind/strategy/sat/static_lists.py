@@ -10,6 +10,8 @@ from cpmind.strategy.space import Space
 
 _ROWS = 64  # of the table of distances, at a time
 _GREEDY_SAMPLE = 2_000  # pairs
+_SWAP_WORK = 200_000_000  # swaps times the square of the codes, which is what one swap costs
+_FEWEST_SWAPS, _MOST_SWAPS = 10, 200
 
 
 def confused_pairs(
@@ -39,14 +41,26 @@ def _confused_batches(
         yield np.stack([order[first + a], order[first + b], parted[a, b]], axis=1)
 
 
-def extend_greedily(
-    space: Space, guesses: list[int], most: int, random: np.random.Generator, budget: Budget
-) -> bool:
-    """Add the guess that parts most confused pairs, until none is left (True) or `most` guesses."""
+def greedy_list(
+    space: Space, length: int, random: np.random.Generator, budget: Budget
+) -> list[int] | None:
+    """Add the guess that parts most confused pairs; once the list is full, swap one for it."""
+    guesses: list[int] = []
+    swaps = min(max(_SWAP_WORK // space.size**2, _FEWEST_SWAPS), _MOST_SWAPS)
     while len(pairs := confused_pairs(space, guesses, _GREEDY_SAMPLE, random, budget)):
-        if len(guesses) >= most:
-            return False
-        a, b, parted = pairs.T
-        weights = np.float32(0.25) ** (parted - parted.min()).astype(np.float32)
-        guesses.append(int(np.einsum("p,pg", weights, space.table[a] != space.table[b]).argmax()))
-    return len(guesses) <= most
+        if len(guesses) == length:
+            if not swaps or length < 2 or len(pairs) == _GREEDY_SAMPLE:  # the last: it is far off
+                return None
+            swaps -= 1
+            guesses.pop(random.integers(length - 1))  # not the newest, which would come back
+            pairs = confused_pairs(space, guesses, _GREEDY_SAMPLE, random, budget)
+        guesses.append(_best_guess(space, pairs, random))
+    return guesses
+
+
+def _best_guess(space: Space, pairs: NDArray[np.intp], random: np.random.Generator) -> int:
+    """The pairs that are parted least count most, and a tie is broken at random."""
+    a, b, parted = pairs.T
+    weights = np.float32(0.25) ** (parted - parted.min()).astype(np.float32)
+    merits = np.einsum("p,pg", weights, space.table[a] != space.table[b])
+    return int(random.choice(np.flatnonzero(merits == merits.max())))
