@@ -10,11 +10,18 @@ from cpmind.budget import Budget, Progress, ProgressCallback
 from cpmind.certificate.file import write_certificate
 from cpmind.certificate.model import Certificate, StaticStrategy
 from cpmind.certificate.shipped import file_name
-from cpmind.errors import LimitReached
 from cpmind.files import StrPath
 from cpmind.game import Code, Ending, Game
 from cpmind.status import Status
-from cpmind.strategy.decision import Decider, Evidence, Finding, TooLarge, checked
+from cpmind.strategy.decision import (
+    LIMITS,
+    Decider,
+    Evidence,
+    Finding,
+    TooLarge,
+    checked,
+    limit_words,
+)
 from cpmind.strategy.destinations import prepare_folder
 from cpmind.strategy.engines import Plan, Settings, open_engine, plan
 from cpmind.strategy.exists import Seconds
@@ -109,15 +116,17 @@ class Narrowing:
 
     def steps(self) -> Iterator[Finding]:
         """Do the work, and yield each finding once `best` includes it."""
-        with ExitStack() as stack:
-            self._engines = [stack.enter_context(open_engine(each)) for each in self._plans()]
-            while (attempt := self._schedule.next()) is not None:
-                if self._budget.expired:
-                    self.best = replace(self.best, reason="the time limit was reached")
-                    return
-                if (finding := self._timed(attempt)) is not None:
-                    self._record(finding)
-                    yield finding
+        try:
+            with ExitStack() as stack:
+                opened = (open_engine(each, self._budget) for each in self._plans())
+                self._engines = [stack.enter_context(engine) for engine in opened]
+                while (attempt := self._schedule.next()) is not None:
+                    self._budget.check()
+                    if (finding := self._timed(attempt)) is not None:
+                        self._record(finding)
+                        yield finding
+        except LIMITS as limit:
+            self.best = replace(self.best, reason=limit_words(limit))
 
     def _plans(self) -> Iterator[Plan]:
         """Yield the upper side's plan, then the lower side's if it differs: a k refutes nothing."""
@@ -155,11 +164,11 @@ class Narrowing:
                 share = whole  # an answer is worth checking, however long that takes
                 return checked(decision, depth, whole)
             side.failed, reason = depth, decision.reason
-        except (LimitReached, MemoryError) as limit:
+        except LIMITS as limit:
             if share.expired:
                 side.ran_out(depth)
                 return None
-            side.failed, reason = depth, str(limit) or "memory ran out"
+            side.failed, reason = depth, limit_words(limit)
         except TooLarge as refusal:
             if self.best.lower <= 2 and depth == self.best.lower:
                 raise  # the game itself is too large

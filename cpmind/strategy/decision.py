@@ -9,7 +9,7 @@ from typing import Protocol
 from cpmind.budget import Budget
 from cpmind.certificate.model import Certificate, Claim
 from cpmind.certificate.verify import verify
-from cpmind.errors import InputError, InternalError
+from cpmind.errors import InputError, InternalError, LimitReached
 from cpmind.status import Status
 
 # With no time limit the checker limits its steps, which is meant for strangers' files.
@@ -24,6 +24,13 @@ class Evidence(StrEnum):
 
 class TooLarge(InputError):
     """The question is past an engine's limit of size; one with a lower depth may not be."""
+
+
+LIMITS = (LimitReached, MemoryError)
+
+
+def limit_words(limit: Exception) -> str:
+    return "memory ran out" if isinstance(limit, MemoryError) else str(limit)
 
 
 class Proof(Protocol):

@@ -137,9 +137,10 @@ def _demands(settings: Settings) -> Iterator[tuple[Engine, str]]:
 
 
 @contextmanager
-def open_engine(question: Plan) -> Iterator[Decider]:
-    opener = _open_search if question.engine is Engine.SEARCH else _open_sat
-    with opener(question) as engine:
+def open_engine(question: Plan, budget: Budget) -> Iterator[Decider]:
+    """Raises LimitReached if the time is up while the search is still being compiled."""
+    searching = question.engine is Engine.SEARCH
+    with _open_search(question, budget) if searching else _open_sat(question) as engine:
         yield engine
 
 
@@ -166,7 +167,7 @@ def _open_sat(question: Plan) -> Iterator[Decider]:
 
 
 @contextmanager
-def _open_search(question: Plan) -> Iterator[Decider]:
+def _open_search(question: Plan, budget: Budget) -> Iterator[Decider]:
     from cpmind.strategy.search.driver import open_search
 
     given = question.settings
@@ -178,7 +179,7 @@ def _open_search(question: Plan) -> Iterator[Decider]:
         memory=given.memory,
         without=frozenset(given.without),
     )
-    with open_search(question.game, question.ending, options) as opened:
+    with open_search(question.game, question.ending, options, budget) as opened:
         yield _SearchEngine(opened, given.k)
 
 

@@ -15,7 +15,7 @@ from cpmind.errors import InputError, LimitReached
 from cpmind.files import StrPath
 from cpmind.game import Code, CodeLike, Ending, Game, check_range
 from cpmind.status import Status
-from cpmind.strategy.decision import Evidence, checked
+from cpmind.strategy.decision import LIMITS, Decider, Decision, Evidence, checked, limit_words
 from cpmind.strategy.destinations import prepare_file, prepare_folder
 from cpmind.strategy.engines import Plan, Settings, open_engine, plan
 
@@ -131,27 +131,39 @@ def _depth_of(depth: int | None, listed: tuple[Code, ...] | None) -> int:
 
 
 def _decide(question: Plan, unknown: Existence, budget: Budget) -> Existence:
-    with open_engine(question) as engine:
-        started, solved = time.perf_counter(), None
-        try:
-            decision = engine.decide(unknown.depth, budget)
-            solved = time.perf_counter()
-            answer = replace(unknown, reason=decision.reason)
-            if decision.status is not Status.UNKNOWN:
-                finding = checked(decision, unknown.depth, budget)
-                answer = replace(
-                    _with_certificate(unknown, finding.certificate),
-                    status=finding.status,
-                    evidence=finding.evidence,
-                    worst=finding.worst,
-                    proof_files=finding.proof_files,
-                )
-        except (LimitReached, MemoryError) as limit:
-            during = "" if solved is None else " while the answer was being checked"
-            answer = replace(unknown, reason=(str(limit) or "memory ran out") + during)
-        ended = time.perf_counter()
-        seconds = Seconds((solved or ended) - started, ended - (solved or ended))
-        return replace(answer, engine=engine.name, seconds=seconds, work=engine.work())
+    try:
+        with open_engine(question, budget) as engine:
+            answer = _ask(engine, unknown, budget)
+            return replace(answer, engine=engine.name, work=engine.work())
+    except LIMITS as limit:
+        return replace(unknown, reason=limit_words(limit))
+
+
+def _ask(engine: Decider, unknown: Existence, budget: Budget) -> Existence:
+    started = time.perf_counter()
+    try:
+        decision = engine.decide(unknown.depth, budget)
+    except LIMITS as limit:
+        decision = Decision(Status.UNKNOWN, reason=limit_words(limit))
+    solved = time.perf_counter()
+    if decision.status is Status.UNKNOWN:
+        return replace(unknown, reason=decision.reason, seconds=Seconds(solved - started))
+    answer = _check(decision, unknown, budget)
+    return replace(answer, seconds=Seconds(solved - started, time.perf_counter() - solved))
+
+
+def _check(decision: Decision, unknown: Existence, budget: Budget) -> Existence:
+    try:
+        finding = checked(decision, unknown.depth, budget)
+    except LIMITS as limit:
+        return replace(unknown, reason=f"{limit_words(limit)} while the answer was being checked")
+    return replace(
+        _with_certificate(unknown, finding.certificate),
+        status=finding.status,
+        evidence=finding.evidence,
+        worst=finding.worst,
+        proof_files=finding.proof_files,
+    )
 
 
 def _try(listed: tuple[Code, ...], unknown: Existence, budget: Budget) -> Existence:
