@@ -13,10 +13,10 @@ from cpmind.errors import InternalError
 from cpmind.status import Status
 
 _CLAUSES_PER_CHECK = 50_000
-# CaDiCaL cannot be interrupted, so it runs in slices, which are shorter on a larger formula. They
-# are counted in conflicts, not in seconds, so that one seed gives one result.
-_SLICE_WORK = 300_000_000  # conflicts times clauses
-_SHORTEST_SLICE, _LONGEST_SLICE = 100, 4_000
+# CaDiCaL cannot be interrupted, so it runs in slices of a few conflicts. Their length follows the
+# propagations that a conflict takes, not the clock, so that one seed gives one result.
+_SLICE_PROPAGATIONS = 500_000  # about a fifth of a second
+_FIRST_SLICE, _LONGEST_SLICE, _SLICE_GROWTH = 32, 4_000, 8
 _MAX_SEED = 2_000_000_000
 _OPTIONS = {
     "lucky": 0,  # its trial assignments would be tried again at every slice
@@ -74,13 +74,15 @@ class SatSolver:
         """
         self.load(budget)
         self._model, self._core = [], []
-        step = min(max(_SLICE_WORK // (self._loaded + 1), _SHORTEST_SLICE), _LONGEST_SLICE)
+        step = _FIRST_SLICE
         while conflicts is None or conflicts > 0:
             budget.check()
+            before = self.statistics()["propagations"]
             status = self._slice(list(assumptions), min(step, conflicts or step))
             if status is not Status.UNKNOWN:
                 return status
             conflicts = None if conflicts is None else conflicts - step
+            step = _next_slice(step, self.statistics()["propagations"] - before)
         return Status.UNKNOWN
 
     def value(self, literal: int) -> bool:
@@ -147,3 +149,9 @@ class SatSolver:
             self._core = pysolvers.cadical195_core(self._cadical, assumptions) or []
             return Status.NO
         return Status.UNKNOWN
+
+
+def _next_slice(conflicts: int, propagations: int) -> int:
+    """Return how many conflicts to allow, given what the last slice took."""
+    in_time = conflicts * _SLICE_PROPAGATIONS // (propagations % 2**32 + 1)  # the counter may wrap
+    return max(1, min(in_time, conflicts * _SLICE_GROWTH, _LONGEST_SLICE))
