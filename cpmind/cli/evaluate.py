@@ -128,6 +128,8 @@ def _plot(answer: "Evaluation", path: str) -> None:
     axes.bar_label(bars, fmt="{:,.0f}", padding=2, fontsize=9)
     axes.set_title(f"{_title(answer)}\n{_summary(answer)}", fontsize=10)
     axes.set(xlabel="guesses", ylabel="secrets")
+    axes.set_xlim(min(1, *answer.histogram) - 0.6, max(answer.histogram) + 0.6)
+    axes.margins(y=0.1)
     for axis in (axes.xaxis, axes.yaxis):
         axis.set_major_locator(MaxNLocator(integer=True))
     axes.spines[["top", "right"]].set_visible(False)

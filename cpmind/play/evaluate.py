@@ -166,8 +166,9 @@ def _play_out(
     large = game.size >= _WORTH_COMPILING and secrets is None
     if large and not game.lies and codebreaker.rule in RANKINGS and kernels_fit(game):
         from cpmind.strategy.greedy.tree import Tree
+        from cpmind.strategy.jit import compiling_within
 
-        with open_pool(workers) as pool:
+        with open_pool(workers) as pool, compiling_within(budget):
             ranking, own = RANKINGS[codebreaker.rule], codebreaker.candidates_only
             tree = Tree(position.every, ranking, pool, budget, candidates_only=own)
             return tree.lengths(ending, first)
