@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpmind.certificate.effort import Effort
-from cpmind.certificate.graph import starts_of
+from cpmind.certificate.graph import spans, starts_of
 from cpmind.certificate.rules import Numbers, Rules
 
 _WORD = 64
-_BLOCK = 2048  # words to work on at once: when few games are left, they try more finishers
 
 
 def first_finisher(rules: Rules, finishers: Numbers, candidates: Numbers) -> int | None:
@@ -28,36 +27,44 @@ class Finishers:
     """Tries 64 finishers at a time, one to each bit of a word, in many games at once."""
 
     def __init__(self, rules: Rules, finishers: Numbers, effort: Effort) -> None:
-        self._rules, self._effort = rules, effort
-        # Bit j of `_bits[word, k, code]` is bit k of the code's answer to a word's finisher j.
-        shape = -(-len(finishers) // _WORD), rules.win.bit_length(), rules.size
-        self._bits = np.empty(shape, np.uint64)
-        for word, planes in enumerate(self._bits):
-            effort.spend(_WORD * rules.size)
-            guesses = np.resize(finishers[word * _WORD :][:_WORD], _WORD)
-            truths = rules.scores(np.arange(rules.size)[:, None], guesses)
-            for k, plane in enumerate(planes):
-                plane[:] = np.packbits(truths >> k & 1).view(np.uint64)
+        self._rules, self._finishers, self._effort = rules, finishers, effort
+        self._planes: dict[int, NDArray[np.uint64]] = {}
 
     def unfinished(self, sizes: Numbers, codes: Numbers) -> NDArray[np.bool_]:
         """Game i has the next `sizes[i]` codes, two or more. Does no finisher tell them apart?"""
-        failed, starts = sizes > len(self._rules.answers), starts_of(sizes)
-        for size in np.flatnonzero(np.bincount(sizes[~failed])).tolist():
-            games = np.flatnonzero(sizes == size)
-            failed[games[self._confused(codes[starts[games] + np.arange(size)[:, None]])]] = True
+        failed = np.ones(len(sizes), bool)
+        small = sizes <= len(self._rules.answers)
+        games, codes, sizes = np.flatnonzero(small), codes[np.repeat(small, sizes)], sizes[small]
+        counts = sizes * (sizes - 1) // 2
+        a, b = _pairs(sizes, codes)
+        for first in range(0, len(self._finishers), _WORD):
+            if not len(games):
+                break
+            self._effort.spend(2 * len(a))
+            differing = np.zeros(len(a), np.uint64)
+            for plane in self._answer_bits(first):
+                differing |= plane.take(a) ^ plane.take(b)
+            left = np.bitwise_and.reduceat(differing, starts_of(counts)[:-1]) == 0
+            failed[games[~left]] = False
+            kept = np.repeat(left, counts)
+            games, counts, a, b = games[left], counts[left], a[kept], b[kept]
         return failed
 
-    def _confused(self, codes: Numbers) -> NDArray[np.intp]:
-        """Return the columns of `codes` in which every finisher confuses some two."""
-        left, word = np.arange(codes.shape[1]), 0
-        while len(left) and word < len(self._bits):
-            words = slice(word, word + 1 + _BLOCK // codes.size)
-            bits = self._bits[words].take(codes, axis=2)
-            self._effort.spend(bits.size * len(codes) // 16)
-            apart = ~np.zeros_like(bits[:, 0, 0])
-            for row in range(1, len(codes)):
-                differing = np.bitwise_or.reduce(bits[:, :, :row] ^ bits[:, :, row, None], axis=1)
-                apart &= np.bitwise_and.reduce(differing, axis=1)
-            kept = np.flatnonzero(~apart.any(axis=0))
-            left, codes, word = left[kept], codes.take(kept, axis=1), words.stop
-        return left
+    def _answer_bits(self, first: int) -> NDArray[np.uint64]:
+        """Bit j of `result[k, code]` is bit k of the code's answer to finisher `first + j`."""
+        if first not in self._planes:
+            rules = self._rules
+            self._effort.spend(_WORD * rules.size)
+            guesses = np.resize(self._finishers[first : first + _WORD], _WORD)
+            truths = rules.scores(np.arange(rules.size)[:, None], guesses)
+            planes = [np.packbits(truths >> k & 1) for k in range(rules.win.bit_length())]
+            self._planes[first] = np.array(planes).view(np.uint64)
+        return self._planes[first]
+
+
+def _pairs(sizes: Numbers, codes: Numbers) -> tuple[Numbers, Numbers]:
+    """Return every two codes of each game, game by game."""
+    nexts = np.arange(1, len(codes) + 1)
+    later = np.repeat(np.cumsum(sizes), sizes) - nexts
+    codes = codes.astype(np.intp)
+    return np.repeat(codes, later), codes[spans(nexts, later)]

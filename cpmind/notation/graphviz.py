@@ -3,8 +3,7 @@
 from cpmind.budget import Budget
 from cpmind.certificate.model import Certificate
 from cpmind.certificate.rules import rules_of
-from cpmind.errors import InputError
-from cpmind.notation.plans import Mark, Plan, Situation, answer_text, unfold
+from cpmind.notation.plans import Mark, Plan, Situation, answer_text, too_large, unfold
 
 MAX_BOXES = 20_000
 _NOTES = {Mark.REPEAT: " (repeat)", Mark.CUT: " ..."}
@@ -26,7 +25,7 @@ def format_graphviz(certificate: Certificate, budget: Budget, levels: int | None
         if plan is None or plan in boxes:
             return boxes[plan]
         if len(boxes) == MAX_BOXES:
-            raise InputError(f"a drawing has at most {MAX_BOXES:,} boxes: cut it with --levels")
+            raise too_large(MAX_BOXES)
         boxes[plan] = box = len(boxes)
         label = f"{game.text(rules.code(plan.guess))}{_NOTES.get(plan.mark, '')}\n{size:,} left"
         lines.append(f"  n{box} [label={_quoted(label)}];")
@@ -35,7 +34,7 @@ def format_graphviz(certificate: Certificate, budget: Budget, levels: int | None
                 lines.append(f'  n{box} -> n{draw(following)} [label="{answer_text(score)}"];')
         return box
 
-    draw(unfold(certificate, budget, levels))
+    draw(unfold(certificate, budget, levels, MAX_BOXES))
     return "\n".join([*lines, "}\n"])
 
 

@@ -109,8 +109,13 @@ class _Splitter:
         return map(_Part, self.scores, sizes, agrees.any(axis=1).tolist(), spares)
 
 
-def unfold(certificate: Certificate, budget: Budget, levels: int | None = None) -> Situation:
-    """Return the start of a valid strategy. Equal plans for equal positions are one object."""
+def unfold(
+    certificate: Certificate, budget: Budget, levels: int | None = None, most: int = MAX_PLANS
+) -> Situation:
+    """Return the start of a valid strategy. Equal plans for equal positions are one object.
+
+    Refuses to make more than `most` plans with a list.
+    """
     game, strategy = certificate.game, certificate.evidence
     if not isinstance(strategy, Strategy):
         static = certificate.claim is Claim.AT_MOST
@@ -118,17 +123,26 @@ def unfold(certificate: Certificate, budget: Budget, levels: int | None = None) 
         raise InputError(f"this is {kind}, not a strategy that adapts to the answers")
     if game.size == 1:
         return Situation(1, Plan(0))
+    if levels is None and len(strategy.branch_targets) > most:
+        raise too_large(most)
     splitter = _Splitter(game, certificate.ending)
-    unfolder = _Unfolder(strategy, splitter, levels, budget)
+    unfolder = _Unfolder(strategy, splitter, levels, most, budget)
     return Situation(game.size, unfolder.plan(len(strategy.guesses) - 1, splitter.start, 1))
+
+
+def too_large(most: int) -> InputError:
+    return InputError(
+        f"the strategy has more than {most:,} parts to write out: "
+        "draw its first guesses, as with export graphviz --levels 3"
+    )
 
 
 class _Unfolder:
     def __init__(
-        self, strategy: Strategy, splitter: _Splitter, levels: int | None, budget: Budget
+        self, strategy: Strategy, splitter: _Splitter, levels: int | None, most: int, budget: Budget
     ) -> None:
         self._strategy, self._splitter = strategy, splitter
-        self._levels, self._budget = levels, budget
+        self._levels, self._most, self._budget = levels, most, budget
         self._known: dict[tuple[int, int | None, bytes], Plan] = {}
 
     def plan(self, node: int, position: _Candidates, level: int) -> Plan:
@@ -149,6 +163,8 @@ class _Unfolder:
         if level == self._levels:
             return Plan(guess, Mark.CUT)
         self._budget.check()
+        if len(self._known) == self._most:
+            raise too_large(self._most)
         _check_limits(level, len(self._known))
         self._known[key] = plan = Plan(guess)
         branches = branches_of(strategy, node)

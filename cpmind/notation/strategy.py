@@ -156,9 +156,8 @@ def _static(header: _Header, lines: list[Line]) -> Written:
     except InputError as error:
         raise InputError(f"{error.cause} (in a static list for {game})", error.line) from None
     if not guesses and (game.size > 1 or warnings):
-        raise InputError(
-            f"this is no certificate, no expression, and no list of guesses for {game}"
-        )
+        cause = f"this is no certificate, no expression, and no list of guesses for {game}"
+        raise InputError("; ".join([cause, *warnings[:2]]))
     depth = len(guesses) if header.depth is None else header.depth
     certificate = Certificate(game, Ending.IDENTIFY, depth, StaticStrategy(guesses))
     return Written(certificate, depth, header.assumed, _capped(warnings))

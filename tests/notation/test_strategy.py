@@ -8,7 +8,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cpmind import Game, InputError, verify
+from cpmind import Game, InputError, LimitReached, verify
 from cpmind.budget import Budget
 from cpmind.game import Ending
 from cpmind.notation.graphviz import format_graphviz
@@ -177,6 +177,20 @@ def test_a_drawing_has_a_box_for_each_plan():
     assert 'n0 -> n1 [label="0A0B"]' in drawing
     assert "11 ...\\n4 left" in format_graphviz(certificate, Budget(), levels=2)
     assert "->" not in format_graphviz(certificate, Budget(), levels=1)
+
+
+@pytest.mark.parametrize(("boxes", "levels"), [(1, 9), (2, None), (3, None)])
+def test_a_drawing_that_is_too_large_is_refused(boxes, levels, monkeypatch):
+    monkeypatch.setattr("cpmind.notation.graphviz.MAX_BOXES", boxes)
+    with pytest.raises(InputError, match="--levels"):
+        format_graphviz(read(TEXT).certificate, Budget(), levels)
+
+
+def test_reading_and_writing_stop_at_the_time_limit():
+    with pytest.raises(LimitReached):
+        parse_strategy(TEXT, {}, Budget.of(0))
+    with pytest.raises(LimitReached):
+        format_strategy(read(TEXT).certificate, Budget.of(0))
 
 
 @pytest.mark.skipif(not shutil.which("dot"), reason="Graphviz is not installed")
