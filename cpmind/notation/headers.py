@@ -190,6 +190,8 @@ def _game(key: str, value: object) -> str:
 
 def _symbols(key: str, value: object) -> tuple[str, ...]:
     if isinstance(value, str):
+        if " -> " in f" {value} ":
+            raise InputError("an arrow parts a guess from its score here, so it cannot be a symbol")
         value = re.sub(r"(?<=\w);(?=\s?\w)", ",", value)
     elif not isinstance(value, Sequence):
         raise InputError(f"{key} must be text or a list, not {quoted(str(value))}")

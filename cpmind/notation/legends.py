@@ -13,6 +13,7 @@ from cpmind.symbols import fold
 _DEFINITION = re.compile(
     r"(?<![^\s,;(])([^\s,;(:=]{1,12})(?: pegs?)? ?(?:[=:]|(?:means?|is|are)\b)(?=([^,;.=)]{1,60}))"
 )
+_INITIALS = re.compile(r"\b(?:[wc]\W+[br]|b\W+[ahs])\W*$")  # W/B, and not B/W
 
 
 def check_legends(remarks: Sequence[Line], grammar: Grammar, pairs: Line | None) -> None:
@@ -57,6 +58,8 @@ def _check_definitions(line: Line, grammar: Grammar) -> None:
 def _may_reorder(line: Line, grammar: Grammar, pairs: Line) -> bool:
     """Spot "scores are (cows, bulls)", and the heading of a table in words that are not known."""
     halves = halves_named(line.text, grammar)
+    if _INITIALS.search(fold(line.text)):
+        return True
     if len(set(halves)) > 1:
         return halves[0] != Meaning.EXACT or Meaning.TOTAL in halves
     return line.number < pairs.number and any(

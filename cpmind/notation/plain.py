@@ -1,12 +1,15 @@
 """Writing a board, so that reading it gives the same game, rows and side constraints."""
 
 import json
+import string
 from collections.abc import Iterable
+from dataclasses import replace
 
 from cpmind.board import Board
+from cpmind.errors import InputError
 from cpmind.game import Feedback, Game, Score, game_to_json
+from cpmind.notation.board import parse_board
 from cpmind.notation.headers import FORMAT
-from cpmind.symbols import characters, fold
 
 
 def format_score(score: Score, game: Game) -> str:
@@ -20,13 +23,17 @@ def format_pegs(pegs: Iterable[tuple[int, str]]) -> str:
 
 
 def format_board(board: Board) -> str:
-    """Return the plain form; or JSON, if a symbol could be taken for punctuation.
+    """Return the plain form; or JSON, if a symbol could be taken for punctuation or a heading.
 
     What was assumed is written as if it were given, except the lies, which stay "the fewest".
     """
+    text = _as_lines(board)
+    digits = set(board.game.symbols) <= set(string.digits)
+    return text if digits or _reads_back(text, board) else _as_json(board)
+
+
+def _as_lines(board: Board) -> str:
     game = board.game
-    if not all(map(_is_plain, game.symbols)) or len(game.symbols) == 1 < len(game.symbols[0]):
-        return _as_json(board)
     headers = {
         "format": FORMAT,
         "pegs": game.pegs,
@@ -43,9 +50,12 @@ def format_board(board: Board) -> str:
     return "".join(f"{line}\n" for line in lines)
 
 
-def _is_plain(symbol: str) -> bool:
-    emoji = len(characters(symbol)) == 1 and ord(symbol[0]) >= ord("🌀")
-    return symbol == "_" or emoji or (symbol.isalnum() and fold(symbol) == symbol.lower())
+def _reads_back(text: str, board: Board) -> bool:
+    try:
+        read = parse_board(text)
+    except InputError:
+        return False
+    return replace(read, game=read.game.with_lies(board.game.lies), assumed=board.assumed) == board
 
 
 def _as_json(board: Board) -> str:

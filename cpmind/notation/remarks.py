@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 from cpmind.errors import InputError
 from cpmind.game import BLANK, Code, Game
@@ -17,6 +17,9 @@ _LONGEST_SCORE = 12  # in words
 _DATE_OR_TIME = re.compile(r"\b\d{1,4}([-/.])\d\d?\1\d{1,4}\b|\b\d\d?:\d\d(?::\d\d)?\b")
 _ABOUT_THE_SECRET = re.compile(r"\d|\b(?:digit|number|colou?r|peg|repeat|duplicate)s?\b")
 _ROW_NUMBER = re.compile(r"\D{0,10}(\d{1,2})\b")
+_WORD = re.compile(r"""[^\s,;:.!?*|/()\[\]"'-]+""")
+_NO_GUESS = re.compile(r"\b20[0-3]\d\b|#\d+")  # a year, or the number of a puzzle
+_THOUSANDS = re.compile(r"(\d)(?:\.|,(?=\d{3} ))\d{3}\b")
 _COUNTED = (Meaning.EXACT, Meaning.MISPLACED, prose.B, prose.CORRECT)
 _COMMENT_HINT = "if it is no clue, start the line with #"
 
@@ -45,6 +48,8 @@ class Sieve:
                 self._check_remark(item)
                 self.remarks.append(item)
         _check_speakers(self.rows)
+        if not self._stated:
+            _check_thousands(self.rows)
 
     @property
     def warnings(self) -> list[str]:
@@ -94,7 +99,7 @@ class Sieve:
     def _may_be_clue(self, line: Line) -> bool:
         """The further down a remark stands, the less it takes to suspect it."""
         text = fold(line.text)
-        if self._has_count(text) or self._ends_in_score(text):
+        if self._has_count(text) or self._holds_guess(text) or self._ends_in_score(text):
             return True
         if not self.rows:
             return not self._stated or bool(re.search(r"\d{3}", text))
@@ -124,11 +129,21 @@ class Sieve:
 
     def _resembles(self, symbols: Sequence[str]) -> bool:
         """Whether there are enough for a guess, and most are like the board's."""
-        alike = sum(
-            name in self._seen or name in COLOURS or name == BLANK or _is_small_number(name)
-            for name in map(fold, symbols)
-        )
+        alike = sum(self._is_symbol(fold(symbol)) for symbol in symbols)
         return alike >= min(2, self.pegs) and 2 * alike > len(symbols)
+
+    def _holds_guess(self, text: str) -> bool:
+        """Whether a guess stands in the text with more after it, which "Puzzle 123" has not."""
+        words = _WORD.findall(_NO_GUESS.sub("", text))
+        packed = (characters(word) for word in words[:-1])
+        spaced = (words[at : at + self.pegs] for at in range(len(words) - self.pegs))
+        return self.pegs > 2 and any(
+            len(guess) == self.pegs and all(map(self._is_symbol, guess))
+            for guess in chain(packed, spaced)
+        )
+
+    def _is_symbol(self, name: str) -> bool:
+        return name in self._seen or name in COLOURS or name == BLANK or _is_small_number(name)
 
     def _has_count(self, text: str) -> bool:
         """Whether a count stands before a word of a score, as in "it gave me one black"."""
@@ -155,7 +170,8 @@ class Sieve:
 
     def _may_be_guess(self, word: str) -> bool:
         symbols = characters(word.strip(":,;\"'()"))
-        near = abs(len(symbols) - self.pegs) <= 1
+        english = word.isascii() and not self._letters and not any(map(str.isdecimal, symbols))
+        near = abs(len(symbols) - self.pegs) <= 1 and not english
         return not word.startswith("#") and (near or self._resembles(symbols))
 
 
@@ -178,6 +194,19 @@ def _restarts(rows: Sequence[Row]) -> list[str]:
         for row, (before, number) in zip(rows[1:], pairwise(numbers), strict=True)
         if number < before
     ]
+
+
+def _check_thousands(rows: Sequence[Row]) -> None:
+    """In "1,234", the 1 is the number of a row only if the next rows count on."""
+    starts = [_THOUSANDS.match(row.line.text) for row in rows if len(row.guess) == 3]
+    numbers = [int(start[1]) for start in starts if start]
+    counted = len(rows) > 1 and numbers == list(range(1, len(rows) + 1))
+    if numbers and len(numbers) == len(rows) and not counted:
+        raise InputError(
+            f"{quoted(rows[0].line.text)} may start with the number of its row (give --pegs 3) or"
+            " have a thousands separator in its guess (remove it)",
+            rows[0].line.number,
+        )
 
 
 def _check_speakers(rows: Sequence[Row]) -> None:

@@ -42,8 +42,8 @@ _LABEL = re.compile(
       [>*•·] | [-+]\s                                                       # a quote, a bullet
     | \[?(?:[\d/.-]{{6,10}},?\s)?\d\d?:\d\d(?::\d\d)?(?:\s?[ap]m)?(?:,\s[\d/.-]+)?\]?(?=\s)
     | (?P<number>[(\[]?\#?\d{{1,6}}(?:/\d\d?)?\s?(?:[):\]](?![(\[]\w[)\]])|\.(?!0\b))
-        | \#\d+\b)                                                          # 1.  (1)  1/10:  #1
-    | \(?[a-z][.)]\s | \d+(?:st|nd|rd|th)\b | 第\s?\w{{1,3}}?\s?[次回轮輪] | \d+回目
+        | \#\d+\b | \(?[a-z][.)]\s)                                                       # 1.  (1)  1/10:  #1
+    | \d+(?:st|nd|rd|th)\b | 第\s?\w{{1,3}}?\s?[次回轮輪] | \d+回目
     | (?:{vocabulary.ROW_LABELS.replace(" ", "[ ]")})(?![^\W\d])
     | (?P<speaker>[^\W\d][\w.]{{1,30}}(?:[ ][^\W\d]\w{{0,30}})?:|<\w{{1,30}}>)
     )[\s:=]*""",
@@ -215,7 +215,7 @@ class RowCutter:
         for _ in range(_MOST_LABELS + 1):
             yield _Start(self._opened(text), speaker, numbered)
             label = _LABEL.match(text)
-            if not label or (speaker and label["speaker"]):
+            if not label or (speaker and label["speaker"]) or (numbered and label["number"]):
                 return
             text, speaker = text[label.end() :], label["speaker"] or speaker
             numbered = numbered or bool(label["number"])
@@ -347,6 +347,8 @@ def _fenced(gap: str, tail: str) -> bool:
 def _merit(layout: Layout, cuts: list[_Cut]) -> float:
     if layout.numbered and not _count_up(cuts):
         return 0
+    if layout.pegs == 1 and len(cuts) == 1:
+        return _POOR  # more likely a legend, such as "white, black"
     marks = any(cut.form in (Form.MARKS, Form.SIGNS) for cut in cuts)
     empty = 0.99 if marks else _UNSCORED  # among marks, no mark is a score like any other
     return round(sum(cut.merit * (empty if cut.form is Form.EMPTY else 1) for cut in cuts), 6)

@@ -146,6 +146,8 @@ class Grammar:
             return Reading(Form.WORDS, doubt=_BARE_CORRECT)
         if prose.B in counts:
             return None
+        if counts.keys() == {EXACT, ABSENT} and ABSENT not in self.chosen.values():
+            return Reading(Form.WORDS, doubt=_BARE_WRONG)
         reading = from_counts(Form.WORDS, {Meaning(m): n for m, n in counts.items()}, pegs)
         return reading._replace(letters=self._letters(prose.tokens(text)))
 
@@ -153,6 +155,10 @@ class Grammar:
 _BARE_NUMBER = (
     "is one number, which may be the exact count alone (give --feedback black) or a score that"
     " lost a half (write both, as in 1A0B)"
+)
+_BARE_WRONG = (
+    'does not say whether "wrong" means in the wrong place or not in the code: give --scores'
+    " wrong=misplaced or wrong=absent"
 )
 _BARE_CORRECT = (
     'does not say whether "correct" means in place or anywhere: give --scores correct=exact,'

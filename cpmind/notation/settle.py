@@ -68,10 +68,10 @@ class Scores:
                 self._rows[0].line.number,
             )
         full = all(sum(half or 0 for half in score) == self._pegs for score in self.scores)
-        if full and self._marked and len({frozenset(row.guess) for row in self._rows}) > 1:
+        if full and len({frozenset(row.guess) for row in self._rows}) > 1:
             self.warnings.append(
-                "every row has a mark for each peg: if one kind is an empty hole, give --scores"
-                " MARK=absent"
+                "every score adds up to all the pegs: if a mark or a word stands for an empty"
+                " hole, give --scores WORD=absent"
             )
 
     def _read(self, row: Row) -> Reading:

@@ -91,7 +91,8 @@ def find_columns(headings: Sequence[str], grammar: Grammar) -> Columns | None:
         if i not in guess and grammar.meaning(name) and name not in ("position", "place")
     ]
     score = [] if counts else _named(names, vocabulary.SCORE_COLUMNS) or _named(names, "clue")
-    if not guess or not (counts or score) or len(score) > 1:
+    twice = len(score) > 1 or len({names[i] for i in counts}) < len(counts)
+    if not guess or not (counts or score) or twice:
         return None
     used = {*guess, *counts, *score, *_named(names, vocabulary.ROW_COLUMNS)}
     return Columns(names, guess, counts, score, [i for i in range(len(names)) if i not in used])

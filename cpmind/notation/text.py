@@ -33,10 +33,11 @@ _LOOKALIKES = {
     "|": "│┃║",
     "[": "【",
     "]": "】",
-    " -> ": "→⇒⟶➔➜➝➞➡⇨►▶👉",
 }
 _TIDY = {ord(odd): plain for plain, odds in _LOOKALIKES.items() for odd in odds}
-_STYLE = re.compile(r"\x1b\[[\d;]{0,30}[mK]|(?<=-> )\ufe0f|\*\*(?=\w)|(?<=[\w:])\*\*")
+_ARROW = re.compile("[→⇒⟶➔➜➝➞➡⇨►▶👉]\ufe0f?")
+_UP_OR_DOWN = re.compile("[↑↓⬆⬇▲▼👆👇]")  # where these are pegs, so are the other arrows
+_STYLE = re.compile(r"\x1b\[[\d;]{0,30}[mK]|\*\*(?=\w)|(?<=[\w:])\*\*")
 _SHORTCODE = re.compile(r":(?:large_)?([a-z]{3,9})_(?:circle|square|heart):")  # :red_circle:
 _ACCENTS = re.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff]{30}")
 _FENCE = re.compile(r"\s*+```[a-z]*\s*")
@@ -82,10 +83,10 @@ def _decoded(data: bytes) -> str:
         raise InputError(f"the input is not valid {error.encoding}: save it as UTF-8") from None
 
 
-def tidy(text: str) -> str:
+def tidy(text: str, *, arrows: bool = True) -> str:
     """Replace what only looks different: widths, dashes, quotes, arrows, bold and colour."""
     text = _STYLE.sub("", unicodedata.normalize("NFKC", text).translate(_TIDY))
-    return _SHORTCODE.sub(r" \1 ", text)
+    return _SHORTCODE.sub(r" \1 ", _ARROW.sub(" -> ", text) if arrows else text)
 
 
 def split_lines(text: str) -> list[Line]:
@@ -95,12 +96,14 @@ def split_lines(text: str) -> list[Line]:
             f"the input has more than {MAX_LINES:,} lines; {MAX_ROWS:,} rows is the limit"
         )
     lines = []
+    arrows = len(_UP_OR_DOWN.findall(text)) < 2  # one may just point at the board
     for number, written in enumerate(text.split("\n"), 1):
         check_length(written, number)
         if _ORDINARY.fullmatch(written):
             lines.append(Line(number, written.rstrip(), written))
         elif written and not _FENCE.fullmatch(written):
-            check_length(whole := tidy(written), number)  # one ligature may hold 18 letters
+            whole = tidy(written, arrows=arrows)
+            check_length(whole, number)  # one ligature may hold 18 letters
             if not _DECORATION.fullmatch(whole.strip()):
                 lines.append(Line(number, _COMMENT.sub("", whole.strip()).strip(), whole))
     return lines

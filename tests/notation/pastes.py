@@ -33,6 +33,7 @@ SAME_BOARD = [
     "Crack the code!\n\n1 1 2 2\nOne is right and well placed\n1 3 4 4\nOne is right but misplaced"
     "\n3 5 2 6\n3 are right, only 1 in place\n\nWhat is the code?",
     "Mastermind, 2024-03-01\n=====\n1122 1A0B # sure?\n\n// later\n1344 0A1B\n3526 1A2B\nThanks!",
+    "Which code opens the lock? Each clue is correct.\n1122 1A0B\n1344 0A1B\n3526 1A2B",
     "Test\n1122 1A0B\n1344 0A1B\n3526 1A2B",
     "Game 3\nA lock with a 4 digit code\n1122: 1A0B\n1344: 0A1B\n3526: 1A2B",
     "Name: Tuesday\nDate: 01/02/2024\n1122 1A0B\n1344 0A1B\n3526 1A2B\n3632 ?",

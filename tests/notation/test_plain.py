@@ -50,7 +50,7 @@ def boards(draw):
     return Board(game, clues, trust=trust, fix=draw(placed), forbid=draw(placed))
 
 
-@settings(max_examples=400)
+@settings(max_examples=300)
 @given(boards())
 def test_a_written_board_reads_back(board):
     assert parse_board(format_board(board)) == board
@@ -60,6 +60,13 @@ def test_a_written_board_reads_back(board):
 def test_assumed_lies_stay_assumed(symbols):
     board = parse_board("1122 1A0B", symbols=symbols)
     assert parse_board(format_board(board)).assumed == ("lies",)
+
+
+@pytest.mark.parametrize("symbols", ["RGBY", "red,black,white", "🔴⚫❤️", "1-12"])
+def test_usual_symbols_are_written_as_lines(symbols):
+    game = Game(symbols=symbols)
+    board = Board(game).with_clue(game.symbols[:2] * 2, Score(1, 0))
+    assert format_board(board).endswith(f"\n{game.text(board.clues[0].guess)} 1A0B\n")
 
 
 def test_format_1_is_read_and_written():

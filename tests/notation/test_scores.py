@@ -105,6 +105,8 @@ def test_black_feedback_leaves_misplaced_unknown(text):
         ("cows=total", "3 cows, 1 bull", (1, 2)),
         ("correct=exact", "1 correct", (1, 0)),
         ("correct=total", "2 correct, 1 in place", (1, 1)),
+        ("wrong=misplaced", "2 in the right place, 1 in the wrong", (2, 1)),
+        ("wrong=absent", "1 in place, 1 wrong", (1, 2)),
         ("B=misplaced", "4B", (0, 4)),
         ("B=exact", "2B", (2, 0)),
         ("first=misplaced", "2 1", (1, 2)),
