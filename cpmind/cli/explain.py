@@ -1,19 +1,26 @@
 """cpmind explain: which rows of a board are wrong."""
 
-from collections.abc import Iterator
-from dataclasses import asdict
+import sys
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import asdict, replace
 
 import click
 
 from cpmind.board import Board
-from cpmind.budget import Budget
+from cpmind.budget import Budget, Progress, ProgressCallback
 from cpmind.cli.boards import BoardSource, board_options, show_board
 from cpmind.cli.options import json_option, seed_option, time_limit_option, workers_option
 from cpmind.cli.output import answer_json, exit_status, print_json, progress_display, say, warn
-from cpmind.cli.solve import code_json, counted, engine_option, named_rows
-from cpmind.consistent.explain import Explanation, explain
-from cpmind.game import Feedback, Game, Score
+from cpmind.cli.solve import EVERY_ROW_IF, NO_CODE_AT_ALL, code_json, engine_option, rule_lines
+from cpmind.consistent.engine import Settings
+from cpmind.consistent.explain import Explanation, explanations
+from cpmind.consistent.rescoring import Candidate
+from cpmind.game import Score
+from cpmind.notation.plain import format_score
 from cpmind.status import Status
+from cpmind.words import counted, named_rows
+
+_MOST_ROWS_MARKED = 100  # of a longer board, only the wrong ones are
 
 
 @click.command("explain")
@@ -43,20 +50,12 @@ def command(
     """
     budget = Budget.of(time_limit)
     board = source.read()
-    with progress_display() as progress:
-        answer = explain(
-            board,
-            secret=secret,
-            engine=engine,
-            time_limit=budget.remaining,
-            workers=workers,
-            seed=seed,
-            progress=progress,
-        )
+    inquiry = _Inquiry(board, secret, engine, Settings(seed=seed, workers=workers), budget)
+    if not as_json:
+        _show(inquiry, board)
+    answer = inquiry.until(lambda answer: None)
     if as_json:
         print_json(explanation_json(answer))
-    else:
-        _show(answer, board)
     if answer.reason is not None:
         warn(f"unknown: {answer.reason}")
     return exit_status(answer.status)
@@ -73,6 +72,7 @@ def explanation_json(answer: Explanation) -> dict[str, object]:
         "corrections": corrections
         and [{"row": row, **true._asdict()} for row, true in corrections],
         "example": answer.example and code_json(answer.example),
+        "unique": answer.unique,
         "conflict": answer.conflict,
         "other_rules": rules and [asdict(rule) for rule in rules],
         "secret": answer.secret and code_json(answer.secret),
@@ -81,41 +81,101 @@ def explanation_json(answer: Explanation) -> dict[str, object]:
     }
 
 
-def _show(answer: Explanation, board: Board) -> None:
-    wrong = answer.secret.wrong_rows if answer.secret else answer.must_be_wrong
-    show_board(board, wrong=wrong or ())
-    for part in (_blame, _conflict, _marks, _rules):
-        for index, line in enumerate(part(answer, board)):
-            if index == 0:
-                say()
-            say(line, None if index else "bold")
+class _Inquiry:
+    """Works out only as much as is asked, so that a quick part is shown before a slow one."""
+
+    def __init__(
+        self, board: Board, secret: str | None, engine: str, settings: Settings, budget: Budget
+    ) -> None:
+        self._show: ProgressCallback | None = None
+        budget = replace(budget, progress=self._report)
+        self._answers = explanations(board, secret, engine, settings, budget)
+        self.answer = next(self._answers)
+
+    def until(self, fact: Callable[[Explanation], object]) -> Explanation:
+        """Go on until the fact is not None, or nothing is left to find out."""
+        with progress_display() as self._show:
+            while fact(self.answer) is None and (fuller := next(self._answers, None)):
+                self.answer = fuller
+        return self.answer
+
+    def _report(self, progress: Progress) -> None:
+        if self._show is not None:
+            self._show(progress)
+
+
+def _show(inquiry: _Inquiry, board: Board) -> None:
+    if (secret := inquiry.answer.secret) is not None:
+        show_board(board, wrong=secret.wrong_rows)
+        _paragraph(_marks(secret, inquiry.answer.marks or (), board))
+    answer = inquiry.until(lambda answer: answer.must_be_wrong)
+    if secret is None:
+        show_board(board, wrong=answer.must_be_wrong or ())
+    _paragraph(_blame(answer, board))
+    _paragraph(_conflict(inquiry.until(lambda answer: answer.conflict), board))
+    _paragraph(_rules(inquiry.until(lambda answer: answer.other_rules)))
+    if inquiry.answer.status is Status.UNKNOWN:
+        _paragraph([f"Unknown: the search stopped before it {_unfinished(inquiry.answer)}."])
+
+
+def _paragraph(lines: Iterable[str]) -> None:
+    for index, line in enumerate(lines):
+        if index == 0:
+            say()
+        say(line, None if index else "bold")
+    sys.stdout.flush()
+
+
+def _marks(secret: Candidate, marks: Sequence[Score], board: Board) -> Iterator[str]:
+    game, wrong = board.game, set(secret.wrong_rows)
+    yield f"If the secret is {game.text(secret)}, {_rows_are(len(wrong))} wrong."
+    for row, (clue, true) in enumerate(zip(board.clues, marks, strict=True), 1):
+        if row in wrong or len(marks) <= _MOST_ROWS_MARKED:
+            given = f"  not {format_score(clue.score, game)}" if row in wrong else ""
+            yield f"{row:3}  {game.text(clue.guess)}  {format_score(true, game)}{given}"
 
 
 def _blame(answer: Explanation, board: Board) -> Iterator[str]:
-    game, lies = answer.game, answer.fewest_lies
-    if answer.status is Status.NONE:
-        yield "No code meets the side constraints, however many rows are wrong."
-    elif lies is None:
-        yield "Unknown: the search was cut short before it found the fewest lies."
-    elif lies == 0:
-        yield "No row need be wrong."
-    else:
-        allowed = f", and the game allows {game.lies or 'none'}" if lies > game.lies else ""
-        yield f"At least {counted(lies, 'row')} {'is' if lies == 1 else 'are'} wrong{allowed}."
-        if answer.must_be_wrong is not None:
-            yield f"If no more than {lies:,} {'is' if lies == 1 else 'are'}:"
-    corrections = dict(answer.corrections or ())
-    for rows, verb, then in (
-        (answer.must_be_wrong, "must", "it"),
-        (answer.may_be_wrong, "may", "if so, it"),
+    game, lies, code = answer.game, answer.fewest_lies, answer.example
+    if lies is None:
+        yield from [NO_CODE_AT_ALL] if answer.status is Status.NONE else ()
+        return
+    claim = f"at least {_rows_are(lies)} wrong" if lies else "no row need be wrong"
+    claim += f", and the game allows {game.lies or 'none'}" if lies > game.lies else ""
+    yield f"By the board alone, {claim}." if answer.secret else f"{claim.capitalize()}."
+    if code is None:
+        return
+    if lies:
+        yield f"If just {lies:,} {'are' if lies > 1 else 'is'}:"
+        yield from (f"  {line}" for line in _suspects(answer, board))
+        yield f"  {_example(answer, code)}"
+    elif answer.secret is None:
+        yield f"{game.text(code)}, for one, fits every row."
+        yield "A slip can still fit some other code: --secret CODE checks the rows for that code."
+
+
+def _suspects(answer: Explanation, board: Board) -> Iterator[str]:
+    game, corrections = board.game, dict(answer.corrections or ())
+    for rows, verdict, then in (
+        (answer.must_be_wrong, "must be wrong", ""),
+        (answer.may_be_wrong, "may be wrong", " then"),
     ):
         for row in rows or ():
-            true = corrections.get(row)
-            mended = f"; {then} should be {_text(game, true)}" if true else ""
-            yield f"  {_row(board, row)} {verb} be wrong{mended}"
-    if (code := answer.example) is not None:
-        but = f" but {named_rows(code.wrong_rows)}" if code.wrong_rows else ""
-        yield f"For example, {game.text(code)} fits every row{but}."
+            clue = board.clues[row - 1]
+            guess, given = game.text(clue.guess), format_score(clue.score, game)
+            if row in corrections:
+                true = format_score(corrections[row], game)
+                yield f"row {row} {verdict}: {guess} should{then} score {true}, not {given}"
+            else:
+                yield f"row {row} {verdict} ({guess} {given})"
+
+
+def _example(answer: Explanation, code: Candidate) -> str:
+    text = answer.game.text(code)
+    if answer.unique:
+        return f"the secret must be {text}"
+    which = f", with {named_rows(code.wrong_rows)} wrong" if answer.may_be_wrong else ""
+    return f"several codes fit, such as {text}{which}"
 
 
 def _conflict(answer: Explanation, board: Board) -> Iterator[str]:
@@ -124,32 +184,23 @@ def _conflict(answer: Explanation, board: Board) -> Iterator[str]:
     beside = ", given the fixed and forbidden symbols" if board.fix or board.forbid else ""
     verdict = {1: "cannot be true for any code", 2: "cannot both be true"}
     yield f"{named_rows(rows).capitalize()} {verdict.get(len(rows), 'cannot all be true')}{beside}."
+    if len(rows) > 2:
+        yield "Without any one of them, the others can."
 
 
-def _marks(answer: Explanation, board: Board) -> Iterator[str]:
-    if answer.secret is None or answer.marks is None:
-        return
-    game, wrong = answer.game, answer.secret.wrong_rows
-    are = "are" if len(wrong) > 1 else "is"
-    yield f"If the secret is {game.text(answer.secret)}, {counted(len(wrong), 'row')} {are} wrong:"
-    for row, true in enumerate(answer.marks, 1):
-        verdict = f"should be {_text(game, true)}" if row in wrong else "is right"
-        yield f"  {_row(board, row)} {verdict}"
-
-
-def _rules(answer: Explanation, board: Board) -> Iterator[str]:
-    headings = {True: "Every row would be right if:", None: "There was no time to test whether:"}
-    for fits, heading in headings.items():
+def _rules(answer: Explanation) -> Iterator[str]:
+    for fits, heading in ((True, EVERY_ROW_IF), (None, "There was no time to test whether:")):
         if rules := [rule for rule in answer.other_rules or () if rule.fits is fits]:
-            yield heading
-        for rule in rules:
-            yield f"  {rule.description}" + (f" ({rule.option})" if rule.option else "")
+            yield from (heading, *rule_lines(rules))
 
 
-def _row(board: Board, row: int) -> str:
-    clue = board.clues[row - 1]
-    return f"row {row} ({board.game.text(clue.guess)} {_text(board.game, clue.score)})"
+def _unfinished(answer: Explanation) -> str:
+    if answer.conflict is not None:
+        return "had tried other rules of scoring"
+    if answer.must_be_wrong is not None:
+        return "found a minimal conflict"
+    return "found the fewest lies" if answer.fewest_lies is None else "found the rows to blame"
 
 
-def _text(game: Game, score: Score) -> str:
-    return str(score.exact if game.feedback is Feedback.BLACK else score)
+def _rows_are(number: int) -> str:
+    return f"{counted(number, 'row')} {'are' if number > 1 else 'is'}"

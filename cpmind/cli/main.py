@@ -73,8 +73,17 @@ def run(args: Sequence[str]) -> int:
         _report("error", f"this is a bug in cpmind: {error}", None, as_json)
         return EXIT_INTERNAL
     except (KeyboardInterrupt, click.Abort):
-        warn("interrupted")
-        return EXIT_INTERRUPTED
+        return _interrupted()
+    except ImportError as error:
+        # This is what Ctrl-C becomes while an extension of ortools loads.
+        if not isinstance(error.__cause__, KeyboardInterrupt):
+            raise
+        return _interrupted()
+
+
+def _interrupted() -> int:
+    warn("interrupted")
+    return EXIT_INTERRUPTED
 
 
 def _report(status: str, message: str, line: int | None, as_json: bool) -> None:

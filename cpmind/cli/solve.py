@@ -2,24 +2,39 @@
 
 import json
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import closing, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, nullcontext, suppress
+from dataclasses import replace
+from itertools import chain, repeat
 
 import click
 
 from cpmind.board import Board
-from cpmind.budget import Budget
+from cpmind.budget import Budget, Progress
 from cpmind.cli.boards import BoardSource, board_options, show_board
 from cpmind.cli.options import json_option, seed_option, time_limit_option, workers_option
 from cpmind.cli.output import answer_json, exit_status, print_json, progress_display, say, warn
 from cpmind.consistent.auto import Task
 from cpmind.consistent.engine import ENGINES, Settings
+from cpmind.consistent.lies import fewest_lies
 from cpmind.consistent.listing import BoardListing
+from cpmind.consistent.other_rules import OtherRule, other_rules
 from cpmind.consistent.rescoring import Candidate
-from cpmind.consistent.solve import DEFAULT_LIMIT, Solutions, solve, summary, with_spare_counts
+from cpmind.consistent.solve import (
+    DEFAULT_LIMIT,
+    SPARE_SECONDS,
+    Solutions,
+    solve,
+    summary,
+    with_spare_counts,
+)
 from cpmind.errors import InputError, LimitReached
 from cpmind.game import Game
 from cpmind.status import Status
+from cpmind.words import counted, named_rows
+
+NO_CODE_AT_ALL = "No code meets the side constraints, however many rows are wrong."
+EVERY_ROW_IF = "Every row would be right if:"
 
 engine_option = click.option(
     "--engine", type=click.Choice(ENGINES), default="auto", help="What solves it.  [default: auto]"
@@ -52,7 +67,7 @@ def command(
     seed: int | None,
     as_json: bool,
 ) -> int:
-    """Find the codes that fit a board, and the rows that each makes lies.
+    """Find the codes that fit a board, each with the rows that would be wrong.
 
     BOARD is a file, or - for stdin. With no --lies, it uses the fewest that explain the board.
 
@@ -67,16 +82,11 @@ def command(
     if not as_json:
         show_board(board)
         say()
-    # Progress would be drawn over codes that stream to the same terminal.
-    with nullcontext() if every and sys.stdout.isatty() else progress_display() as progress:
-        if every:
-            settings, budget = (
-                Settings(seed=seed, workers=workers),
-                Budget(budget.deadline, progress),
-            )
-            with BoardListing(board, engine, settings, Task.LIST, budget) as listing:
-                answer = _stream_json(listing) if as_json else _stream_text(listing)
-        else:
+    if every:
+        settings = Settings(seed=seed, workers=workers)
+        answer = _solve_all(board, engine, settings, budget, as_json=as_json)
+    else:
+        with progress_display() as progress:
             answer = solve(
                 board,
                 engine=engine,
@@ -87,10 +97,9 @@ def command(
                 seed=seed,
                 progress=progress,
             )
+        _list(answer, as_json=as_json)
     if not as_json:
-        _show(answer, board)
-    elif not every:
-        print_json(solutions_json(answer))
+        _conclude(answer, board, budget)
     if answer.reason is not None:
         warn(f"unknown: {answer.reason}")
     return exit_status(answer.status)
@@ -112,102 +121,133 @@ def solutions_json(answer: Solutions) -> dict[str, object]:
     }
 
 
-def counted(number: int, noun: str) -> str:
-    """Return "no row", "1 row" or "2,000 rows"."""
-    return f"{number:,} {noun}s" if number > 1 else f"{number or 'no'} {noun}"
+def rule_lines(rules: Iterable[OtherRule]) -> list[str]:
+    return [
+        f"  {rule.description}" + (f" ({rule.option})" if rule.option else "") for rule in rules
+    ]
 
 
-def named_rows(rows: Sequence[int]) -> str:
-    """Return "row 2", or "rows 1, 2 and 5"."""
-    *others, last = rows
-    return f"rows {', '.join(map(str, others))} and {last}" if others else f"row {last}"
+def _list(answer: Solutions, *, as_json: bool) -> None:
+    if as_json:
+        print_json(solutions_json(answer))
+    else:
+        for code in answer.codes:
+            say(_line(answer.game, code))
 
 
-def _stream(listing: BoardListing, write: Callable[[Candidate, int], None]) -> Solutions:
-    """Write each code as it comes, and keep none."""
-    found, reason = 0, None
+def _solve_all(
+    board: Board, engine: str, settings: Settings, budget: Budget, *, as_json: bool
+) -> Solutions:
+    # Progress would be drawn over codes that stream to the same terminal.
+    with nullcontext() if sys.stdout.isatty() else progress_display() as show:
+
+        def pause(progress: Progress) -> None:
+            sys.stdout.flush()  # the next code may be long in coming
+            if show is not None:
+                show(progress)
+
+        budget = replace(budget, progress=pause)
+        with BoardListing(board, engine, settings, Task.LIST, budget) as listing:
+            return _stream_json(listing) if as_json else _stream_text(listing)
+
+
+def _stream(listing: BoardListing, write: Callable[[Candidate], object]) -> Solutions:
+    """Write each code as it comes. The answer keeps only the first."""
+    found, first, reason = 0, [], None
     try:
         with closing(listing.codes()) as codes:
-            for code in codes:
-                write(code, found)
-                found += 1
-                if listing.engine.name != "enum" or found == 1:  # the next may be long in coming
+            for found, code in enumerate(codes, 1):
+                write(code)
+                if found == 1:
+                    first.append(code)
+                if found == 1 or listing.engine.name != "enum":  # its codes come in bursts
                     sys.stdout.flush()
     except LimitReached as error:
         reason = str(error)
-    return with_spare_counts(
-        summary(listing, (), found=found, listed=found, reason=reason), listing
-    )
+    answer = summary(listing, first, found=found, listed=found, reason=reason)
+    return with_spare_counts(answer, listing)
 
 
 def _stream_text(listing: BoardListing) -> Solutions:
-    return _stream(listing, lambda code, _: say(_line(listing.board.game, code)))
+    return _stream(listing, lambda code: say(_line(listing.board.game, code)))
 
 
 def _stream_json(listing: BoardListing) -> Solutions:
     """The codes come first in the object, because the rest is known only at the end."""
-    opening, started = '{"codes": [', False
-
-    def write(code: Candidate, index: int) -> None:
-        nonlocal started
-        sys.stdout.write((", " if index else opening) + json.dumps(code_json(code)))
-        started = True
-
-    answer = _stream(listing, write)
+    opening = '{"codes": ['
+    joints = chain([opening], repeat(", "))
+    answer = _stream(listing, lambda code: print(next(joints), _dumped(code), sep="", end=""))
     rest = {key: value for key, value in solutions_json(answer).items() if key != "codes"}
-    print(f"{'' if started else opening}], {json.dumps(rest).removeprefix('{')}")
+    print(f"{'' if answer.codes else opening}], {json.dumps(rest).removeprefix('{')}")
     return answer
 
 
+def _dumped(code: Candidate) -> str:
+    return json.dumps(code_json(code))
+
+
 def _line(game: Game, code: Candidate) -> str:
-    if code.wrong_rows:
-        return f"{game.text(code)}  if {named_rows(code.wrong_rows)} {_are(code.wrong_rows)} wrong"
-    return game.text(code) + ("  with no wrong row" if game.lies else "")
+    if rows := code.wrong_rows:
+        return f"{game.text(code)}  if {named_rows(rows)} {'are' if rows[1:] else 'is'} wrong"
+    return game.text(code) + ("  if no row is wrong" if game.lies else "")
 
 
-def _are(rows: Sequence[int]) -> str:
-    return "is" if len(rows) == 1 else "are"
-
-
-def _show(answer: Solutions, board: Board) -> None:
-    for code in answer.codes:
-        say(_line(answer.game, code))
-    if answer.codes or (answer.count and not answer.more):
+def _conclude(answer: Solutions, board: Board, budget: Budget) -> None:
+    if answer.codes:
         say()
     colour = {Status.FOUND: "green", Status.NONE: "red"}.get(answer.status, "yellow")
     say(f"{_verdict(answer)} (engine: {answer.engine})", f"bold {colour}")
-    if remark := _remark(answer, board):
-        say(remark)
+    assumed = "lies" in answer.assumed
+    if answer.status is Status.FOUND and assumed:
+        say(_assumption(answer, board))
+    needs_lies = assumed and answer.status is Status.FOUND and answer.game.lies
+    if board.clues and (answer.status is Status.NONE or needs_lies):
+        with suppress(LimitReached):
+            for line in _advice(answer, board, budget.at_most(SPARE_SECONDS)):
+                say(line)
+        say("`cpmind explain` tells which rows clash, and what their scores should be.")
 
 
 def _verdict(answer: Solutions) -> str:
     shown, lies = len(answer.codes), answer.game.lies
     if answer.status is Status.UNKNOWN:
-        return "Unknown: the search was cut short, so there may be codes that are not listed."
+        return f"Unknown: the search stopped before it {_unfinished(answer)}."
     if answer.status is Status.NONE and "lies" in answer.assumed:
-        return "No code meets the side constraints, however many rows are wrong."
-    fit = f"with {'at most ' if lies else ''}{counted(lies, 'wrong row')}"
+        return NO_CODE_AT_ALL
+    fit = f"with at most {counted(lies, 'wrong row')}" if lies else "every row"
     if answer.count is None and answer.more:
-        how_many = f"At least {shown + 1:,} codes fit" if shown else "Some code fits"
-        return f"{how_many} {fit}; --count counts them."
+        how_many = f"More than {counted(shown, 'code')}" if shown else "Some code"
+        return f"{how_many} {'fit' if shown > 1 else 'fits'} {fit}; --count counts them."
     if answer.count is None:
-        return f"At least {counted(shown, 'code')} {'fits' if shown == 1 else 'fit'} {fit}."
+        return f"At least {counted(shown, 'code')} {'fit' if shown > 1 else 'fits'} {fit}."
     if answer.count <= 1:
         return f"{'Exactly one' if answer.count else 'No'} code fits {fit}."
-    return f"{answer.count:,} codes fit {fit}{'; --all lists them all' if answer.more else ''}."
+    return f"{answer.count:,} codes fit {fit}{'; --all lists them' if answer.more else ''}."
 
 
-def _remark(answer: Solutions, board: Board) -> str | None:
+def _unfinished(answer: Solutions) -> str:
+    if answer.more:
+        return "had counted the codes"
+    return "knew whether more codes fit" if answer.codes else "knew whether any code fits"
+
+
+def _assumption(answer: Solutions, board: Board) -> str:
     lies = answer.game.lies
-    if answer.status is Status.NONE:
-        return "`cpmind explain` tells which rows clash." if board.clues else None
-    if "lies" not in answer.assumed or answer.status is Status.UNKNOWN:
-        return None
-    remark = f"Assuming {counted(lies, 'wrong row')}"
-    remark += ", the fewest that explain the board" if lies else ""
-    if answer.count is not None and answer.count_with_one_more_lie is not None:
-        more = answer.count_with_one_more_lie - answer.count
-        remark += f"; with --lies {lies + 1}, {counted(more, 'more code')}"
-    else:
-        remark += f"; --lies {lies + 1} allows one more"
-    return remark + (". `cpmind explain` tells what went wrong." if lies else ".")
+    assumed = f"Assuming {counted(lies, 'wrong row')}"
+    assumed += ", the fewest that explain the board" if lies else ""
+    if lies >= len(board.clues) - len(board.trust):
+        return f"{assumed}."
+    if answer.count is None or answer.count_with_one_more_lie is None:
+        return f"{assumed}; --lies {lies + 1} may allow more codes."
+    more = answer.count_with_one_more_lie - answer.count
+    allowed = counted(more, "more code") if more else "no other code"
+    return f"{assumed}; --lies {lies + 1} would allow {allowed}."
+
+
+def _advice(answer: Solutions, board: Board, budget: Budget) -> Iterator[str]:
+    """Yield what would make a board fit, if no code fits all of its rows."""
+    if answer.status is Status.NONE and "lies" not in answer.assumed:
+        lies = fewest_lies(board, budget, at_least=board.game.lies + 1)
+        yield NO_CODE_AT_ALL if lies is None else f"It takes --lies {lies} to explain the board."
+    if rules := [rule for rule in other_rules(board, budget) if rule.fits]:
+        yield from (EVERY_ROW_IF, *rule_lines(rules))

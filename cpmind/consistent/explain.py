@@ -12,7 +12,7 @@ from cpmind.consistent.engine import Engine, Query, Settings, open_engine
 from cpmind.consistent.lies import fewest_lies
 from cpmind.consistent.other_rules import OtherRule, other_rules
 from cpmind.consistent.rescoring import Candidate
-from cpmind.errors import LimitReached
+from cpmind.errors import InputError, LimitReached
 from cpmind.game import Code, CodeLike, Game, Score
 from cpmind.status import Status
 
@@ -46,6 +46,8 @@ class Explanation:
     """For each such row whose true score is the same for all the codes that make it wrong."""
     example: Candidate | None = None
     """One of those codes."""
+    unique: bool | None = None
+    """Whether it is the only one. It is not established for a board that needs no lie."""
     conflict: tuple[int, ...] | None = None
     """Rows that cannot all be true, though without any one of them the rest can."""
     other_rules: tuple[OtherRule, ...] | None = None
@@ -69,24 +71,40 @@ def explain(
 ) -> Explanation:
     """Find the fewest lies that explain a board, whatever its game allows, and whom to blame."""
     budget, settings = Budget.of(time_limit, progress), Settings(seed=seed, workers=workers)
+    *_, answer = explanations(board, secret, engine, settings, budget)
+    return answer
+
+
+def explanations(
+    board: Board, secret: CodeLike | None, engine: str, settings: Settings, budget: Budget
+) -> Iterator[Explanation]:
+    """Yield the answer each time that it grows, so that a limit loses only the step under way."""
     answer = Explanation(status=Status.OK, game=board.game, assumed=board.assumed)
     if secret is not None:
-        code = board.game.code(secret)
+        code = _read_secret(board, secret)
         marks = tuple(board.game.score(code, clue.guess) for clue in board.clues)
         answer = replace(answer, secret=Candidate(code, board.wrong_rows(code)), marks=marks)
+    yield answer
     try:
         for fuller in _findings(answer, board, engine, settings, budget):
-            answer = fuller
+            yield (answer := fuller)
     except LimitReached as error:
-        return replace(answer, status=Status.UNKNOWN, reason=str(error))
-    return answer
+        yield replace(answer, status=Status.UNKNOWN, reason=str(error))
+
+
+def _read_secret(board: Board, secret: CodeLike) -> Code:
+    try:
+        return board.game.code(secret)
+    except InputError as error:
+        assumed = " (the symbols were assumed)" if "symbols" in board.assumed else ""
+        raise InputError(f"the secret is no code of this game{assumed}: {error}") from None
 
 
 def _findings(
     answer: Explanation, board: Board, name: str, settings: Settings, budget: Budget
 ) -> Iterator[Explanation]:
-    """Yield the answer each time that it grows, so that a limit loses only the step under way."""
     suspects: Sequence[int] = board.trust
+    budget.report("finding the fewest lies")
     if (lies := fewest_lies(board, budget, name, settings)) is None:
         answer = replace(answer, status=Status.NONE)
     else:
@@ -141,6 +159,7 @@ def _blamed(answer: Explanation, codes: list[Candidate], board: Board) -> Explan
         may_be_wrong=tuple(row for row in some if row not in every),
         corrections=tuple(Correction(row, score) for row, score in scores.items() if score),
         example=codes[0],
+        unique=len(codes) == 1 if some else None,
     )
 
 

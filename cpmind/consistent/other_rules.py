@@ -1,5 +1,6 @@
 """Other ways to score a game, under which a board that needs lies might need none."""
 
+import shlex
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from functools import partial
@@ -51,7 +52,9 @@ def _rules(board: Board) -> Iterator[tuple[OtherRule, Callable[[Budget], bool]]]
     if not game.repeats:
         yield _REPEATS, partial(_fits_game, board, repeats=True)
     if BLANK not in game.symbols and any(BLANK in clue.guess for clue in board.clues):
-        yield _HOLES, partial(_fits_game, board, symbols=(*game.symbols, BLANK)[:MAX_SYMBOLS])
+        symbols = (*game.symbols, BLANK)[:MAX_SYMBOLS]
+        rule = replace(_HOLES, option=f"--symbols {shlex.quote(game.text(symbols))}")
+        yield rule, partial(_fits_game, board, symbols=symbols)
     unused = [name for n in range(2 * MAX_SYMBOLS) if (name := f"other{n}") not in game.symbols]
     more = (*game.symbols, *unused[: 1 if game.repeats else game.pegs])[:MAX_SYMBOLS]
     yield _MORE_SYMBOLS, partial(_fits_game, board, symbols=more)
@@ -88,8 +91,10 @@ _EACH_PEG = OtherRule(
     "each-peg", "every peg of a guess is marked on its own, so a repeated symbol scores twice", None
 )
 _REPEATS = OtherRule("repeats", "the secret repeats a symbol", "--repeats")
-_HOLES = OtherRule("holes", f"the hole {BLANK} is a symbol like the others", "--symbols")
-_MORE_SYMBOLS = OtherRule("more-symbols", "the secret holds other symbols", "--symbols")
+_HOLES = OtherRule("holes", f"the hole {BLANK} is a symbol like the others", None)
+_MORE_SYMBOLS = OtherRule(
+    "more-symbols", "the secret holds a symbol that is not listed", "--symbols"
+)
 
 
 def _fits(board: Board, budget: Budget) -> bool:

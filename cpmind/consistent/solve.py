@@ -17,7 +17,7 @@ from cpmind.status import Status
 
 DEFAULT_LIMIT = 10
 MAX_LIMIT = 10**12
-_SPARE_SECONDS = 0.5  # for a count that nobody asked for
+SPARE_SECONDS = 0.5  # for a count or a hint that nobody asked for
 _SOLVER_LISTS_UP_TO = 1000  # codes; a higher limit is as good as asking for all
 
 
@@ -120,7 +120,7 @@ def with_spare_counts(answer: Solutions, listing: Listing) -> Solutions:
     """Add the counts that nobody asked for, if they take next to no time."""
     if answer.status is not Status.FOUND:
         return answer
-    board, budget = listing.board, listing.budget.at_most(_SPARE_SECONDS)
+    board, budget = listing.board, listing.budget.at_most(SPARE_SECONDS)
     with suppress(LimitReached):
         if answer.count is None and answer.engine == "enum":
             answer = replace(answer, count=listing.engine.count(budget))

@@ -8,8 +8,39 @@ MIS_SCORED = Path(__file__).parents[2] / "examples" / "mis-scored.txt"
 def test_it_names_the_row_its_true_score_and_a_conflict(cli):
     status, out, _ = cli("explain", MIS_SCORED)
     assert status == 0
-    assert "row 3 (1444 0A1B) must be wrong; it should be 0A0B" in out
+    assert "row 3 must be wrong: 1444 should score 0A0B, not 0A1B" in out
+    assert "the secret must be 3632" in out
     assert "Rows 2 and 3 cannot both be true." in out
+
+
+def test_rows_that_may_be_wrong(cli):
+    out = cli("explain", "--clue=1122 0A0B", "--clue=1234 3A0B", "--clue=3344 1A2B").out
+    assert "row 1 may be wrong (1122 0A0B)\n  row 2 may be wrong (1234 3A0B)" in out
+    assert "several codes fit, such as 1434, with row 1 wrong" in out
+
+
+def test_a_secret_marks_the_board_even_with_no_time_to_solve(cli):
+    status, out, _ = cli("explain", MIS_SCORED, "--secret", "3632", "--time-limit", 0)
+    assert status == 3
+    assert "If the secret is 3632, 1 row is wrong." in out
+    assert "  2  6332  2A2B\n  3  1444  0A0B  not 0A1B\n" in out
+    assert "before it found the fewest lies" in out
+
+
+def test_the_blame_is_shown_before_the_search_for_a_conflict(cli, monkeypatch):
+    def interrupted(*arguments):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("cpmind.consistent.explain._conflict", interrupted)
+    status, out, _ = cli("explain", MIS_SCORED)
+    assert status == 130
+    assert "row 3 must be wrong" in out
+
+
+def test_the_option_for_holes_does_explain_the_board(cli):
+    board = ("explain", "--clue=12_4 4A0B")
+    assert "(--symbols 123456_)" in cli(*board).out
+    assert cli(*board, "--symbols=123456_", "--json").json["fewest_lies"] == 0
 
 
 def test_json(cli):

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.consistent.boards import ENGINES, hard_board
+from tests.consistent.boards import ENGINES, endless_board
 
 MIS_SCORED = Path(__file__).parents[2] / "examples" / "mis-scored.txt"
 COMMAND = [sys.executable, "-u", "-m", "cpmind", "solve"]
@@ -15,9 +15,10 @@ every_engine = pytest.mark.parametrize("engine", ENGINES)
 
 
 def hard_options(engine):
-    board = hard_board(11 if engine == "enum" else 30)
+    board = endless_board(engine)
     clues = [f"--clue={board.game.text(clue.guess)} {clue.score}" for clue in board.clues]
-    return [*clues, f"--colors={board.game.pegs}", "--lies=2", "--count", f"--engine={engine}"]
+    colors = len(board.game.symbols)
+    return [*clues, f"--colors={colors}", "--lies=2", "--count", f"--engine={engine}"]
 
 
 def test_it_says_what_it_assumed_and_what_one_more_lie_allows(cli):
@@ -25,7 +26,7 @@ def test_it_says_what_it_assumed_and_what_one_more_lie_allows(cli):
     assert status == 0
     assert "3632  if row 3 is wrong" in out
     assert "Exactly one code fits with at most 1 wrong row" in out
-    assert "the fewest that explain the board; with --lies 2, 12 more codes" in out
+    assert "the fewest that explain the board; --lies 2 would allow 12 more codes" in out
 
 
 @every_engine
@@ -42,16 +43,29 @@ def test_none_exits_1(cli, listing):
     result = cli("solve", MIS_SCORED, "--lies", 0, "--json", *listing)
     assert (result.status, result.json["status"]) == (1, "none")
     assert (result.json["count"], result.json["codes"]) == (0, [])
-    assert "No code fits" in cli("solve", MIS_SCORED, "--lies", 0, *listing).out
+    out = cli("solve", MIS_SCORED, "--lies", 0, *listing).out
+    assert "No code fits every row" in out
+    assert "It takes --lies 1 to explain the board." in out
+
+
+def test_it_names_another_rule_and_does_not_switch_to_it(cli):
+    out = cli("solve", "--clue=1342 3,1", "--clue=1234 0,4", "--clue=4321 4,0").out
+    assert "4321  if row 1 is wrong" in out
+    assert "the two numbers are swapped (--scores first=misplaced)" in out
+
+
+def test_it_offers_no_further_lie_when_every_row_is_one(cli):
+    out = cli("solve", "--clue=1234 3A1B").out
+    assert "Assuming 1 wrong row, the fewest that explain the board.\n" in out
 
 
 def test_limit_all_and_count(cli):
     row = ("solve", "--clue", "1122 1A0B")
     few = cli(*row, "--engine", "sat", "--limit", 3, "--json").json
     assert (len(few["codes"]), few["count"], few["more"]) == (3, None, True)
-    assert "At least 11 codes fit" in cli(*row, "--engine", "sat").out
+    assert "More than 10 codes fit" in cli(*row, "--engine", "sat").out
     assert cli(*row, "--engine", "sat", "--count", "--json").json["count"] == 256
-    assert "256 codes fit with no wrong row; --all lists" in cli(*row).out
+    assert "256 codes fit every row; --all lists" in cli(*row).out
     assert len(cli(*row, "--all", "--json").json["codes"]) == 256
     assert cli(*row, "--all", "--limit", 3).status == 2
 
@@ -69,6 +83,20 @@ def test_side_constraints(cli):
 def test_a_time_limit_exits_3(cli, listing):
     result = cli("solve", *hard_options("sat"), "--time-limit", 0.1, "--json", *listing)
     assert (result.status, result.json["status"], result.json["count"]) == (3, "unknown", None)
+
+
+def test_unknown_says_what_is_missing(cli):
+    out = cli("solve", MIS_SCORED, "--time-limit", 0).out
+    assert "Unknown: the search stopped before it knew whether any code fits" in out
+
+
+def test_ctrl_c_while_a_solver_loads(cli, monkeypatch):
+    def load(name):
+        raise ImportError("initialization failed") from KeyboardInterrupt()
+
+    monkeypatch.setattr("cpmind.consistent.engine.import_module", load)
+    result = cli("solve", MIS_SCORED, "--engine", "cpsat")
+    assert (result.status, result.err) == (130, "interrupted\n")
 
 
 @every_engine

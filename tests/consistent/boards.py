@@ -67,3 +67,10 @@ def hard_board(size):
     game, draw = small_game(size, size, lies=2), random.Random(size)
     secret, *guesses = (tuple(draw.choices(game.symbols, k=size)) for _ in range(2 * size))
     return Board(game, tuple(Clue(guess, game.score(secret, guess)) for guess in guesses))
+
+
+def endless_board(engine):
+    """A board whose codes this engine cannot count in any time that a test would wait."""
+    if engine == "enum":
+        return Board(small_game(12, 10, lies=2)).with_clue("012345678901", Score(1, 6))
+    return hard_board(30)

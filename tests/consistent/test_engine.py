@@ -197,3 +197,16 @@ def test_an_engine_reports_its_statistics_once_as_it_closes(name):
         expected = engine.statistics()
     engine.close()
     assert reports == [(name, expected)]
+
+
+@pytest.mark.parametrize(("name", "size"), [("sat", "clauses"), ("cpsat", "constraints")])
+def test_a_model_grows_linearly_with_the_rows(name, size):
+    game = small_game(4, 6, lies=3)
+    rows = tuple(Clue(guess, Score(1, 1)) for guess in game.codes())
+
+    def built(count):
+        with open_engine(Board(game, rows[::-3][:count]), name, Settings(lazy_rows=False)) as one:
+            one.build(NO_LIMIT)
+            return one.statistics()[size]
+
+    assert 3 * built(100) < built(400) < 4.5 * built(100)

@@ -28,7 +28,7 @@ def true_scores(board, row, codes):
 
 @pytest.mark.parametrize("engine", ENGINES)
 @settings(max_examples=50)
-@given(board=boards(), listed=st.sampled_from((0, 8)))
+@given(board=boards(), listed=st.sampled_from((1, 8)))
 def test_explain_equals_brute_force(engine, board, listed):
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(explain, "_FIRST_WITNESSES", listed)
@@ -48,6 +48,7 @@ def test_explain_equals_brute_force(engine, board, listed):
     scores = {row: true_scores(board, row, codes) for row in some}
     assert dict(answer.corrections) == {row: min(s) for row, s in scores.items() if len(s) == 1}
     assert codes[answer.example] == answer.example.wrong_rows
+    assert answer.unique is (len(codes) == 1 if fewest else None)
 
 
 def test_a_board_too_large_to_enumerate():
@@ -65,7 +66,7 @@ def test_a_secret_marks_the_board_again():
     answer = cpmind.explain(board, secret="3632")
     assert (answer.fewest_lies, answer.secret.wrong_rows) == (0, (2,))
     assert answer.marks == (Score(1, 0), Score(1, 2))
-    with pytest.raises(InputError):
+    with pytest.raises(InputError, match="the secret"):
         cpmind.explain(board, secret="363")
 
 

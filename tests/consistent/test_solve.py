@@ -13,7 +13,7 @@ import cpmind
 from cpmind import Board, Clue, Game, InputError, LimitReached, Score, Status
 from cpmind.consistent import listing
 from tests.brute import small_game
-from tests.consistent.boards import ENGINES, boards, brute_force, hard_board, with_rows
+from tests.consistent.boards import ENGINES, boards, brute_force, endless_board, with_rows
 
 SAMPLES = json.loads((Path(__file__).parents[1] / "data" / "boards.json").read_text("utf-8"))
 NEED_AN_OPTION = {"wrong-cows-mean-exact", "cows-are-total-leading-zero", "wrong-five-colours"}
@@ -70,7 +70,7 @@ def test_assumed_lies_are_the_fewest_that_explain_the_board(engine, board):
 
 @every_engine
 def test_a_time_limit_gives_unknown_and_never_none(engine):
-    board = hard_board(11 if engine == "enum" else 30)
+    board = endless_board(engine)
     answer = cpmind.solve(board, engine=engine, time_limit=0.1, count=True)
     assert (answer.status, answer.count) == (Status.UNKNOWN, None)
     assert "time limit" in answer.reason
