@@ -22,7 +22,7 @@ def compact(strategy: Strategy) -> Strategy:
     played = guesses[targets]
     finishers = by_frequency(np.bincount(played[to_repeat]))[:MAX_FINISHERS]
     kept = ~(to_repeat & np.isin(played, finishers, kind="table"))
-    starts = starts_of(kept)[strategy.starts]
+    starts = starts_of(kept.view(np.uint8))[strategy.starts]
 
     # Nodes that are left with no branch differ only in their guess: keep the first for each.
     bare = np.flatnonzero((np.diff(starts) == 0) & ~strategy.repeats)

@@ -68,7 +68,7 @@ class _Parser:
             plan.guess, plan.mark = self._guess(guess.strip())
         except InputError as error:
             raise InputError(error.cause, plan.line) from None
-        situations = []
+        situations: list[Situation] = []
         while then != ")":
             if len(situations) == self._longest:
                 raise InputError(f"the list of {guess.strip()} has too many entries", plan.line)
