@@ -53,7 +53,8 @@ class BoardSource:
         elif self.clues:
             board = _from_clues(self.clues, options)
         else:
-            board = parse_board("", **options | game_to_json(self.rules.build()) | {"colors": None})
+            options |= game_to_json(self.rules.build()) | {"colors": None}
+            board = parse_board("", **options)
         for warning in board.warnings:
             warn(f"warning: {warning}")
         return board

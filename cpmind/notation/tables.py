@@ -240,7 +240,7 @@ def _check_one_game(columns: Columns, records: Sequence[tuple[Line, list[str]]])
 def _in_usual_order(columns: Columns, grammar: Grammar) -> bool:
     """Whether the rows mean the same without their heading."""
     meanings = [grammar.meaning(columns.names[i]) for i in columns.counts]
-    usual = (
+    usual: tuple[list[str], ...] = (
         [],
         [Meaning.EXACT, Meaning.MISPLACED],
         [Meaning.EXACT, prose.B],
