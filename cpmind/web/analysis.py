@@ -18,13 +18,13 @@ MAX_ROWS = 200
 MAX_PEGS = 32
 MAX_SYMBOLS = 36
 MAX_LIES = 20
-PEGS_SHOWN = 144  # over all the candidates that are listed
+PEGS_SHOWN = 400  # over all the candidates that are listed
 
 
 def analyse(text: str, game: str | None, lies: int | None, seconds: float) -> Json:
     """The codes get the most time. What a later step cannot finish is left out, and said."""
     board = _within_limits(parse_board(text, game=game, lies=lies))
-    budget, shown = Budget.of(seconds), min(PEGS_SHOWN // board.game.pegs, 36)
+    budget, shown = Budget.of(seconds), PEGS_SHOWN // max(board.game.pegs, 4)
     found = solve(board, limit=shown, workers=1, time_limit=budget.remaining * 0.6)
     why = explain(board, workers=1, time_limit=budget.remaining / 2)
     hint = None
@@ -84,7 +84,7 @@ def _assumptions(board: Board, found: Solutions) -> list[str]:
         more = ""
         if found.count is not None and found.count_with_one_more_lie is not None:
             extra = counted(found.count_with_one_more_lie - found.count, "more code")
-            more = f"; with {found.game.lies + 1}, {extra}"
+            more = f": one more would allow {extra}"
         notes.append(f"Assuming {counted(found.game.lies, 'wrong row')}{more}.")
     return notes
 

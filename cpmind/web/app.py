@@ -76,7 +76,7 @@ def _game_routes(games: Games) -> APIRouter:
     @routes.post("/{name}/score")
     def score(name: str, form: forms.ScoreForm) -> Json:
         with games.visit(name, moving=True) as session:
-            if form.row is None:
+            if form.row == len(session.match.board.clues) + 1:
                 session.answer(*form.score)
             else:
                 session.mend(form.row, *form.score)

@@ -61,14 +61,14 @@ def walk(game: Game, ending: Ending, answers: Sequence[Score]) -> Json:
     """Follow the shipped strategy along `answers`, and describe the point that is reached."""
     if (certificate := shipped_strategy(game, ending)) is None:
         raise InputError(f"cpmind has no certificate for {game} under {ending}")
-    cursor, rows = Cursor.start(certificate, ending), []
-    depth = cursor.left
+    cursor = Cursor.start(certificate, ending)
+    depth, rows = cursor.left, list[Json]()
     for answer in answers:
         if cursor.move is None or answer not in _following(cursor):
             raise InputError(f"the strategy has no branch for {answer} in row {len(rows) + 1}")
         rows.append({"guess": cursor.move.guess, "score": answer})
-        cursor, last = cursor.after(answer), cursor.move.guess
-    codes = _codes(cursor) or [last]  # under `hit` a win leaves no candidate behind
+        cursor = cursor.after(answer)
+    codes = _codes(cursor) or [rows[-1]["guess"]]  # under `hit` a win leaves no candidate behind
     return {
         "game": game_view(game),
         "depth": depth,

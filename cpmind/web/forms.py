@@ -56,10 +56,10 @@ class CodeForm(Form):
 
 
 class ScoreForm(Form):
-    """With a `row` it mends that row; with none it answers the next guess."""
+    """It answers the next row or mends an earlier one, so sending it twice does no harm."""
 
     score: tuple[Count, Count | None]
-    row: Count | None = None
+    row: Count
 
 
 class BoardForm(Form):

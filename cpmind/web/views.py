@@ -1,13 +1,17 @@
 """The library's objects as the JSON that the page shows."""
 
+from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from cpmind.board import Board
-from cpmind.game import Game, game_to_json
+from cpmind.budget import Budget
+from cpmind.game import Ending, Game, game_to_json
 from cpmind.notation.plain import format_board
 from cpmind.play import commentary
+from cpmind.play.candidates import Listed
 from cpmind.play.colours import colours_of
-from cpmind.play.loop import KeepingMatch, State
+from cpmind.play.loop import KeepingMatch, Match, State
 from cpmind.play.session import Session
 from cpmind.play.suggest import Suggestion
 
@@ -19,7 +23,7 @@ def game_view(game: Game) -> Json:
 
 
 def board_view(board: Board) -> Json:
-    rows = [{"guess": clue.guess, "score": clue.score} for clue in board.clues]
+    rows = list(map(vars, board.clues))
     return {"game": game_view(board.game), "rows": rows, "text": format_board(board)}
 
 
@@ -37,6 +41,7 @@ def session_view(session: Session) -> Json:
     """Until the game is over, all of this follows from the rows: no secret, no seed, no lie."""
     match = session.match
     view = board_view(match.board) | {
+        "rows": list(_counted_rows(match)),
         "id": session.id,
         "state": match.state,
         "over": match.over,
@@ -59,3 +64,11 @@ def session_view(session: Session) -> Json:
     clash = match.clash(time_limit=session.time_limit)
     says = commentary.clash_report(match.game, clash)
     return view | {"suspects": clash.suspects if clash else (), "says": says}
+
+
+def _counted_rows(match: Match) -> Iterator[Json]:
+    """Yield each row with the number of codes that it leaves."""
+    listed, board = Listed(match.ending is Ending.HIT), match.board
+    for rows, clue in enumerate(board.clues, 1):
+        position = listed.position(replace(board, clues=board.clues[:rows]), Budget())
+        yield vars(clue) | {"left": len(position)}

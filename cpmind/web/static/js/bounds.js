@@ -9,13 +9,23 @@ const NOTES = [
   "A game ends when one code is left and it was the last guess; even a winning score may be a lie. " +
     "With honest wins it ends when the code is guessed.",
   "Mastermind has 4 pegs of 6 colours. The AB game (Bulls and Cows) has 4 different digits of 10.",
-  "The thesis is Li-Te Huang, “On the study of deductive games with lies”, 2005.",
+  "The thesis is Li-Te Huang, “On the study of deductive games with lies”, 2005. Its " +
+    "abstract does not say whether a win may be lied about.",
 ];
 
 export class Bounds {
   constructor(root) {
-    const check = h("p", "Download a certificate, and ", h("code", "cpmind verify FILE"), " checks it.");
-    const notes = h(".notes.muted", check, NOTES.map((note) => h("p", note)));
+    const check = h(
+      "p",
+      "Download a certificate, and ",
+      h("code", "cpmind verify FILE"),
+      " checks it.",
+    );
+    const notes = h(
+      ".notes.muted",
+      check,
+      NOTES.map((note) => h("p", note)),
+    );
     bounds().then(
       (rows) => root.append(h(".card.wide", table(rows)), notes),
       (error) => root.append(problem(error)),
@@ -24,14 +34,27 @@ export class Bounds {
 }
 
 function table(rows) {
-  const ends = rows.flatMap(({ lower, upper, thesis }) => [lower, upper, ...(thesis ?? [])]).filter(Boolean);
+  const ends = rows
+    .flatMap(({ lower, upper, thesis }) => [lower, upper, ...(thesis ?? [])])
+    .filter(Boolean);
   const axis = [Math.min(...ends), Math.max(...ends) + 1];
   const heading = (text, kind = "") => h(`th.${kind}`, { scope: "col" }, text);
   const key = [h("i.swatch.true"), "cpmind", h("i.swatch"), "thesis"];
   return h(
     "table.bounds",
-    h("thead", h("tr", HEADINGS.map((text) => heading(text)), heading(key, "chart"), heading("Certificates"))),
-    h("tbody", rows.map((row) => line(row, axis))),
+    h(
+      "thead",
+      h(
+        "tr",
+        HEADINGS.map((text) => heading(text)),
+        heading(key, "chart"),
+        heading("Evidence"),
+      ),
+    ),
+    h(
+      "tbody",
+      rows.map((row) => line(row, axis)),
+    ),
   );
 }
 
@@ -55,7 +78,11 @@ function between(lower, upper) {
 
 function span(kind, [lower, upper], [first, last]) {
   const columns = { "--from": (lower ?? first) - first + 1, "--to": (upper ?? last) - first + 2 };
-  return h(`span.span.${kind}.${upper === null ? "open" : ""}`, columns, h("span", between(lower, upper)));
+  return h(
+    `span.span.${kind}.${upper === null ? "open" : ""}`,
+    columns,
+    h("span", between(lower, upper)),
+  );
 }
 
 function link({ name, bytes }) {

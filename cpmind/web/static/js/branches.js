@@ -13,12 +13,18 @@ export function branchList(game, branches, follow) {
     const { left, truly } = branch;
     const bar = h("span.bar", { "--left": left / most, "--truly": truly / left }, h("i"));
     const size = h("span.size", number(left), h("span.unseen", ` left, true for ${truly}`));
-    return h("li", button([score(game, branch.score), bar, size, branch.more], () => follow(branch), "branch"));
+    return h(
+      "li",
+      button([score(game, branch.score), bar, size, branch.more], () => follow(branch), "branch"),
+    );
   };
   const key = h(
     "p.bar-key",
     h("span", h("i.swatch.true"), "codes for which the answer is true"),
     h("span", h("i.swatch"), "codes for which it is a lie"),
   );
-  return [h("ul.branches", branches.map(item)), branches.some(({ left, truly }) => left > truly) && key];
+  return [
+    h("ul.branches", branches.map(item)),
+    branches.some(({ left, truly }) => left > truly) && key,
+  ];
 }

@@ -8,7 +8,7 @@ import { Table } from "./table.js";
 const ROWS_SHOWN = 7;
 const CODEMAKERS = [
   ["random", "Lies at random"],
-  ["adaptive", "Adapts to stay hard"],
+  ["adaptive", "Adapts to you"],
   ["honest", "Never lies"],
 ];
 
@@ -66,8 +66,21 @@ export class Breaker extends Table {
     fill(
       this.entry,
       h(".palette", { "--columns": columns }, game.symbols.map(key)),
-      h(".actions", button("Erase", () => this.erase()), button("Guess", () => this.submit(), "primary")),
-      h("p.keys", "Type the digits, then ", h("kbd", "Enter"), ". ", h("kbd", "H"), " hints, ", h("kbd", "U"), " undoes."),
+      h(
+        ".actions",
+        button("Erase", () => this.erase()),
+        button("Guess", () => this.submit(), "primary"),
+      ),
+      h(
+        "p.keys",
+        "Type the digits, then ",
+        h("kbd", "Enter"),
+        ". ",
+        h("kbd", "H"),
+        " hints, ",
+        h("kbd", "U"),
+        " undoes.",
+      ),
     );
   }
 
@@ -88,7 +101,7 @@ export class Breaker extends Table {
 
   /** Return whether the key was used. */
   key({ key }) {
-    if (this.view.over) return key === "Enter" && Boolean(this.start());
+    if (this.view.over) return false;
     const step = (by) => () => this.edit(0, this.draft[0], this.cursor + by);
     const action = {
       Enter: () => this.submit(),
@@ -140,7 +153,10 @@ export class Breaker extends Table {
   hint() {
     return this.inTurn(async () => {
       const { guess, says } = await call("POST", `games/${this.view.id}/hint`, {});
-      this.tell(guess && h("p.lead", "Try ", code(this.view.game, guess, "small")), paragraphs([says.join(" ")]));
+      this.tell(
+        guess && h("p.lead", "Try ", code(this.view.game, guess, "small")),
+        paragraphs([says.join(" ")]),
+      );
       announce(guess && `Try ${guess.join(" ")}.`, says);
       if (guess) this.setDraft(guess);
       this.focus();

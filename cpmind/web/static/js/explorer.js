@@ -3,7 +3,7 @@
 import { bounds, latest } from "./api.js";
 import { branchList } from "./branches.js";
 import { announce, button, card, counted, figure, fill, h, number, problem } from "./dom.js";
-import { code, emptyRows, playedRow, row } from "./pegs.js";
+import { code, codeList, emptyRows, playedRow, row } from "./pegs.js";
 import { kindTitle } from "./settings.js";
 
 export class Explorer {
@@ -11,7 +11,11 @@ export class Explorer {
   board = h(".board");
   facts = h("section.card", { "aria-label": "Position" });
   answers = h(".side", { tabindex: -1 });
-  ask = latest("strategy", (point) => this.show(point), (error) => fill(this.answers, problem(error)));
+  ask = latest(
+    "strategy",
+    (point) => this.show(point),
+    (error) => fill(this.answers, problem(error)),
+  );
 
   constructor(root) {
     root.append(this.chips, h(".split", h(".side", this.board, this.facts), this.answers));
@@ -52,7 +56,10 @@ export class Explorer {
     const { game, rows, guess, depth, candidates, guarantee, codes } = (this.view = view);
     const line = rows.map(({ score }) => score);
     const back = (index) =>
-      button("Back", () => this.step(line.slice(0, index)), "mend", { "aria-label": `Back to row ${index + 1}` });
+      button("Back", () => this.step(line.slice(0, index)), "mend", {
+        "aria-label": `Back to row ${index + 1}`,
+      });
+    this.board.style.setProperty("--pegs", game.pegs);
     fill(
       this.board,
       h(".board-head", h("span.board-name", `${game.name}, in at most ${depth} guesses`)),
@@ -71,20 +78,29 @@ export class Explorer {
         figure(guarantee, "more at worst"),
         figure(view.branches.length, "answers"),
       ),
-      guess && codes.length > 0 && h("ul.codes", codes.map((symbols) => h("li", code(game, symbols, "small")))),
+      guess && codes.length > 0 && codeList(game, codes),
     );
     fill(this.answers, guess ? this.branches(view, line) : this.end(view));
-    announce(`${counted(candidates, "candidate")}.`, guess ? `Guess ${guess.join(" ")}.` : "Solved.");
+    announce(
+      `${counted(candidates, "candidate")}.`,
+      guess ? `Guess ${guess.join(" ")}.` : "Solved.",
+    );
   }
 
   branches({ game, guess, branches }, line) {
     const shown = branches.map((branch) => ({
       ...branch,
       left: branch.candidates,
-      more: h("span.reply", branch.guess ? [h("span.unseen", "then"), code(game, branch.guess, "small")] : "solved"),
+      more: h(
+        "span.reply",
+        branch.guess ? [h("span.unseen", "then"), code(game, branch.guess, "small")] : "solved",
+      ),
     }));
     const follow = ({ score }) => this.step([...line, score]);
-    return card(`Each answer to ${guess.join("")}, the codes it leaves, and the reply`, branchList(game, shown, follow));
+    return card(
+      `Answers to ${guess.join("")}: the codes left, and the reply`,
+      branchList(game, shown, follow),
+    );
   }
 
   end({ game, rows, codes }) {
@@ -92,7 +108,10 @@ export class Explorer {
       "section.card",
       h("h2.verdict", `Solved in ${counted(rows.length, "guess", "es")}`),
       code(game, codes[0]),
-      h(".actions", button("From the start", () => this.step([]))),
+      h(
+        ".actions",
+        button("From the start", () => this.step([])),
+      ),
     );
   }
 }

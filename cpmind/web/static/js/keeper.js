@@ -1,7 +1,19 @@
 // You keep the code, and cpmind breaks it.
 
 import { bounds, remembered } from "./api.js";
-import { button, card, counted, figure, fill, h, number, problem, range, segments, select } from "./dom.js";
+import {
+  button,
+  card,
+  counted,
+  figure,
+  fill,
+  h,
+  number,
+  problem,
+  range,
+  segments,
+  select,
+} from "./dom.js";
 import { code, emptyRows, playedRow, row, scoreText, trueScore } from "./pegs.js";
 import { kindTitle } from "./settings.js";
 import { Table } from "./table.js";
@@ -39,12 +51,17 @@ export class Keeper extends Table {
     });
     const challenges = h(".chips", { role: "group", "aria-label": "Challenges" });
     root.append(challenges);
-    this.open(card("Help with scoring", h("label.field", h("span", "Your code"), this.own), this.ownNote));
+    this.open(
+      card("Help with scoring", h("label.field", h("span", "Your code"), this.own), this.ownNote),
+    );
     bounds().then(
       (rows) => {
         this.certified = rows.filter(({ upper }) => upper);
         const lying = this.certified.filter(({ lies, ending }) => lies && ending === "certain");
-        fill(challenges, lying.map((kind) => this.challenge(kind)));
+        fill(
+          challenges,
+          lying.map((kind) => this.challenge(kind)),
+        );
       },
       () => challenges.remove(),
     );
@@ -94,12 +111,15 @@ export class Keeper extends Table {
     const { game, rows, guess, bound } = this.view;
     const played = rows.map((one, index) => {
       const place = index + 1;
-      const mend = button("Mend", () => this.mend(place), "mend", { "aria-label": `Mend row ${place}` });
+      const mend = button("Mend", () => this.mend(place), "mend", {
+        "aria-label": `Mend row ${place}`,
+      });
       const drawn = playedRow(game, one, place, this.flagAt(place), mend);
       drawn.classList.toggle("current", place === this.mending);
       return drawn;
     });
-    const asked = guess && row(this.mending ? "asked" : "asked.current", rows.length + 1, code(game, guess));
+    const asked =
+      guess && row(this.mending ? "asked" : "asked.current", rows.length + 1, code(game, guess));
     const next = rows.length + (guess ? 2 : 1);
     return [played, asked, emptyRows(game, next, Math.min(bound ?? ROWS_SHOWN, ROWS_SHOWN))];
   }
@@ -109,15 +129,25 @@ export class Keeper extends Table {
     const guess = this.mending ? rows[this.mending - 1].guess : this.view.guess;
     this.drawOwnNote();
     if (!guess) {
-      const stuck = h("p", "Mend a row, or undo. Type your code under “Help with scoring” to see which.");
-      return fill(this.entry, over ? this.playAgain() : stuck);
+      const help = "Type it under “Help with scoring” to see the wrong scores.";
+      const stuck = h(
+        "p.muted",
+        "Mend a row, or undo. ",
+        !this.secret && `Sure of your code? ${help}`,
+      );
+      const doubt = !this.secret && h("p.muted", `Not your code? ${help}`);
+      return fill(this.entry, over ? [this.playAgain(), doubt] : stuck);
     }
     const counts = range(game.pegs + 1).map((count) => [count, count]);
     const half = (name, label) => segments([h(`i.mark.${name}`), label], name, counts);
     const truth = this.secret && trueScore(game, this.secret, guess);
     fill(
       this.entry,
-      h(".fields", half("exact", "Exact"), game.feedback !== "black" && half("misplaced", "Misplaced")),
+      h(
+        ".fields",
+        half("exact", "Exact"),
+        game.feedback !== "black" && half("misplaced", "Misplaced"),
+      ),
       h(
         ".actions",
         this.mending && button("Cancel", () => this.mend(null)),
@@ -166,7 +196,8 @@ export class Keeper extends Table {
     else if (key === "Escape" && this.mending) this.mend(null);
     else if (!halves.length) return false;
     else if (key === "Enter") this.submit();
-    else if (/^\d$/.test(key) && key <= this.view.game.pegs) halves[this.typed++ % halves.length].value = key;
+    else if (/^\d$/.test(key) && key <= this.view.game.pegs)
+      halves[this.typed++ % halves.length].value = key;
     else return false;
     this.focus();
     return true;
@@ -175,13 +206,14 @@ export class Keeper extends Table {
   mend(place) {
     this.mending = place;
     this.draw();
-    if (place) this.halves.forEach((half, index) => (half.value = this.view.rows[place - 1].score[index]));
+    if (place)
+      this.halves.forEach((half, index) => (half.value = this.view.rows[place - 1].score[index]));
     this.focus();
   }
 
   submit(score = this.chosen()) {
     if (this.root.hasAttribute("aria-busy")) return; // the next guess has not been seen yet
-    if (score) this.move("score", { score, row: this.mending });
+    if (score) this.move("score", { score, row: this.mending ?? this.view.rows.length + 1 });
     else this.tell(problem(new Error("choose each count first")));
   }
 

@@ -44,7 +44,8 @@ function passKey(event) {
   const { target, key } = event;
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (target.matches("textarea, select, input:not([type=radio])")) return;
-  if (key === "Enter" && (event.repeat || target.matches("a, button, .side input"))) return;
+  if (key === "Enter" && (event.repeat || target.matches("a, button, summary, .side input")))
+    return;
   if (key.startsWith("Arrow") && target.matches("input")) return;
   const current = section(currentName());
   if (current.view && current.key(event)) event.preventDefault();

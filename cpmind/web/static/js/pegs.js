@@ -1,6 +1,6 @@
 // Pegs, scores and rows. A peg always shows its symbol, and the two marks differ in shape.
 
-import { h, range } from "./dom.js";
+import { counted, h, range } from "./dom.js";
 
 const MOST_MARKS = 8;
 
@@ -16,8 +16,19 @@ export function code(game, symbols, size = "") {
   return h(`span.code.${size}`, { role: "img", "aria-label": symbols.join(" ") }, pegs);
 }
 
+export function codeList(game, codes) {
+  return h(
+    "ul.codes",
+    codes.map((symbols) => h("li", code(game, symbols, "small"))),
+  );
+}
+
 export function holes(game, text) {
-  return h("span.code", { "aria-hidden": "true" }, range(game.pegs).map(() => hole(text)));
+  return h(
+    "span.code",
+    { "aria-hidden": "true" },
+    range(game.pegs).map(() => hole(text)),
+  );
 }
 
 /** A score is [exact, misplaced], with null for a half that is not known. */
@@ -46,7 +57,9 @@ export function score(game, given) {
 export function trueScore(game, secret, guess) {
   const times = (symbols, symbol) => symbols.filter((other) => other === symbol).length;
   const exact = secret.filter((symbol, place) => symbol === guess[place]).length;
-  const shared = game.symbols.map((symbol) => Math.min(times(secret, symbol), times(guess, symbol)));
+  const shared = game.symbols.map((symbol) =>
+    Math.min(times(secret, symbol), times(guess, symbol)),
+  );
   return [exact, game.feedback === "black" ? null : shared.reduce((a, b) => a + b) - exact];
 }
 
@@ -57,7 +70,8 @@ export function row(kind, place, ...cells) {
 /** A row that was played. A `flag` is its verdict in a word, with the true score if known. */
 export function playedRow(game, played, place, flag, ...more) {
   const truth = flag?.score && h("span", `truly ${scoreText(game, flag.score)}`);
-  const note = flag && h("span.flag", h("b", flag.word), " ", truth);
+  const left = "left" in played && h("span.left", counted(played.left, "code"));
+  const note = flag ? h("span.flag", h("b", flag.word), " ", truth) : left;
   const cells = [code(game, played.guess), score(game, played.score), note, more];
   return row(flag ? "played.flagged" : "played", place, cells);
 }

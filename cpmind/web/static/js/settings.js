@@ -8,9 +8,9 @@ const GAMES = {
   ab: { title: "AB game", pegs: 4, colors: 10, repeats: false },
 };
 const ENDINGS = [
-  ["certain", "One code is left, and was just played"],
-  ["hit", "The code is guessed (no lie about a win)"],
-  ["identify", "One code is left"],
+  ["certain", "The only code left is played"],
+  ["hit", "The code is guessed (honest wins)"],
+  ["identify", "Only one code is left"],
 ];
 
 export const gameTitle = (name) => GAMES[name].title;
@@ -31,8 +31,14 @@ export class Settings {
       ".fields",
       select("Pegs", "pegs", numbers(1, 6)),
       select("Colours", "colors", numbers(2, 10)),
-      select("Repeats", "repeats", [["yes", "Allowed"], ["no", "None"]]),
-      select("Scores", "feedback", [["black-white", "Both counts"], ["black", "Exact only"]]),
+      select("Repeats", "repeats", [
+        ["yes", "Allowed"],
+        ["no", "None"],
+      ]),
+      select("Scores", "feedback", [
+        ["black-white", "Both counts"],
+        ["black", "Exact only"],
+      ]),
     );
     this.form = h(
       "form.stack",

@@ -31,7 +31,13 @@ export class Table {
 
   /** Lay the table out, and go on with the game that this tab had, if the server still has it. */
   async open(...cards) {
-    const status = h("section.card", { "aria-label": "Status" }, this.notice, this.facts, this.actions);
+    const status = h(
+      "section.card",
+      { "aria-label": "Status" },
+      this.notice,
+      this.facts,
+      this.actions,
+    );
     const side = h(".side", status, cards, card("New game", this.settings.form));
     this.actions.hidden = true;
     this.root.append(h(".split", h(".board", this.head, this.rows, this.entry), side));

@@ -1,0 +1,221 @@
+import io
+import os
+import re
+import subprocess
+import sys
+
+import pytest
+
+import cpmind
+from cpmind.play.stats import Record
+
+SECRET = ("--secret", "3632", "--codemaker", "honest")
+
+
+class Player(io.StringIO):
+    """A stdin that is also the stdout, so that a script can read the screen before it types."""
+
+    def __init__(self, script):
+        super().__init__()
+        self._lines = iter(script(self) if callable(script) else script)
+
+    def readline(self, size=-1):
+        line = next(self._lines, None)
+        return "" if line is None else f"{line}\n"[:size]
+
+    @property
+    def guess(self):
+        return re.findall(r"I guess  (.*)", self.getvalue())[-1]
+
+    @property
+    def over(self):
+        return "Your code is" in self.getvalue()
+
+
+@pytest.fixture
+def play(cli, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("CPMIND_RECORD", "games.db")
+
+    def run(script, *options):
+        player = Player(script)
+        with monkeypatch.context() as patch:
+            patch.setattr(sys, "stdin", player)
+            patch.setattr(sys, "stdout", player)
+            result = cli("play", *options)
+        return result._replace(out=player.getvalue())
+
+    return run
+
+
+def keeping(secret, wrong=None):
+    """Score each guess truly, but for the rows in `wrong`."""
+
+    def script(player):
+        row = 0
+        while not player.over and "No code fits" not in player.getvalue():
+            row += 1
+            yield (wrong or {}).get(row) or str(cpmind.score(secret, player.guess))
+
+    return script
+
+
+def test_a_whole_game_as_the_codebreaker(play):
+    game = play(["1122", "1 3 4 4", "3,6,3,2"], *SECRET)
+    assert game.status == 0
+    assert "Break my code in 10 guesses." in game.out
+    assert "1  1 1 2 2  ●···  1A0B   256 codes fit, 9 guesses left" in game.out
+    assert "2  1 3 4 4  ○···  0A1B" in game.out
+    assert "You broke the code in 3 guesses: it was 3632." in game.out
+    assert "\x1b" not in game.out
+
+
+@pytest.mark.parametrize("codemaker", ["honest", "random", "adaptive"])
+def test_the_hints_win_within_their_guarantee_and_the_lies_are_shown(play, codemaker):
+    def script(player):
+        while True:
+            yield "hint"
+            yield re.findall(r"Try  (.*)", player.getvalue())[-1]
+
+    out = play(script, "--lies", 1, "--codemaker", codemaker, "--seed", 3).out
+    guesses, secret = re.search(r"You broke the code in (\d+) guesses: it was (\d+)", out).groups()
+    assert int(guesses) <= int(re.search(r"At worst it takes (\d+)", out)[1])
+    rows = re.findall(r"^ +(\d+)  ([\d ]{7})  \S+  (\dA\dB)", out, re.M)
+    lies = [row for row, guess, given in rows if str(cpmind.score(secret, guess)) != given]
+    assert len(rows) == int(guesses)
+    assert re.findall(r"Row (\d+) .* its true score is", out) == lies
+    assert bool(lies) == (codemaker != "honest")
+
+
+def test_a_winning_score_is_doubted_while_it_could_be_a_lie(play):
+    out = play(["3632"] * 3, *SECRET, "--lies", 1).out
+    assert "That winning score may be a lie" in out
+    assert "You broke the code in 2 guesses" in out
+    assert "in 1 guess:" in play(["3632"], *SECRET, "--lies", 1, "--ending", "hit").out
+
+
+def test_a_typo_costs_no_turn(play):
+    typos = ["112", "1127", "", "hint me", "mend 1 1A0B", "\x1b[2J", "undo", "[bold]", "/"]
+    out = play([*typos, "3632"], *SECRET, "--guesses", 1).out
+    assert "You broke the code in 1 guess" in out
+    assert "'7' is not one of the symbols 123456" in out
+    assert "\x1b" not in out
+
+
+def test_running_out_and_resigning_show_the_code(play):
+    assert "No guess is left. The code was 3632." in play(["1111"] * 10, *SECRET).out
+    assert "You gave up. The code was 3632." in play(["resign"], *SECRET).out
+
+
+def test_undo_and_save(play, tmp_path):
+    (tmp_path / "mine.txt").write_text("precious")
+    lines = ["1122", "5555", "undo", "save mine.txt", "save no/such", "save", "1344", "save", "q"]
+    out = play(lines, *SECRET, "--lies", 1).out
+    assert "mine.txt exists" in out and "cannot write no/such" in out
+    assert (tmp_path / "mine.txt").read_text() == "precious"
+    expected = cpmind.parse_board("1122 1A0B\n1344 0A1B", game="mastermind", lies=1)
+    assert cpmind.read_board(tmp_path / "board-1.txt") == expected
+
+
+def test_a_code_that_spells_a_command_is_a_guess(play):
+    out = play(["undo", "/undo", "hint"], "--symbols", "a-z", "--secret", "hint").out
+    assert "Row 1 is taken back." in out
+    assert "You broke the code in 1 guess" in out
+
+
+@pytest.mark.parametrize(
+    ("options", "secret"),
+    [
+        (["--rule", "certified"], "3632"),
+        (["--rule", "certified", "--game", "ab"], "0925"),
+        (["--rule", "minimax", "--ending", "hit"], "3632"),
+        (["--engine", "sat", "--pegs", 7, "--colors", 9], "9182736"),
+    ],
+)
+def test_a_whole_game_as_the_codemaker_with_a_lie(play, options, secret):
+    game = play(keeping(secret, {1: "0A4B"}), "--lies", 1, *options)
+    first = re.search(r"I guess  (.*)", game.out)[1].replace(" ", "")
+    assert game.status == 0
+    assert f"Your code is {secret}." in game.out
+    true = cpmind.score(secret, first)
+    assert f"Row 1 ({first}) was scored 0A4B, and its true score is {true}." in game.out
+
+
+def test_too_many_slips_are_named_and_can_be_mended(play):
+    def script(player):
+        yield from keeping("3632", {1: "0 black 0 white"})(player)
+        yield from ("1A1B", "mend", "mend 9 0A0B", "secret 3632")
+        yield re.search(r"type: (mend .*)", player.getvalue())[1]
+        while not player.over:
+            yield str(cpmind.score("3632", player.guess))
+
+    out = play(script, "--rule", "minimax").out
+    assert re.search(r"Rows 1.* cannot (both|all) be true", out)
+    assert re.search(r"1  1 1 2 2 .* 0A0B   <- suspect", out)
+    assert "the scores clash" in out
+    assert "Row 1 (1122) was scored 0A0B, and its true score is 1A0B." in out
+    assert "Your code is 3632." in out
+
+
+def test_a_wrong_code_at_the_end_can_be_disputed(play):
+    options = ("--role", "keep", "--pegs", 1, "--colors", 2, "--ending", "identify")
+    out = play(["0A0B", "1", "mend 1 1A0B"], *options).out
+    assert re.findall(r"Your code is (\d)", out) == ["2", "1"]
+    assert "Row 1 (1) was scored 0A0B, and its true score is 1A0B." in out
+
+
+def test_a_game_that_was_left_is_resumed(play):
+    left = play(["1122", "hint", "1344"], "--secret", "3632", "--lies", 1)
+    assert "--resume" in left.err
+    resumed = play(["3632"] * 3, "--resume").out
+    rows = re.findall(r"^ +[12]  .*?\dB", left.out, re.M)
+    assert len(rows) == 2 and all(row in resumed for row in rows)
+    assert "it was 3632" in resumed
+    assert [(t.games, t.wins, t.helped) for t in Record("games.db").tallies()] == [(1, 1, 1)]
+    assert "no unfinished game" in play([], "--resume").err
+
+
+def test_the_game_goes_on_without_a_record(play, tmp_path):
+    assert play(["3632"], *SECRET, "--no-record").status == 0
+    assert not (tmp_path / "games.db").exists()
+    (tmp_path / "games.db").write_text("not a database")
+    game = play(["1122", "3632"], *SECRET)
+    assert game.err.count("not recorded") == 1 and "You broke the code" in game.out
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["--role", "keep", "--secret", "1234"], "--secret is for"),
+        (["--secret", "12"], "has 2 pegs"),
+        (["--guesses", 0], "limit of guesses"),
+        (["--time-limit", -1], "time limit"),
+        (["--resume", "--lies", 1], "give no others"),
+        (["--role", "break", "--rule", "certified", "--pegs", 2], "no certificate"),
+    ],
+)
+def test_bad_options_are_refused_before_the_game(play, options, cause):
+    game = play([], *options)
+    assert (game.status, game.out) == (2, "")
+    assert cause in game.err
+
+
+def test_an_endless_line_is_refused(play):
+    game = play(["1" * 20_000], *SECRET)
+    assert game.status == 2 and "at most 10,000 characters" in game.err
+
+
+def test_windows_lines_and_stray_bytes_in_an_ascii_terminal():
+    command = [sys.executable, "-m", "cpmind", "play", "--no-record", *SECRET]
+    typed, env = b"11\xff2\r\n3632\r\n", os.environ | {"PYTHONIOENCODING": "ascii"}
+    game = subprocess.run(command, input=typed, env=env, capture_output=True, check=True)
+    assert b"3 6 3 2  4A0B" in game.stdout and b"in 1 guess" in game.stdout
+
+
+def test_pegs_in_colour_still_show_their_symbols(play, monkeypatch):
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    monkeypatch.setenv("TERM", "xterm-256color")
+    out = play(["RGBY"], "--symbols", "RGBY", "--secret", "RGBY").out
+    styles = dict(re.findall(r"\x1b\[([\d;]+)m ([RGBY]) \x1b\[0m", out))
+    assert sorted(styles.values()) == ["B", "G", "R", "Y"]

@@ -1,0 +1,87 @@
+import os
+import shutil
+import threading
+from contextlib import ExitStack
+
+import pytest
+from starlette.testclient import TestClient
+
+from cpmind.web import server
+from cpmind.web.app import create_app
+from cpmind.web.limits import Limits
+
+PATIENT = {"seconds": 120, "grace_seconds": 120, "burst": 10_000}  # for a loaded machine
+CHROMIUM_FLAGS = [
+    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
+    *("--disable-background-networking", "--disable-component-update"),
+]
+
+
+@pytest.fixture
+def client_with():
+    """Make a client that calls the application directly, with no socket."""
+    with ExitStack() as stack:
+
+        def make(hosts=(), record=None, **limits):
+            app = create_app(limits=Limits(**PATIENT | limits), hosts=hosts, record=record)
+            return stack.enter_context(TestClient(app, base_url="http://127.0.0.1"))
+
+        yield make
+
+
+@pytest.fixture
+def client(client_with):
+    return client_with()
+
+
+@pytest.fixture(scope="module")
+def address():
+    with server.listen("127.0.0.1", 0) as listener:
+        running = server.server_for(create_app(limits=Limits(**PATIENT)))
+        thread = threading.Thread(target=running.run, args=([listener],))
+        thread.start()
+        yield server.address_of(listener)
+        running.should_exit = True
+        thread.join()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    path = shutil.which("chromium") or shutil.which("chromium-browser")
+    if path is None:
+        stop = pytest.fail if os.environ.get("CI") == "true" else pytest.skip
+        stop("the page's tests need chromium on PATH (in Debian: apt install chromium)")
+    from playwright.sync_api import expect, sync_playwright
+
+    expect.set_options(timeout=60_000)
+    with sync_playwright() as playwright:
+        chromium = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
+        yield chromium
+        chromium.close()
+
+
+@pytest.fixture
+def visit(browser, address):
+    """Open a section. Any script error, breach of the policy or outside request fails the test."""
+    troubles = []
+
+    def note_message(message):
+        if message.type == "error" and "status of 4" not in message.text:
+            troubles.append(message.text)
+
+    def note_request(request):
+        if not request.url.removeprefix("blob:").startswith(address):
+            troubles.append(request.url)
+
+    def open_page(section, **options):
+        page = stack.enter_context(browser.new_context(**options)).new_page()
+        page.set_default_timeout(60_000)
+        page.on("pageerror", troubles.append)
+        page.on("console", note_message)
+        page.on("request", note_request)
+        page.goto(f"{address}#{section}")
+        return page
+
+    with ExitStack() as stack:
+        yield open_page
+    assert troubles == []

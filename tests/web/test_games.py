@@ -1,0 +1,108 @@
+import pytest
+
+import cpmind
+from cpmind.play import codemakers
+from cpmind.play.session import Role, Setup
+from cpmind.play.stats import Record
+from cpmind.web.games import Games
+from cpmind.web.limits import Limits, Refusal
+
+
+class Table:
+    def __init__(self, client, **setup):
+        self.client, self.view = client, client.post("/api/games", json=setup).json()
+        self.path = f"/api/games/{self.view['id']}"
+
+    def move(self, name, **body):
+        return self.client.post(f"{self.path}/{name}", json=body).json()
+
+    def score(self, score, row=None):
+        self.view = self.move("score", score=score, row=row or len(self.view["rows"]) + 1)
+
+
+def test_two_secrets_with_the_same_scores_look_the_same_until_the_end(client, monkeypatch):
+    seen = {}
+    for secret in ("3456", "6543"):
+        monkeypatch.setattr(codemakers, "random_code", lambda *_, code=secret: tuple(code))
+        table = Table(client, role="break", lies=1, codemaker="honest")
+        views = [table.view, table.move("guess", code="1122"), table.move("guess", code="3333")]
+        views += [table.move("hint"), table.move("undo"), client.get(table.path).json()]
+        seen[secret] = [view | {"id": None} for view in views]
+        assert table.move("resign")["secret"] == list(secret)
+        assert "the secret is out" in table.move("undo")["error"]
+    assert seen["3456"] == seen["6543"]
+
+
+def test_a_bad_move_costs_no_turn(client):
+    table = Table(client, role="break", colors=10, repeats=False)
+    assert "repeats a symbol" in table.move("guess", code="1123")["error"]
+    assert "you guess" in table.move("score", score=[0, 0], row=1)["error"]
+    assert table.move("cheat")["status"] == "error"
+    assert client.get(table.path).json() == table.view
+
+
+def test_a_kept_code_is_found_with_its_lie_and_recorded(client_with, tmp_path):
+    record = Record(tmp_path / "games.db")
+    table = Table(client_with(record=record), role="keep", lies=1, rule="certified")
+    first = table.view["guess"]
+    table.score([4, 0])
+    while not table.view["over"]:
+        table.score(cpmind.score("3632", table.view["guess"]))
+    assert table.view["secret"] == list("3632")
+    assert len(table.view["rows"]) <= table.view["bound"] == 7
+    true = list(cpmind.score("3632", first))
+    assert table.view["lies"] == [{"row": 1, "guess": first, "given": [4, 0], "true": true}]
+    assert record.tallies()[0].spread == {len(table.view["rows"]): 1}
+
+
+def test_a_score_that_is_sent_twice_counts_once(client):
+    table = Table(client, role="keep", rule="minimax")
+    for _ in range(2):
+        table.score([1, 0], row=1)
+    assert [row["left"] for row in table.view["rows"]] == [256]
+
+
+def test_a_record_that_fails_does_not_stop_the_game(client_with, tmp_path, caplog):
+    table = Table(client_with(record=Record(tmp_path)), role="break")
+    assert len(table.move("guess", code="1122")["rows"]) == 1
+    assert "not recorded" in caplog.text
+
+
+def test_the_limits_of_a_game(client_with):
+    client = client_with(moves=1)
+    large = client.post("/api/games", json={"role": "keep", "pegs": 6, "colors": 10})
+    assert "at most 200,000 codes" in large.json()["error"]
+    table = Table(client, role="keep", rule="first")
+    table.score([0, 0])
+    assert "at most 1 move" in table.move("undo")["error"]
+    client.delete(table.path)
+    assert client.get(table.path).status_code == 404
+
+
+def test_a_full_server_drops_only_a_game_that_nobody_plays():
+    now, setup = 0, Setup(role=Role.KEEP, game=cpmind.Game(), rule="first")
+    games = Games(Limits(games=2, idle_seconds=10), None, lambda: now)
+
+    def move(name):
+        with games.visit(name) as session:
+            session.answer(1, 0)
+        return name
+
+    first, untouched = move(games.start(setup)), games.start(setup)
+    now = 5
+    second = move(games.start(setup))
+    with pytest.raises(Refusal, match="2 games are being played"):
+        games.start(setup)
+    now = 12
+    games.start(setup)
+    move(second)
+    for gone in (first, untouched):
+        with pytest.raises(Refusal, match="no longer"):
+            move(gone)
+
+
+def test_a_busy_game_refuses_a_second_move_and_holds_up_no_other():
+    games, setup = Games(Limits(), None), Setup(role=Role.BREAK, game=cpmind.Game())
+    one, other = games.start(setup), games.start(setup)
+    with games.visit(one), games.visit(other), pytest.raises(Refusal, match="still busy"):
+        games.visit(one).__enter__()

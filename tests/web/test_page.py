@@ -1,0 +1,147 @@
+"""The page in a real browser."""
+
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+import cpmind
+from cpmind.play import codemakers
+
+PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
+
+
+@pytest.fixture(autouse=True)
+def known_secret(monkeypatch):
+    """The server runs in this process."""
+    monkeypatch.setattr(codemakers, "random_code", lambda game, _: tuple("36321"[: game.pegs]))
+    monkeypatch.setattr(codemakers, "LIE_CHANCE", 1)
+
+
+def enter(page, keys, section, rows):
+    page.keyboard.type(f"{keys}\n")
+    expect(page.locator(f"#{section} .played")).to_have_count(rows)
+
+
+def answer_truly(page, secret):
+    while page.locator("#keep .asked").count():
+        exact, misplaced = cpmind.score(secret, page.locator("#keep .asked .code").text_content())
+        enter(page, f"{exact}{misplaced}", "keep", page.locator("#keep .played").count() + 1)
+
+
+def fits_the_screen(page):
+    return page.evaluate("document.documentElement.scrollWidth") <= PHONE["viewport"]["width"]
+
+
+def test_breaking_a_code_by_keyboard(visit):
+    page = visit("break")
+    expect(page.locator(".palette")).to_be_visible()
+    enter(page, "1122", "break", 1)  # the codemaker spends its lie here
+    page.keyboard.type("59\n")
+    expect(page.get_by_role("alert")).to_have_text("Fill every hole first.")
+    page.keyboard.press("Backspace")
+    enter(page, "1344", "break", 2)
+    expect(page.get_by_role("img", name="0 exact, 1 misplaced").last).to_contain_text("0A1B")
+    page.keyboard.press("u")
+    expect(page.locator(".played")).to_have_count(1)
+    page.reload()
+    expect(page.locator(".played .code")).to_have_text("1122")
+    page.keyboard.press("h")
+    hint = page.locator(".notice .code").text_content()
+    enter(page, "", "break", 2)
+    expect(page.locator(".played .code").last).to_have_text(hint)
+    expect(page.locator(".board-head .code")).to_have_text("????")
+    while not page.locator(".verdict").count():
+        enter(page, "3632", "break", page.locator(".played").count() + 1)
+    expect(page.locator(".verdict")).to_contain_text("You broke the code")
+    expect(page.locator(".board-head .code")).to_have_text("3632")
+    expect(page.locator(".flagged")).to_have_text(re.compile("^11122.*Lie truly 1A0B"))
+    with page.expect_download() as saved:
+        page.get_by_role("button", name="Save").click()
+    assert cpmind.read_board(saved.value.path()).wrong_rows("3632") == (1,)
+    page.get_by_role("button", name="Analyse").click()
+    expect(page.locator("#solve .codes")).to_have_text("3632")
+
+
+def test_trying_to_beat_the_certified_strategy(visit):
+    page = visit("keep")
+    page.get_by_role("button", name="AB game, 1 lie").click()
+    expect(page.locator(".board-name")).to_have_text("AB(4,10) with 1 lie")
+    expect(page.locator("#keep .entry")).to_be_focused()
+    enter(page, "40", "keep", 1)
+    answer_truly(page, "7095")
+    expect(page.locator(".verdict")).to_have_text(re.compile("is 7095.*within my bound of 9"))
+    expect(page.locator(".flagged .place")).to_have_text("1")
+
+
+def test_a_slip_is_found_and_mended(visit):
+    page, sent = visit("keep"), []
+    page.on("request", lambda request: sent.append(f"{request.url} {request.post_data}"))
+    settings = page.locator("#keep .side")
+    settings.get_by_label("rule").select_option("minimax")
+    settings.get_by_role("radio", name="0").check()
+    expect(page.locator(".board-name")).to_have_text("MM(4,6) with no lies")
+    enter(page, "00", "keep", 1)
+    answer_truly(page, "3632")
+    expect(page.locator(".notice")).to_contain_text(re.compile("No code fits.*Rows 1.* be true"))
+    expect(page.locator(".played").first).to_contain_text("Suspect")
+    page.get_by_label("Your code").fill("3 6 3 2")
+    expect(page.locator(".flag")).to_have_text("Lie truly 1A0B")
+    page.get_by_role("button", name="Mend row 1").click()
+    page.get_by_role("button", name="Truth: 1A0B").click()
+    expect(page.locator(".flag")).to_have_count(0)
+    answer_truly(page, "3632")
+    expect(page.locator(".verdict")).to_contain_text("Your code is 3632")
+    assert sent and not any(re.search(r"\b3\W*6\W*3\W*2\b", request) for request in sent)
+
+
+def test_a_board_is_analysed_as_it_is_edited_and_stays_text(visit):
+    page = visit("solve")
+    board, headline = page.locator("textarea"), page.locator(".verdict")
+    expect(page.locator(".flagged")).to_have_text(re.compile("^31444.*Wrong truly 0A0B"))
+    board.fill("1122: 1 black")
+    expect(headline).to_have_text("256 codes fit")
+    page.locator(".branch", has_text="0A1B").click()
+    expect(page.locator(".played")).to_have_count(2)
+    count = cpmind.solve(cpmind.parse_board(board.input_value()), count=True).count
+    expect(headline).to_have_text(f"{count} codes fit")
+    board.fill("1122 1A0B\n1344 <img src=x>\n1234 0A0B")
+    expect(page.get_by_role("alert")).to_contain_text(re.compile("Line 2.*<img"))
+    board.fill('{"game": {"symbols": ["<u>", "<hr>"]}, "clues": [[["<u>", "<u>"], 1, 0]]}')
+    expect(page.locator(".played .code")).to_have_text("<u><u>")
+    expect(page.locator("main :is(img, u, hr)")).to_have_count(0)
+
+
+def test_walking_a_strategy_and_reading_the_bounds(visit):
+    page = visit("explore")
+    expect(page.locator(".branch")).to_have_count(14)
+    rows = 0
+    while page.locator(".branch").count():
+        page.locator(".branch").first.press("Enter")
+        expect(page.locator(".played")).to_have_count(rows := rows + 1)
+    assert rows <= 7
+    expect(page.locator(".verdict")).to_have_text(f"Solved in {rows} guesses")
+    page.keyboard.press("Backspace")
+    expect(page.locator(".played")).to_have_count(rows - 1)
+    page.get_by_role("link", name="Bounds").click()
+    expect(page.get_by_role("row", name=re.compile("^Mastermind 2 9 7–10"))).to_be_visible()
+
+
+def test_a_dark_phone_plays_by_touch_and_never_scrolls_sideways(visit):
+    page = visit("break", color_scheme="dark", **PHONE)
+    page.get_by_role("radio", name="Super").tap()
+    expect(page.locator(".palette button")).to_have_count(8)
+    for symbol in "18827":
+        page.locator(".palette").get_by_role("button", name=symbol).tap()
+    page.get_by_role("button", name="Guess").tap()
+    expect(page.locator(".played .code")).to_have_text("18827")
+    ready = {"Keep": ".asked", "Solve": ".flagged", "Explore": ".branch", "Bounds": "table"}
+    assert fits_the_screen(page)
+    for name, part in ready.items():
+        page.get_by_role("link", name=name, exact=True).tap()
+        expect(page.locator(f"#{name.lower()} {part}").first).to_be_visible()
+        assert fits_the_screen(page), name
+    expect(page.locator("html")).to_have_css("color-scheme", "dark")
+    page.get_by_role("button", name="Dark theme").tap()
+    page.reload()
+    expect(page.locator("html")).to_have_css("color-scheme", "light")
