@@ -1,0 +1,134 @@
+"""Grids of instances, the ready-made suites, and the runs that they ask for."""
+
+import itertools
+import math
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+
+from cpmind.bench.instances import Contender, Instance, Limits, Run, Task, digest_of
+from cpmind.board import MAX_ROWS, Board
+from cpmind.errors import InputError
+from cpmind.game import MAX_PEGS, MAX_SYMBOLS, Ending, Feedback, Game, check_range
+from cpmind.notation.plain import format_board
+from cpmind.symbols import numbered_symbols
+
+MAX_RUNS = 100_000
+MAX_LIES = 1000
+BOARD_TASKS = (Task.ONE, Task.ALL, Task.COUNT, Task.FEWEST, Task.NONE)
+FILE_TASKS = (Task.ONE, Task.COUNT, Task.FEWEST)
+
+
+@dataclass(frozen=True, kw_only=True)
+class Grid:
+    """Every combination of these. With no `colors`, a game has as many symbols as pegs."""
+
+    tasks: Sequence[Task] = BOARD_TASKS
+    pegs: Sequence[int] = (4, 6, 8, 10, 12)
+    colors: Sequence[int] = ()
+    lies: Sequence[int] = (0,)
+    rows: Sequence[str] = ("100%",)
+    repeats: bool = True
+    feedback: str = Feedback.BLACK_WHITE
+    ending: str | None = None
+
+    def instances(self, seeds: Sequence[int]) -> Iterator[Instance]:
+        axes = (self.tasks, self.pegs, self.colors or [0], self.lies, self.rows, seeds)
+        _check_count(math.prod(map(len, axes)))
+        for task, game in itertools.product(self.tasks, self._games()):
+            if task.has_board:
+                for rows, seed in itertools.product(map(_checked_rows, self.rows), seeds):
+                    yield Instance(task, game, seed, rows)
+            elif task is Task.GAME:
+                ending = self.ending or Ending.HIT.value
+                yield from (Instance(task, game, seed, ending=ending) for seed in seeds)
+            else:  # a game is the whole question, so one seed is enough
+                yield Instance(task, game, ending=self.ending or Ending.CERTAIN.value)
+
+    def _games(self) -> Iterator[Game]:
+        for pegs in self.pegs:
+            check_range("pegs", pegs, 1, MAX_PEGS)
+            for colors, lies in itertools.product(self.colors or [pegs], self.lies):
+                check_range("lies", lies, 0, MAX_LIES)
+                yield Game(
+                    pegs=pegs,
+                    symbols=_symbols(colors),
+                    repeats=self.repeats,
+                    feedback=self.feedback,
+                    lies=lies,
+                )
+
+
+@dataclass(frozen=True)
+class Suite:
+    grids: tuple[Grid, ...]
+    seeds: int
+    seconds: float
+
+
+SUITES = {
+    "quick": Suite(
+        (
+            Grid(tasks=[Task.COUNT], pegs=[5, 7, 9], lies=[1]),
+            Grid(tasks=[Task.COUNT], pegs=[7], lies=[0, 2]),
+            Grid(tasks=[Task.ONE, Task.ALL, Task.FEWEST, Task.NONE, Task.GAME], pegs=[7], lies=[1]),
+        ),
+        seeds=1,
+        seconds=1,
+    ),
+    "boards": Suite((Grid(),), seeds=2, seconds=10),
+    "games": Suite((Grid(tasks=[Task.GAME], pegs=[4, 8, 12, 16], lies=[0, 2]),), 3, 10),
+    "strategies": Suite(
+        (Grid(tasks=[Task.EXISTS], pegs=[2, 3], colors=[3, 4], lies=[0, 1]),), 1, 10
+    ),
+}
+
+
+def file_instances(
+    name: str, board: Board, tasks: Iterable[Task], seeds: Sequence[int]
+) -> Iterator[Instance]:
+    """A seed changes only the solvers' luck here. NONE asks about the board with no lie allowed."""
+    _check_count(len(seeds))
+    for task in tasks:
+        if not task.has_board:
+            raise InputError(f"the task {task} takes a grid of games, not a board")
+        asked = board.with_lies(0) if task is Task.NONE else board
+        text = format_board(asked)
+        for seed in seeds:
+            rows = str(len(board.clues))
+            yield Instance(task, asked.game, seed, rows, None, name, digest_of(text), text)
+
+
+def runs_of(instances: Iterable[Instance], engines: Sequence[str], limits: Limits) -> list[Run]:
+    """With no `engines`, take all that can do the task. An instance's runs are side by side."""
+    contenders = {label: Contender.parse(label) for label in engines}
+    runs: list[Run] = []
+    for instance in dict.fromkeys(instances):
+        task = instance.task
+        able = [label for label, contender in contenders.items() if contender.can_do(task)]
+        if engines and not able:
+            raise InputError(f"the task {task} takes the engines {', '.join(task.engines)}, auto")
+        runs += (Run(instance, label, limits) for label in able or (*task.engines, "auto"))
+        _check_count(len(runs))
+    if idle := contenders.keys() - {run.engine for run in runs}:
+        raise InputError(f"the engine {min(idle)} can do none of these tasks")
+    return runs
+
+
+def _symbols(colors: int) -> tuple[str, ...]:
+    check_range("colors", colors, 1, MAX_SYMBOLS)
+    try:
+        return numbered_symbols(colors)
+    except InputError:  # more than there are digits and letters
+        return tuple(f"s{number}" for number in range(1, colors + 1))
+
+
+def _checked_rows(rows: str) -> str:
+    if not re.fullmatch(r"[0-9]{1,6}%?", rows) or int(rows.rstrip("%")) > MAX_ROWS:
+        raise InputError(f"rows are a number up to {MAX_ROWS:,} or a share like 90%, not {rows!r}")
+    return rows
+
+
+def _check_count(runs: int) -> None:
+    if runs > MAX_RUNS:
+        raise InputError(f"a sweep has at most {MAX_RUNS:,} runs: narrow the grid")

@@ -1,0 +1,178 @@
+"""The record of a run, and the results file: a header line, then one JSON object a run.
+
+Records are appended as they come. A later record of the same run replaces an earlier one, and a
+last line that was cut short is dropped.
+"""
+
+import csv
+import io
+import json
+import math
+import os
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, Self
+
+from cpmind.bench.instances import Instance, Limits
+from cpmind.errors import InputError
+from cpmind.files import StrPath, read_bytes, write_atomically
+
+FORMAT = 1
+KIND = "cpmind-bench"
+MAX_BYTES = 1 << 28
+
+
+class Outcome(StrEnum):
+    SOLVED = "solved"
+    TIMEOUT = "timeout"
+    MEMORY = "memory"
+    REFUSED = "refused"  # the instance is past the engine's own limit of size
+    FAILED = "failed"  # a crash, or an answer that its check rejected
+
+
+@dataclass(frozen=True, kw_only=True)
+class Record:
+    """Times are CPU seconds, but for `wall_seconds`. `loaded_mb` is the peak before the task."""
+
+    instance: Instance
+    engine: str
+    limits: Limits
+    outcome: Outcome
+    answer: str | None = None
+    reason: str | None = None
+    used: str = ""
+    board_rows: int = 0
+    load_seconds: float = 0
+    build_seconds: float = 0
+    solve_seconds: float = 0
+    check_seconds: float = 0
+    wall_seconds: float = 0
+    loaded_mb: float = 0
+    peak_mb: float = 0
+    statistics: Mapping[str, float] = field(default_factory=dict)
+    machine: Mapping[str, str] = field(default_factory=dict)
+
+    @property
+    def seconds(self) -> float:
+        """What engines are compared by. A run with no answer took for ever, and still counts."""
+        solved = self.outcome is Outcome.SOLVED
+        return self.build_seconds + self.solve_seconds if solved else math.inf
+
+    def stands_under(self, limits: Limits) -> bool:
+        """Whether another run with these limits could add nothing."""
+        if self.outcome is Outcome.TIMEOUT:
+            return self.limits.seconds >= limits.seconds
+        if self.outcome is Outcome.MEMORY:
+            return self.limits.memory >= limits.memory
+        return self.outcome is not Outcome.FAILED
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"instance": self.instance.to_json(), "limits": self.limits._asdict()}
+
+    @classmethod
+    def from_json(cls, fields: dict[str, Any]) -> Self:
+        parts = {
+            "instance": Instance.from_json(fields["instance"]),
+            "limits": Limits(**fields["limits"]),
+            "outcome": Outcome(fields["outcome"]),
+        }
+        record = cls(**fields | parts)
+        if not record._is_well_typed():
+            raise TypeError("a field has the wrong type")
+        return record
+
+    def _is_well_typed(self) -> bool:
+        instance = self.instance
+        figures = [v for name, v in vars(self).items() if name.endswith(("_seconds", "_mb"))]
+        figures += [*self.limits, *self.statistics.values(), self.board_rows, instance.seed]
+        texts = [self.engine, self.used, *self.machine.values()]
+        optional = [self.answer, self.reason, instance.rows, instance.ending, instance.file]
+        return (
+            all(isinstance(figure, int | float) and math.isfinite(figure) for figure in figures)
+            and all(isinstance(text, str) for text in texts)
+            and all(isinstance(text, str | None) for text in (*optional, instance.digest))
+        )
+
+
+Records = dict[tuple[Instance, str], Record]
+
+
+def read_results(path: StrPath) -> Records:
+    """Return the latest record of each instance and engine."""
+    header, *lines = read_bytes(path, MAX_BYTES).split(b"\n")
+    _check_header(header, path)
+    records = {}
+    for number, line in enumerate(lines, 2):
+        try:
+            record = Record.from_json(json.loads(line))
+        except (ValueError, TypeError, KeyError, AttributeError, OverflowError, RecursionError):
+            if line.strip() and number <= len(lines):
+                raise InputError(f"{path} has a line that is no record of a run", number) from None
+        else:
+            records[record.instance, record.engine] = record
+    return records
+
+
+def _check_header(line: bytes, path: StrPath) -> None:
+    try:
+        header = json.loads(line)
+    except (ValueError, RecursionError):
+        header = None
+    if not isinstance(header, dict) or header.get("kind") != KIND:
+        raise InputError(f"{path} is not a results file of cpmind bench", 1)
+    if header.get("format") != FORMAT:
+        raise InputError(f"{path} has format {header.get('format')}; this cpmind reads {FORMAT}", 1)
+
+
+class ResultsFile:
+    """The records so far, in a file that is made if there is none."""
+
+    def __init__(self, path: StrPath) -> None:
+        self._path = Path(path)
+        started = self._path.is_file() and self._path.stat().st_size > 0
+        self.records = read_results(path) if started else {}
+        if not started or not read_bytes(path, MAX_BYTES).endswith(b"\n"):
+            lines = [{"kind": KIND, "format": FORMAT}, *map(Record.to_json, self.records.values())]
+            write_atomically(path, "".join(f"{json.dumps(line)}\n" for line in lines))
+
+    def add(self, record: Record) -> None:
+        try:
+            with self._path.open("a", encoding="utf-8") as file:
+                file.write(f"{json.dumps(record.to_json())}\n")
+                file.flush()
+                os.fsync(file.fileno())
+        except OSError as error:
+            raise InputError(f"cannot write {self._path}: {error.strerror}") from error
+        self.records[record.instance, record.engine] = record
+
+
+def write_csv(records: Iterable[Record], path: StrPath) -> None:
+    """Write one row a run, with a column for each statistic that any solver gave."""
+    rows = [_flat(record) for record in records]
+    text = io.StringIO()
+    writer = csv.DictWriter(text, list(dict.fromkeys(name for row in rows for name in row)))
+    writer.writeheader()
+    writer.writerows(rows)
+    write_atomically(path, text.getvalue().encode(errors="backslashreplace"))
+
+
+def _flat(record: Record) -> dict[str, object]:
+    fields = record.to_json()
+    instance, limits = fields.pop("instance"), fields.pop("limits")
+    game, machine, statistics = (
+        instance.pop("game"),
+        fields.pop("machine"),
+        fields.pop("statistics"),
+    )
+    game["colors"] = len(game.pop("symbols"))
+    limits = {f"limit_{name}": value for name, value in limits.items()}
+    cells = instance | game | fields | limits | machine | statistics
+    return {_no_formula(name): _no_formula(cell) for name, cell in cells.items()}
+
+
+def _no_formula(cell: Any) -> Any:
+    """A spreadsheet would run text that starts like a formula."""
+    risky = isinstance(cell, str) and cell.lstrip(" ").startswith(tuple("=+-@\t\r\n"))
+    return f"'{cell}" if risky else cell

@@ -1,0 +1,116 @@
+"""The sweep: every run in a process of its own, on local or Dask workers, recorded as it ends."""
+
+import itertools
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Generator, Sequence
+from concurrent.futures import FIRST_COMPLETED, Future, wait
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Any
+
+from cpmind.bench.boards import seeded_board
+from cpmind.bench.instances import Contender, Run
+from cpmind.bench.machine import describe_machine
+from cpmind.bench.results import Outcome, Record, ResultsFile
+from cpmind.bench.settings import check_contender
+from cpmind.budget import Budget
+from cpmind.notation.plain import format_board
+from cpmind.workers import Pool, open_pool
+
+CHILD = (sys.executable, "-m", "cpmind.bench.child")
+# The child keeps its own limits. This is for one that hangs, and leaves time to compile kernels.
+_WALL_FACTOR, _WALL_SPARE_SECONDS = 20, 900
+_POLL_SECONDS = 0.2
+
+
+def sweep(
+    runs: Sequence[Run],
+    results: ResultsFile,
+    budget: Budget,
+    *,
+    workers: int = 1,
+    scheduler: str | None = None,
+) -> None:
+    """Measure these runs, and add each to the results as it ends."""
+    for label, task in dict.fromkeys((run.engine, run.instance.task) for run in runs):
+        check_contender(Contender.parse(label), task)
+    budget.report(f"0 of {len(runs):,} runs", 0)
+    with open_pool(workers, scheduler) as pool, closing(_measured(runs, pool)) as records:
+        for done, record in enumerate(records, 1):
+            results.add(record)
+            budget.report(f"{done:,} of {len(runs):,} runs: {record.instance}", done / len(runs))
+
+
+def still_to_do(runs: Sequence[Run], results: ResultsFile) -> list[Run]:
+    known = (results.records.get((run.instance, run.engine)) for run in runs)
+    pairs = zip(runs, known, strict=True)
+    return [run for run, record in pairs if record is None or not record.stands_under(run.limits)]
+
+
+def _measured(runs: Sequence[Run], pool: Pool) -> Generator[Record, None, None]:
+    """Keep each worker busy and queue nothing more, since a cluster cannot cancel a task."""
+    stop = threading.Event()
+    waiting = iter(runs)
+    running: set[Future[Record]] = set()
+    try:
+        while True:
+            for run in itertools.islice(waiting, pool.size - len(running)):
+                running.add(pool.executor.submit(measure, run, stop if pool.local else None))
+            if not running:
+                return
+            ended, running = wait(running, return_when=FIRST_COMPLETED)
+            yield from (future.result() for future in ended)
+    finally:
+        stop.set()
+
+
+def measure(run: Run, stop: threading.Event | None = None) -> Record:
+    instance, text, rows = run.instance, run.instance.text, 0
+    if text is not None:
+        rows = int(instance.rows or 0)
+    elif instance.task.has_board:
+        board = seeded_board(instance)
+        text, rows = format_board(board), len(board.clues)
+    job = {"instance": instance.to_json(), "text": text, "engine": run.engine, "limits": run.limits}
+    figures = _in_child(job, run.limits.seconds * _WALL_FACTOR + _WALL_SPARE_SECONDS, stop)
+    figures["outcome"] = Outcome(figures["outcome"])
+    return Record(**run._asdict(), **figures, board_rows=rows, machine=describe_machine())
+
+
+def _in_child(job: dict[str, Any], seconds: float, stop: threading.Event | None) -> dict[str, Any]:
+    deadline = time.monotonic() + seconds
+    with tempfile.TemporaryFile("w+") as stdin:
+        json.dump(job, stdin)
+        stdin.seek(0)
+        child = subprocess.Popen(
+            CHILD,
+            stdin=stdin,
+            stdout=subprocess.PIPE,
+            stderr=subprocess.PIPE,
+            cwd=Path(__file__).parents[2],  # so that the child imports this very cpmind
+            env=os.environ | {"OPENBLAS_NUM_THREADS": "1"},  # its idle threads use CPU time
+            errors="replace",
+        )
+    with child:
+        try:
+            while time.monotonic() < deadline and not (stop and stop.is_set()):
+                with suppress(subprocess.TimeoutExpired):
+                    return _report(*child.communicate(timeout=_POLL_SECONDS), child.returncode)
+        finally:
+            child.kill()
+    return {"outcome": Outcome.TIMEOUT, "reason": "the process did not end by itself"}
+
+
+def _report(out: str, errors: str, status: int) -> dict[str, Any]:
+    """The report is the last line, since a solver may have been told to log."""
+    with suppress(ValueError, IndexError):
+        figures: dict[str, Any] = json.loads(out.splitlines()[-1])
+        return figures
+    last = errors.strip().rpartition("\n")[2]
+    return {"outcome": Outcome.FAILED, "reason": f"the process ended with status {status}. {last}"}

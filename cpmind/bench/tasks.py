@@ -1,0 +1,178 @@
+"""Doing one task with one engine. Each returns an answer that every engine must give alike."""
+
+import itertools
+import time
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, closing, contextmanager
+from dataclasses import dataclass, field, replace
+from importlib import import_module
+
+from cpmind.bench.boards import dice_of, lie, secret_of
+from cpmind.bench.instances import Contender, Instance, Task, digest_of
+from cpmind.bench.settings import board_settings, strategy_settings
+from cpmind.board import Board
+from cpmind.budget import Budget
+from cpmind.consistent import auto
+from cpmind.consistent.engine import Engine, Settings, open_engine
+from cpmind.consistent.lies import fewest_lies, with_fewest_lies
+from cpmind.errors import InternalError, LimitReached
+from cpmind.game import Ending, Game
+from cpmind.notation.board import parse_board
+from cpmind.play.candidates import solution
+from cpmind.play.codebreakers import Codebreaker
+from cpmind.play.loop import next_guess
+from cpmind.status import Status
+from cpmind.strategy import engines as strategies
+from cpmind.strategy.decision import checked
+
+LYING_ROWS = 10  # in a whole game, the lies are among this many first answers
+_MODULES = {
+    "enum": ["enumeration"],
+    "sat": ["sat"],
+    "cpsat": ["cpsat"],
+    "auto": ["enumeration", "sat"],
+}
+_DIGEST_RANGE = 1 << 64
+
+
+@dataclass
+class Attempt:
+    """One contender on one instance. `statistics` grows as it works, so a timeout keeps it."""
+
+    instance: Instance
+    contender: Contender
+    statistics: Counter[str] = field(default_factory=Counter)
+    used: dict[str, None] = field(default_factory=dict)
+    """The engines that did the work, which is of interest for `auto`."""
+
+    def load(self) -> None:
+        """Do what is not timed: import the solver, load compiled kernels, read the board."""
+        if self.instance.task is Task.EXISTS:
+            for engine in {self.contender.engine} - {"auto"} or Task.EXISTS.engines:
+                tiny = Instance(Task.EXISTS, Game(pegs=2, symbols="12", lies=1), ending="certain")
+                Attempt(tiny, Contender(engine, {})).answer(Budget())
+            return
+        for module in _MODULES[self.contender.engine]:
+            import_module(f"cpmind.consistent.{module}")
+        if self.instance.task.has_board and self.instance.task is not Task.BUILD:
+            self._board = parse_board(self.instance.text or "")
+
+    def answer(self, budget: Budget) -> str:
+        """Raises LimitReached, InputError if the engine refuses, InternalError if it is wrong."""
+        tasks = {
+            Task.ONE: self._one,
+            Task.ALL: self._all,
+            Task.COUNT: self._count,
+            Task.FEWEST: self._fewest,
+            Task.NONE: self._one,
+            Task.BUILD: self._build,
+            Task.GAME: self._game,
+            Task.EXISTS: self._least_depth,
+        }
+        return tasks[self.instance.task](budget)
+
+    def _one(self, budget: Budget) -> str:
+        with self._engine(budget, auto.Task.FIND) as engine:
+            return self._planted(engine.find(budget) is not None, "found")
+
+    def _all(self, budget: Budget) -> str:
+        """The digest is a sum, so it depends on no order and needs no list."""
+        count = digest = 0
+        with self._engine(budget, auto.Task.LIST) as engine, closing(engine.codes(budget)) as codes:
+            for code in codes:
+                count += 1
+                digest += int(digest_of(" ".join(code)), 16)
+        return self._planted(count > 0, f"{count} codes, digest {digest % _DIGEST_RANGE:016x}")
+
+    def _count(self, budget: Budget) -> str:
+        with self._engine(budget, auto.Task.LIST) as engine:
+            count = engine.count(budget)
+        return self._planted(count > 0, f"{count} codes")
+
+    def _fewest(self, budget: Budget) -> str:
+        lies = fewest_lies(self._board, budget, self.contender.engine, self._settings())
+        return self._planted(lies is not None, f"{lies} lies")
+
+    def _build(self, budget: Budget) -> str:
+        with self._clock("build_seconds"):
+            board = parse_board(self.instance.text or "")
+        settings = replace(self._settings(), lazy_rows=False)
+        with open_engine(board, self.contender.engine, settings) as engine:
+            engine.build(budget)
+        return f"{len(board.clues)} rows"
+
+    def _game(self, budget: Budget) -> str:
+        """Play consistent guesses. Every lie is told, unless the game is over before its row."""
+        game, ending = self.instance.game, Ending(self.instance.ending or Ending.HIT)
+        secret, dice = secret_of(self.instance), dice_of(self.instance, "lies")
+        lying = dice.sample(range(max(LYING_ROWS, game.lies)), game.lies)
+        breaker = Codebreaker(
+            game,
+            rule="consistent",
+            ending=ending,
+            engine=self.contender.engine,
+            seed=self.instance.seed,
+            settings=self._settings(),
+        )
+        board = Board(game)
+        try:
+            while (found := solution(breaker.solver, board, ending, budget)) is None:
+                guess = next_guess(breaker, board, budget)
+                lies = len(board.clues) in lying and guess != secret
+                score = lie(game, secret, guess, dice) if lies else game.score(secret, guess)
+                board = board.with_clue(guess, score)
+                self.statistics.update(guesses=1, lies_told=lies)
+        finally:
+            if breaker.solver.engine is not None:
+                breaker.solver.engine.close()
+        if tuple(found) != secret:
+            raise InternalError(f"the game ended on {game.text(found)}, which is not the secret")
+        return game.text(found)
+
+    def _least_depth(self, budget: Budget) -> str:
+        """Refute each depth in turn until one has a strategy, which is checked."""
+        settings = replace(strategy_settings(self.contender), ending=self.instance.ending)
+        with ExitStack() as stack:
+            with self._clock("build_seconds"):
+                question = strategies.plan(self.instance.game, settings)
+                engine = stack.enter_context(strategies.open_engine(question, budget))
+            try:
+                for depth in itertools.count():
+                    decision = engine.decide(depth, budget)
+                    if decision.status is Status.UNKNOWN:
+                        raise LimitReached(decision.reason)
+                    if decision.status is Status.YES:
+                        break
+            finally:
+                self._record(engine.name, engine.work())
+            with self._clock("check_seconds"):
+                checked(decision, depth, budget)
+        return f"depth {depth}"
+
+    def _engine(self, budget: Budget, task: auto.Task) -> Engine:
+        name, settings = self.contender.engine, self._settings()
+        board = with_fewest_lies(self._board, budget, name, settings)
+        return open_engine(board, name, settings, task=task)
+
+    def _settings(self) -> Settings:
+        settings = board_settings(self.contender)
+        return replace(settings, seed=self.instance.seed, on_close=self._record)
+
+    def _record(self, engine: str, statistics: Mapping[str, float]) -> None:
+        self.used[engine] = None
+        self.statistics.update(statistics)
+
+    def _planted(self, found: bool, answer: str) -> str:
+        """A seeded board has its secret, so there "none" is wrong even if all engines say it."""
+        if not found and self.instance.file is None and self.instance.task is not Task.NONE:
+            raise InternalError("the engine found no code, and the secret fits the board")
+        return answer if found else "none"
+
+    @contextmanager
+    def _clock(self, name: str) -> Iterator[None]:
+        start = time.process_time()
+        try:
+            yield
+        finally:
+            self.statistics.update({name: time.process_time() - start})

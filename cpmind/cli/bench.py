@@ -1,0 +1,213 @@
+"""`cpmind bench`: the engines on the same instances, as a table, JSON, CSV and plots."""
+
+import math
+import re
+from collections.abc import Sequence
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cpmind.bench.grid import FILE_TASKS, MAX_RUNS, SUITES, Grid, Suite, file_instances, runs_of
+from cpmind.bench.instances import MEANINGS, Instance, Limits, Run, Task
+from cpmind.bench.report import auto_score, by_cell, by_engine, faults, median_seconds, misses
+from cpmind.bench.results import FORMAT, Record, ResultsFile, read_results, write_csv
+from cpmind.budget import Budget
+from cpmind.cli import options
+from cpmind.cli.bench_tables import show_report
+from cpmind.cli.boards import BoardSource
+from cpmind.cli.output import EXIT_NO, print_json, progress_display, warn
+from cpmind.errors import InputError
+from cpmind.game import Feedback, choose
+from cpmind.strategy.destinations import prepare_file, prepare_folder
+
+DEFAULT_RESULTS = "cpmind-bench.jsonl"
+_MAX_SECONDS = 10**7
+_OWN_GRID = Suite((), seeds=3, seconds=Limits().seconds)
+_TASKS_HELP = "\b\nTasks:\n" + "\n".join(f"  {task:7} {text}" for task, text in MEANINGS.items())
+
+
+def _words(context: click.Context, option: click.Parameter, given: Sequence[str]) -> list[str]:
+    return re.findall(r"[^\s,]+", ",".join(given))
+
+
+def _numbers(context: click.Context, option: click.Parameter, given: Sequence[str]) -> list[int]:
+    numbers: list[int] = []
+    for word in _words(context, option, given):
+        ends = re.fullmatch(r"([0-9]{1,4})(?:(?:-|\.\.)([0-9]{1,4}))?", word)
+        if not (ends and (span := range(int(ends[1]), int(ends[2] or ends[1]) + 1))):
+            raise click.BadParameter(f"write numbers as in 4,6,8 or 4-8, not {word!r}")
+        numbers += span
+    return numbers
+
+
+def _list_option(*names: str, text: str, read: Any = _numbers) -> Any:
+    return click.option(*names, multiple=True, callback=read, metavar="LIST", help=text)
+
+
+@click.command(epilog=_TASKS_HELP)
+@click.argument("boards", nargs=-1, metavar="[BOARD]...")
+@click.option("--suite", type=click.Choice(list(SUITES)), help="A ready grid.  [default: boards]")
+@click.option("--quick", is_flag=True, help="The suite quick, which takes under a minute.")
+@_list_option("--task", "tasks", text="See below.", read=_words)
+@_list_option("--pegs", text="As in 4,6,8 or 4-8.")
+@_list_option("--colors", text="By default, as many as pegs.")
+@_list_option("--lies", text="Lies allowed, and told.")
+@_list_option(
+    "--rows", text="Numbers, or shares of the rows that leave one code: 90%.", read=_words
+)
+@click.option("--repeats/--no-repeats", default=None, help="May the secret repeat a symbol?")
+@click.option("--feedback", type=click.Choice([kind.value for kind in Feedback]))
+@options.ending_option
+@_list_option("--engine", "engines", text="As in enum,sat,sat:redundant=no.", read=_words)
+@click.option("--seeds", type=click.IntRange(1, MAX_RUNS), metavar="N", help="Instances a cell.")
+@click.option("--seed", type=click.IntRange(0, 10**9), metavar="N", help="The first seed.")
+@click.option("--time-limit", type=float, metavar="SECONDS", help="CPU time for each run.")
+@click.option("--memory", type=click.IntRange(min=1), metavar="MB", help="Memory for each run.")
+@options.workers_option
+@options.scheduler_option
+@click.option("--results", default=DEFAULT_RESULTS, metavar="FILE", help="Append to it; resume it.")
+@click.option("--fresh", is_flag=True, help="Measure again what the results already hold.")
+@click.option("--report", is_flag=True, help="Run nothing, and show all that the results hold.")
+@click.option("--details", is_flag=True, help="Show build and solve time, memory and statistics.")
+@click.option("--csv", metavar="FILE", help="Write one row a run.")
+@click.option("--plots", metavar="DIR", help="Draw time against size and lies, and a cactus plot.")
+@options.json_option
+def command(
+    results: str,
+    report: bool,
+    details: bool,
+    csv: str | None,
+    plots: str | None,
+    as_json: bool,
+    **how: Any,
+) -> int:
+    """Compare the engines on seeded instances, or on your own boards.
+
+    Exits 1 if the engines disagree or a run fails.
+
+    \b
+    Examples:
+      cpmind bench --quick
+      cpmind bench --task count --pegs 6-10 --lies 0,2 --plots plots
+    """
+    given = {name: value for name, value in how.items() if value not in (None, [], ())}
+    given = {
+        name: value for name, value in given.items() if value or name not in ("quick", "fresh")
+    }
+    if report and given:
+        raise InputError("--report runs nothing, so it takes no boards, grid, engines or limits")
+    runs = [] if report else _runs(**given)
+    _prepare(results, csv, plots)
+    records = list(read_results(results).values()) if report else _sweep(runs, results, how)
+    found = faults(records)
+    if not as_json:
+        show_report(records, found, details=details)
+    _write(records, csv, plots)
+    if as_json:
+        print_json(_report_json(records, found))
+    return EXIT_NO if found else 0
+
+
+def _runs(
+    *,
+    boards: Sequence[str] = (),
+    suite: str | None = None,
+    quick: bool = False,
+    engines: Sequence[str] = (),
+    seeds: int | None = None,
+    seed: int = 0,
+    time_limit: float | None = None,
+    memory: int = Limits().memory,
+    **rest: Any,
+) -> list[Run]:
+    axes = {name: rest[name] for name in rest.keys() - {"workers", "scheduler", "fresh"}}
+    if "tasks" in axes:
+        axes["tasks"] = [choose(Task, name) for name in axes["tasks"]]
+    if quick + bool(suite) + bool(boards or axes) > 1:
+        raise InputError("give one of: --quick, --suite, or your own boards or grid")
+    plan = _OWN_GRID if boards or axes else SUITES["quick" if quick else suite or "boards"]
+    limits = Limits(plan.seconds if time_limit is None else time_limit, memory)
+    if not 0 < limits.seconds <= _MAX_SECONDS:
+        raise InputError(f"the time limit is above 0 and up to {_MAX_SECONDS:,} seconds")
+    every = range(seed, seed + (seeds or (1 if boards else plan.seeds)))
+    if boards:
+        return runs_of(_from_files(boards, every, **axes), engines, limits)
+    grids = plan.grids or [Grid(**axes)]
+    return runs_of((each for grid in grids for each in grid.instances(every)), engines, limits)
+
+
+def _from_files(
+    paths: Sequence[str],
+    seeds: Sequence[int],
+    tasks: Sequence[Task] = FILE_TASKS,
+    lies: Sequence[int | None] = (None,),
+    **rules: Any,
+) -> list[Instance]:
+    """As for any command, options win over a board's header."""
+    for name, value in rules.items():
+        if name in ("rows", "ending") or (isinstance(value, list) and len(value) > 1):
+            raise InputError(f"that --{name} is for a grid, and cannot go with a board")
+        rules[name] = value[0] if isinstance(value, list) else value
+    instances: list[Instance] = []
+    for path in paths:
+        for allowed in lies:
+            try:
+                board = BoardSource(options.GameOptions(**rules, lies=allowed), path).read()
+            except InputError as error:
+                raise InputError(f"{error.cause} (in {path})", error.line) from None
+            instances += file_instances(path, board, tasks, seeds)
+    return instances
+
+
+def _prepare(results: str, csv: str | None, plots: str | None) -> None:
+    """Refuse before the sweep, and not after it."""
+    if csv is not None and Path(csv).resolve() == Path(results).resolve():
+        raise InputError("--csv would overwrite the results: name another file")
+    if plots is not None and find_spec("matplotlib") is None:
+        raise InputError('plots need the plot extra: pip install ".[plot]"')
+    prepare_file(csv)
+    prepare_folder(plots)
+
+
+def _sweep(runs: Sequence[Run], path: str, how: dict[str, Any]) -> list[Record]:
+    from cpmind.bench.runner import still_to_do, sweep
+
+    results = ResultsFile(path)
+    to_do = runs if how["fresh"] else still_to_do(runs, results)
+    if done := len(runs) - len(to_do):
+        warn(f"{done:,} of {len(runs):,} runs are taken from {path}; --fresh measures them again")
+    with progress_display() as progress:
+        budget = Budget(progress=progress)
+        sweep(to_do, results, budget, workers=how["workers"] or 1, scheduler=how["scheduler"])
+    return [results.records[run.instance, run.engine] for run in runs]
+
+
+def _write(records: Sequence[Record], csv: str | None, plots: str | None) -> None:
+    if csv is not None:
+        write_csv(records, csv)
+    if plots is not None:
+        from cpmind.bench.plots import write_plots
+
+        for path in write_plots(records, plots):
+            warn(f"wrote {path}")
+
+
+def _report_json(records: Sequence[Record], found: Sequence[str]) -> dict[str, object]:
+    cells = []
+    for cell, runs in by_cell(records).items():
+        for engine, own in by_engine(runs).items():
+            median = median_seconds(own)
+            figures = {"runs": len(own), "median_seconds": median if median < math.inf else None}
+            cells.append({**cell.to_json(), "engine": engine, **figures, "misses": misses(own)})
+    return {
+        "status": "failed" if found else "ok",
+        "game": None,
+        "assumed": [],
+        "format": FORMAT,
+        "faults": found,
+        "auto": auto_score(records)._asdict(),
+        "cells": cells,
+        "runs": [record.to_json() for record in records],
+    }

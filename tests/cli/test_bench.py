@@ -1,0 +1,149 @@
+from pathlib import Path
+
+import pytest
+
+from cpmind.bench import runner
+from cpmind.bench.grid import SUITES, runs_of
+from cpmind.bench.instances import Limits
+from cpmind.bench.results import ResultsFile
+from tests.bench.records import record
+
+TINY = ("bench", "--task", "count", "--pegs", "4", "--seeds", "1", "--engine", "enum,sat")
+
+
+@pytest.fixture(autouse=True)
+def scratch(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+@pytest.fixture
+def asked(monkeypatch):
+    """The runs that a command line asks for; none is measured."""
+    runs = []
+
+    def measure(run, stop):
+        runs.append(run)
+        return record(run.engine, 1, instance=run.instance)
+
+    monkeypatch.setattr(runner, "measure", measure)
+    return runs
+
+
+def stored(*records):
+    results = ResultsFile("cpmind-bench.jsonl")
+    for each in records:
+        results.add(each)
+
+
+def test_a_sweep_gives_json_csv_and_plots(cli):
+    output = cli(*TINY, "--json", "--csv", "runs.csv", "--plots", "plots")
+    assert (output.status, output.json["status"], output.json["faults"]) == (0, "ok", [])
+    enum, sat = output.json["runs"]
+    assert enum["answer"] == sat["answer"] is not None
+    assert [cell["engine"] for cell in output.json["cells"]] == ["enum", "sat"]
+    assert len(Path("runs.csv").read_text().splitlines()) == 3
+    assert Path("plots/bench-cactus.png").exists()
+
+
+def test_a_second_sweep_measures_only_what_is_new(cli, asked):
+    cli(*TINY)
+    assert "2 of 4 runs are taken from" in cli(*TINY, "--lies", "0,1").err
+    assert [run.instance.game.lies for run in asked] == [0, 0, 1, 1]
+    cli(*TINY, "--fresh")
+    assert len(asked) == 6
+
+
+def test_a_grid_is_every_combination(cli, asked):
+    grid = ("--pegs", "2-3", "--colors", "4, 40", "--rows", "5,50%", "--seed", 7, "--seeds", 2)
+    assert cli("bench", "--task", "one", "--engine", "sat", "--no-repeats", *grid).status == 0
+    assert {(run.instance.name, run.instance.rows, run.instance.seed) for run in asked} == {
+        (f"AB({pegs},{colors})", rows, seed)
+        for pegs in (2, 3)
+        for colors in (4, 40)
+        for rows in ("5", "50%")
+        for seed in (7, 8)
+    }
+
+
+def test_each_task_gets_its_own_engines(cli, asked):
+    cli("bench", "--task", "exists,game", "--pegs", 2, "--seeds", 1)
+    assert [run.engine for run in asked] == [
+        "sat",
+        "search",
+        "auto",
+        "enum",
+        "sat",
+        "cpsat",
+        "auto",
+    ]
+
+
+def test_a_board_of_your_own_is_measured_again_once_edited(cli):
+    answers = []
+    for second in ("1122 0A0B", "1344 0A1B"):
+        Path("mine.txt").write_text(f"1122 1A0B\n{second}\n")
+        runs = cli("bench", "mine.txt", "--task", "fewest", "--engine", "enum", "--json").json[
+            "runs"
+        ]
+        answers += [run["answer"] for run in runs]
+    assert answers == ["1 lies", "0 lies"]
+
+
+def test_the_table_shows_timeouts(cli):
+    times = {"enum": ["timeout"] * 3, "sat": [1, 2, "timeout"], "auto": [1, "memory", "timeout"]}
+    stored(*(record(e, t, seed=seed) for e, own in times.items() for seed, t in enumerate(own)))
+    shown = " ".join(cli("bench", "--report").out.split())
+    assert "timeout (>10) 2.00 (1/3 timeout) no median (1/3 memory, 1/3 timeout)" in shown
+    assert "on 1 of 2 instances (50.0%)" in shown
+    assert "peak MB" in cli("bench", "--report", "--details").out
+
+
+def test_a_disagreement_fails_the_run(cli):
+    stored(record("enum", 1), record("sat", 1, answer="none\x1b[2J"))
+    output = cli("bench", "--report")
+    assert output.status == 1
+    assert "the engines disagree" in output.out
+    assert "\x1b" not in output.out
+    assert cli("bench", "--report", "--json").json["status"] == "failed"
+
+
+def test_quick_cannot_use_a_minute_of_solving():
+    suite = SUITES["quick"]
+    instances = (each for grid in suite.grids for each in grid.instances(range(suite.seeds)))
+    assert 0 < len(runs_of(instances, [], Limits())) * suite.seconds <= 40
+
+
+@pytest.mark.parametrize(
+    ("args", "cause"),
+    [
+        ("--task dance", "task must be one of"),
+        ("--pegs four", "4,6,8"),
+        ("--pegs 8-4", "4,6,8"),
+        ("--pegs 0", "pegs must be"),
+        ("--pegs 5 --colors 4 --no-repeats", "need 5 symbols"),
+        ("--rows many", "rows are a number"),
+        ("--pegs 1-128 --colors 1-128 --lies 0-99", "at most 100,000 runs"),
+        ("--engine abacus", "an engine is one of"),
+        ("--engine sat:redundant", "as in sat:redundant=no"),
+        ("--engine sat:redundent=no", "redundent"),
+        ("--engine sat,search", "search can do none"),
+        ("--task exists --engine enum", "takes the engines sat, search"),
+        ("--time-limit nan", "time limit"),
+        ("--time-limit 0", "time limit"),
+        ("--quick --pegs 4", "give one of"),
+        ("--report --quick", "runs nothing"),
+        ("--report", "cannot read"),
+        ("--csv cpmind-bench.jsonl", "overwrite"),
+        ("--csv nowhere/runs.csv", "cannot write"),
+        ("--results board.txt", "not a results file"),
+        ("board.txt --task game", "takes a grid"),
+        ("board.txt --rows 5", "is for a grid"),
+        ("board.txt --pegs 5", "(in board.txt)"),
+        ("missing.txt", "cannot read"),
+    ],
+)
+def test_bad_usage_is_refused_before_any_run(cli, asked, args, cause):
+    Path("board.txt").write_text("1122 1A0B\n")
+    output = cli("bench", *args.split())
+    assert (output.status, asked) == (2, [])
+    assert cause in output.err
