@@ -9,13 +9,11 @@ from cpmind.budget import Budget
 from cpmind.cli import deciding
 from cpmind.cli.main import EXIT_INTERRUPTED
 from cpmind.cli.options import GameOptions, game_options, json_option, time_limit_option
-from cpmind.cli.output import answer_json, exit_status, print_json, progress_display, say, warn
+from cpmind.cli.output import answer_json, exit_status, print_json, say
 from cpmind.status import Status
 
 if TYPE_CHECKING:
-    from cpmind.strategy.bounds import Bounds, Narrowing
-
-_QUIET_SECONDS = 2.0
+    from cpmind.strategy.bounds import Bounds
 
 
 @click.command("bounds", cls=deciding.TechniquesCommand)
@@ -47,23 +45,15 @@ def command(
     from cpmind.strategy.engines import Settings, plan
 
     question = plan(rules.build(), Settings(**options, certify=certificates is not None))
-    with progress_display() as progress:
+    with deciding.progress_shown() as progress:
         narrowing = Narrowing(question, certificates, Budget.of(time_limit, progress))
         try:
-            _run(narrowing, log=progress is None)
+            narrowing.run()
             best, status = narrowing.best, exit_status(narrowing.best.status)
         except KeyboardInterrupt:
             best, status = replace(narrowing.best, reason="interrupted"), EXIT_INTERRUPTED
     (_print_json if as_json else _show)(best, certificates is not None)
     return status
-
-
-def _run(narrowing: "Narrowing", *, log: bool) -> None:
-    """With no terminal to show progress on, a long run logs each new bound."""
-    for _ in narrowing.steps():
-        best = narrowing.best
-        if log and best.status is Status.UNKNOWN and sum(best.seconds) > _QUIET_SECONDS:
-            warn(f"{sum(best.seconds):.0f} s: {best.range}")
 
 
 def _print_json(best: "Bounds", saving: bool) -> None:

@@ -1,12 +1,15 @@
 """What `exists` and `bounds` share: the options of the engines, and words for their answers."""
 
 import functools
-from collections.abc import Mapping, Sequence
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
+from cpmind.budget import Progress, ProgressCallback
 from cpmind.cli.options import (
     Command,
     ending_option,
@@ -14,6 +17,7 @@ from cpmind.cli.options import (
     seed_option,
     workers_option,
 )
+from cpmind.cli.output import progress_display, warn
 from cpmind.game import Ending, Game
 from cpmind.strategy.sat.options import TECHNIQUES as SAT_TECHNIQUES
 from cpmind.strategy.search.options import TECHNIQUES as SEARCH_TECHNIQUES
@@ -22,6 +26,7 @@ if TYPE_CHECKING:
     from cpmind.strategy.exists import Seconds
 
 NO_SAT_CERTIFICATE = 'a SAT "no" has no certificate'
+FIRST_LOG, LONGEST_SILENCE = 2.0, 60.0  # seconds
 
 _ENGINE_OPTIONS = (
     ending_option,
@@ -64,6 +69,22 @@ class TechniquesCommand(click.Command):
         for engine, techniques in (("SAT", SAT_TECHNIQUES), ("the search", SEARCH_TECHNIQUES)):
             with formatter.section(f"Techniques of {engine}"):
                 formatter.write_dl(list(techniques.items()))
+
+
+@contextmanager
+def progress_shown() -> Iterator[ProgressCallback]:
+    """On a terminal, a live line. Elsewhere a log on stderr, whose lines come ever more slowly."""
+    started, due = time.monotonic(), FIRST_LOG
+
+    def log(progress: Progress) -> None:
+        nonlocal due
+        if (elapsed := time.monotonic() - started) >= due:
+            due = elapsed + min(due, LONGEST_SILENCE)
+            share = "" if progress.done is None else f", {progress.done:.0%} done"
+            warn(f"{elapsed:.0f} s: {progress.message}{share}")
+
+    with progress_display() as display:
+        yield display or log
 
 
 def title(game: Game, ending: Ending, static: bool) -> str:

@@ -7,7 +7,7 @@ import click
 from cpmind.cli import deciding
 from cpmind.cli.main import EXIT_INTERRUPTED
 from cpmind.cli.options import GameOptions, game_options, json_option, time_limit_option
-from cpmind.cli.output import answer_json, exit_status, print_json, progress_display, say
+from cpmind.cli.output import answer_json, exit_status, print_json, say
 from cpmind.status import Status
 
 if TYPE_CHECKING:
@@ -50,13 +50,14 @@ def command(
     listed = [guess for text in guesses for guess in split_guesses(game, text)] if guesses else None
     wanted = False if certificate is None else certificate
     try:
-        with progress_display() as progress:
+        with deciding.progress_shown() as progress:
             answer = exists(game, guesses=listed, certificate=wanted, progress=progress, **options)
     except KeyboardInterrupt:
         ending = options["ending"] or ("identify" if options["static"] else "certain")
-        facts = {"ending": ending, "static": options["static"], "evidence": None}
+        facts = {"ending": ending, "evidence": None, "reason": "interrupted"}
+        facts |= {name: options[name] for name in ("static", "depth", "engine")}
         if as_json:
-            print_json(answer_json(Status.UNKNOWN, game) | facts | {"reason": "interrupted"})
+            print_json(answer_json(Status.UNKNOWN, game) | facts)
         else:
             say("unknown: interrupted")
         return EXIT_INTERRUPTED

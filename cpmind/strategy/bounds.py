@@ -90,8 +90,7 @@ def bounds(
     folder = None if isinstance(certificates, bool) else certificates
     narrowing = Narrowing(plan(game, settings), folder, Budget.of(time_limit, progress))
     try:
-        for _ in narrowing.steps():
-            pass
+        narrowing.run()
     except KeyboardInterrupt as interrupt:
         interrupt.add_note(f"The bounds so far: {narrowing.best.range} guesses.")
         raise
@@ -111,22 +110,26 @@ class Narrowing:
         self._budget = budget
         self._schedule = Schedule(margin=10 * (1 + game.lies) if static else 3 + game.lies)
         self._engines: list[Decider] = []
+        self._obstacles: dict[int, str] = {}  # why the engine gave up on a depth
         folders = [Path(path) for path in (folder, question.settings.proof) if path is not None]
         self._older_files = {path for each in folders for path in each.iterdir()}
 
-    def steps(self) -> Iterator[Finding]:
-        """Do the work, and yield each finding once `best` includes it."""
+    def run(self) -> None:
         try:
             with ExitStack() as stack:
                 opened = (open_engine(each, self._budget) for each in self._plans())
                 self._engines = [stack.enter_context(engine) for engine in opened]
-                while (attempt := self._schedule.next()) is not None:
-                    self._budget.check()
-                    if (finding := self._timed(attempt)) is not None:
-                        self._record(finding)
-                        yield finding
+                self._narrow()
         except LIMITS as limit:
             self.best = replace(self.best, reason=limit_words(limit))
+
+    def _narrow(self) -> None:
+        while (attempt := self._schedule.next()) is not None:
+            self._budget.check()
+            if (finding := self._timed(attempt)) is not None:
+                self._record(finding)
+        if self.best.status is Status.UNKNOWN:
+            self.best = replace(self.best, reason=self._obstacles[self.best.lower])
 
     def _plans(self) -> Iterator[Plan]:
         """Yield the upper side's plan, then the lower side's if it differs: a k refutes nothing."""
@@ -173,8 +176,7 @@ class Narrowing:
             if self.best.lower <= 2 and depth == self.best.lower:
                 raise  # the game itself is too large
             self._schedule.refused, reason = depth, str(refusal)
-        if depth == self.best.lower:
-            self.best = replace(self.best, reason=f"at depth {depth}, {reason}")
+        self._obstacles[depth] = f"at depth {depth}, {reason}"
         return None
 
     def _labelled(self, depth: int) -> ProgressCallback | None:
@@ -187,7 +189,7 @@ class Narrowing:
         before = self.best
         best = (_lowered if finding.status is Status.YES else _raised)(before, finding)
         if best.lower == best.upper:
-            best = replace(best, status=Status.OK, reason=None)
+            best = replace(best, status=Status.OK)
         self.best = self._saved(best)
         self._schedule.lower, self._schedule.upper = best.lower, best.upper
         kept = {*self._older_files, *self.best.certificates, *self.best.proof_files}

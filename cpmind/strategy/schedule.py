@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 FIRST_SLICE = 1.0  # seconds
+HEAD_START = 1.0  # of the lower side, which often reaches the value with no help
 _MOST_MARGINS = 4  # with no strategy yet, the upper side looks this far above the lower bound
 
 
@@ -42,8 +43,7 @@ class Schedule:
     upper: int | None = None
     refused: float = math.inf  # the lowest depth that is past the engine's limits of size
     below: Side = field(default_factory=Side)
-    # The lower side has a head start: it often reaches the value, and then nothing else is needed.
-    above: Side = field(default_factory=lambda: Side(spent=FIRST_SLICE))
+    above: Side = field(default_factory=lambda: Side(spent=HEAD_START))
 
     def next(self) -> Attempt | None:
         """Return None once the bounds meet, or the engine has given up on both sides."""

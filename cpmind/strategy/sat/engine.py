@@ -126,9 +126,7 @@ class SatEngine:
             try:
                 play = self._winning_model(encoding, solver, split, budget)
             finally:
-                counts = solver.statistics()
-                self._work.update(clauses=counts["clauses"], conflicts=counts["conflicts"])
-        self._work["formulas"] += 1
+                self._work.update(work_of(solver))
         return encoding.loss if play is None else self._store(play)
 
     def _winning_model(
@@ -195,6 +193,11 @@ class SatEngine:
         held = (len(self._won) + 2 * len(self._lost)) * (self._space.size + _MEMO_ENTRY_BYTES)
         if held > size.clause_limit(self._options.memory) * size.BYTES_PER_CLAUSE:
             raise LimitReached(f"the solved positions outgrew the memory limit{ADVICE}")
+
+
+def work_of(solver: SatSolver) -> dict[str, int]:
+    counts = solver.statistics()
+    return {"formulas": 1, "clauses": counts["clauses"], "conflicts": counts["conflicts"]}
 
 
 def _hardness(play: Play) -> tuple[int, float]:

@@ -15,6 +15,7 @@ from cpmind.satsolver import SatSolver
 from cpmind.status import Status
 from cpmind.strategy.decision import Decision, TooLarge
 from cpmind.strategy.sat import size
+from cpmind.strategy.sat.engine import work_of
 from cpmind.strategy.sat.options import SatOptions
 from cpmind.strategy.sat.proof import Part, header, proof_name, refute
 from cpmind.strategy.sat.static_formula import ListFormula
@@ -42,7 +43,7 @@ class StaticEngine:
     def work(self) -> dict[str, int]:
         work = self._closed.copy()
         for _, solver in self._open.values():
-            work.update(_work_of(solver))
+            work.update(work_of(solver))
         return dict(work)
 
     def decide(self, depth: int, budget: Budget) -> Decision:
@@ -94,16 +95,11 @@ class StaticEngine:
 
     def _close(self, depth: int) -> None:
         with self._open.pop(depth)[1] as solver:
-            self._closed.update(_work_of(solver))
+            self._closed.update(work_of(solver))
 
     def _yes(self, guesses: list[int], depth: int) -> Decision:
         strategy = StaticStrategy(tuple(map(self._space.code, sorted(guesses))))
         return Decision(Status.YES, Certificate(self._space.game, Ending.IDENTIFY, depth, strategy))
-
-
-def _work_of(solver: SatSolver) -> dict[str, int]:
-    counts = solver.statistics()
-    return {"formulas": 1, "clauses": counts["clauses"], "conflicts": counts["conflicts"]}
 
 
 def _formula(space: Space, depth: int, options: SatOptions) -> ListFormula:

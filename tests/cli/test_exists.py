@@ -1,0 +1,86 @@
+import pytest
+
+GAME = ("--pegs", 2, "--colors", 3, "--lies", 1)  # takes 6
+
+
+def test_yes_as_json(cli, tmp_path):
+    path = tmp_path / "six.cert"
+    result = cli("exists", *GAME, "--depth", 6, "--certificate", path, "--json")
+    expected = {"status": "yes", "engine": "search", "evidence": "certificate", "assumed": []}
+    expected |= {"ending": "certain", "static": False, "certificate": str(path), "worst": 6}
+    assert result.status == 0
+    assert expected.items() <= result.json.items()
+    assert result.json["seconds"].keys() == {"solve", "check"}
+    assert cli("verify", path).status == 0
+
+
+@pytest.mark.parametrize(
+    ("options", "words"),
+    [
+        (("--engine", "search"), "the checker accepted the refutation"),
+        (("--engine", "sat"), "unchecked, the solver's word alone"),
+        ((), "a DRAT proof, checked by dratify"),
+    ],
+)
+def test_no_says_what_stands_behind_it(cli, options, words):
+    result = cli("exists", *GAME, "--depth", 5, *options)
+    assert result.status == 1
+    assert (
+        "no: 5 guesses do not always suffice for MM(2,3) with 1 lie, ending certain" in result.out
+    )
+    assert words in result.out
+
+
+def test_a_sat_no_says_why_it_wrote_no_certificate(cli, tmp_path):
+    question = ("exists", *GAME, "--depth", 5, "--engine", "sat", "--certificate", tmp_path / "a")
+    assert 'a SAT "no" has no certificate' in cli(*question).out
+    answer = cli(*question, "--json").json
+    assert answer["certificate"] is None and answer["note"].startswith("No file was written")
+    assert not list(tmp_path.iterdir())
+
+
+def test_proof_files_are_listed(cli, tmp_path):
+    answer = cli("exists", *GAME, "--depth", 5, "--proof", tmp_path, "--json").json
+    assert answer["evidence"] == "drat"
+    assert sorted(answer["proof_files"]) == sorted(map(str, tmp_path.iterdir())) != []
+
+
+def test_a_static_yes_gives_guesses_that_check(cli):
+    guesses = cli("exists", *GAME, "--static", "--depth", 5, "--json").json["guesses"]
+    words = ["".join(guess) for guess in guesses]
+    assert cli("exists", *GAME, "--static", "--guesses", " ".join(words)).status == 0
+    shorter = cli("exists", *GAME, "--static", "--guesses", " ".join(words[1:]), "--json")
+    assert (shorter.status, len(shorter.json["confused"])) == (1, 2)
+
+
+def test_a_time_limit_exits_3(cli):
+    result = cli("exists", *GAME, "--depth", 6, "--time-limit", 0, "--json")
+    assert (result.status, result.json["status"], result.json["evidence"]) == (3, "unknown", None)
+
+
+def test_ctrl_c_is_unknown(cli, monkeypatch):
+    def interrupt(*_):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr("cpmind.strategy.sat.engine.SatEngine.decide", interrupt)
+    result = cli("exists", *GAME, "--depth", 6, "--json")
+    assert (result.status, result.json["status"], result.json["depth"]) == (130, "unknown", 6)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        (),
+        ("--depth", -1),
+        ("--depth", 6, "--engine", "sat", "--checkpoint", "work"),
+        ("--depth", 6, "--static", "--ending", "certain"),
+        ("--depth", 6, "--without", "luck"),
+    ],
+)
+def test_bad_usage_exits_2(cli, options):
+    result = cli("exists", *GAME, *options, "--json")
+    assert (result.status, result.json["status"]) == (2, "error")
+
+
+def test_help_lists_the_techniques_of_both_engines(cli):
+    assert {"cubes", "clustering"} <= set(cli("exists", "--help").out.split())

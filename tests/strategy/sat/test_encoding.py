@@ -1,0 +1,102 @@
+"""The formula of any position, and not only of the start, against brute force."""
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from cpmind import Status
+from cpmind.budget import Budget
+from cpmind.satsolver import SatSolver
+from cpmind.strategy.sat.encoding import Encoding, Loss
+from cpmind.strategy.sat.export import strategy_cnf
+from cpmind.strategy.sat.options import TECHNIQUES, SatOptions
+from cpmind.strategy.sat.size import Shape
+from cpmind.strategy.space import OUT, space_of
+from tests import brute
+from tests.brute import small_game
+
+GAMES = [
+    small_game(1, 4, lies=2),
+    small_game(2, 2, lies=2),
+    small_game(2, 3, lies=2),
+    small_game(2, 3, repeats=False, lies=2),
+    small_game(3, 2, feedback="black", lies=2),
+]
+CLAUSE_LEMMAS = ["symmetry", "pair", "translation", "pigeonhole"]
+
+
+@st.composite
+def positions(draw, game):
+    codes = draw(st.lists(st.integers(0, game.size - 1), min_size=2, max_size=5, unique=True))
+    position = np.full(game.size, OUT, np.int8)
+    position[codes] = [draw(st.sampled_from([0, 0, 0, 1, 1, 2])) for _ in codes]
+    return position
+
+
+def wins(game, position, rounds, hit):
+    held = frozenset(
+        (code, spare)
+        for code, spare in zip(game.codes(), position.tolist(), strict=True)
+        if spare != OUT
+    )
+    return brute.wins(game, held, rounds + hit, "hit" if hit else "identify")
+
+
+def has_model(cnf):
+    with SatSolver(cnf) as solver:
+        return solver.solve(Budget()) is Status.YES
+
+
+def whole(game, position, rounds, hit, without=()):
+    options = SatOptions(without=frozenset(without))
+    encoding = Encoding(space_of(game), position, rounds, hit=hit, options=options)
+    encoding.expand_all(Budget())
+    return encoding
+
+
+@settings(max_examples=300)
+@given(st.data(), st.sampled_from(GAMES), st.integers(0, 3), st.booleans())
+def test_a_formula_has_a_model_exactly_when_its_position_is_won(data, game, rounds, hit):
+    position = data.draw(positions(game))
+    without = data.draw(st.sets(st.sampled_from(CLAUSE_LEMMAS)))
+    encoding = whole(game, position, rounds, hit, without)
+    assert has_model(encoding.cnf) == wins(game, position, rounds, hit)
+
+
+@settings(max_examples=100)
+@given(st.data(), st.sampled_from(GAMES), st.integers(1, 3), st.booleans())
+def test_forbidding_lost_positions_keeps_a_strategy(data, game, rounds, hit):
+    position = data.draw(positions(game))
+    encoding = whole(game, position, rounds, hit)
+    for guess in range(game.size):
+        answer = data.draw(st.integers(0, space_of(game).win - 1))
+        part = space_of(game).after(position, guess, answer, hit=hit)
+        for smaller in (part, np.maximum(part - 1, OUT)):
+            lost = [left for left in range(rounds) if not wins(game, smaller, left, hit)]
+            if lost:
+                encoding.forbid(Loss(smaller, max(lost)))
+    assert has_model(encoding.cnf) == wins(game, position, rounds, hit)
+
+
+@pytest.mark.parametrize(
+    ("without", "hit", "excluded"),
+    [((), False, True), ((), True, False), (TECHNIQUES, False, False)],
+)
+def test_a_loss_is_lifted_by_a_lie_only_where_lemma_3_is_used(without, hit, excluded):
+    space = space_of(small_game(1, 3, lies=1))
+    options = SatOptions(without=frozenset({*without, "pair", "pigeonhole"}))
+    encoding = Encoding(space, space.start(), 3, hit=hit, options=options)
+    encoding.forbid(Loss(space.start() - 1, 1))
+    assert has_model(encoding.cnf) != excluded
+
+
+@pytest.mark.parametrize(
+    ("game", "depth"),
+    [(small_game(2, 4, lies=1), 4), (small_game(3, 3), 3), (small_game(3, 2, feedback="black"), 5)],
+    ids=str,
+)
+def test_the_estimate_of_size_is_a_little_above_the_truth(game, depth):
+    cnf, _ = strategy_cnf(game, depth=depth)
+    estimate = Shape.of(game, hit=False).tree(depth - 1)
+    assert len(cnf.clauses) <= estimate <= 2 * len(cnf.clauses)

@@ -1,0 +1,112 @@
+"""What --proof writes: checked again from the files, and whole or absent."""
+
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+import dratify
+import pytest
+
+import cpmind
+from cpmind import Status
+from cpmind.budget import Budget
+from cpmind.cnf import Cnf
+from cpmind.errors import InternalError, LimitReached
+from cpmind.strategy.sat import proof
+from tests import brute
+from tests.brute import small_game
+
+FORMATS = Path(__file__).parents[2] / "data" / "formats"
+SPLIT = {"game": small_game(2, 3, repeats=False, lies=2), "depth": 8}
+QUESTIONS = [
+    SPLIT,
+    {"game": small_game(2, 3, lies=1), "depth": 4, "ending": "hit"},
+    {"game": small_game(2, 2, lies=1), "depth": 4, "without": "all"},
+    {"game": small_game(2, 3, lies=1), "depth": 5, "without": "cubes"},
+    {"game": small_game(2, 2), "depth": 0},
+    {"game": small_game(2, 2, lies=1), "depth": 5, "static": True},
+    {"game": small_game(3, 3), "depth": 1, "static": True},
+]
+
+
+def pairs_of(answer):
+    return list(zip(answer.proof_files[::2], answer.proof_files[1::2], strict=True))
+
+
+def accepted(formula, steps):
+    return dratify.check_proof(dratify.parse_dimacs(formula.read_text()), steps.read_text()).ok
+
+
+@pytest.mark.parametrize("question", QUESTIONS, ids=str)
+def test_the_files_hold_a_checked_refutation(question, tmp_path):
+    answer = cpmind.exists(**question, proof=tmp_path / "proofs")
+    assert (answer.status, answer.evidence, answer.certificate) == (Status.NO, "drat", None)
+    assert sorted((tmp_path / "proofs").iterdir()) == sorted(answer.proof_files)
+    assert answer.proof_files[0].name.endswith(f"more-than-{question['depth']}.cnf")
+    assert all(accepted(*pair) for pair in pairs_of(answer))
+
+
+@pytest.mark.skipif(shutil.which("drat-trim") is None, reason="drat-trim is not installed")
+@pytest.mark.parametrize("question", QUESTIONS, ids=str)
+def test_drat_trim_accepts_the_files(question, tmp_path):
+    for pair in pairs_of(cpmind.exists(**question, proof=tmp_path)):
+        run = subprocess.run(["drat-trim", *pair], capture_output=True, text=True, check=True)
+        assert "s VERIFIED" in run.stdout
+
+
+def test_each_part_that_is_relied_on_is_written_and_true(tmp_path):
+    game = SPLIT["game"]
+    formulas = [path for path, _ in pairs_of(cpmind.exists(**SPLIT, proof=tmp_path))]
+    relied_on = {
+        name for path in formulas for name in re.findall("relies on: (.*)", path.read_text())
+    }
+    assert relied_on == {path.name for path in formulas[1:]} != set()
+    for path in formulas[1:]:
+        rounds, listed = re.search(
+            r"in (\d+) rounds\n.*spare lies: (.*)", path.read_text()
+        ).groups()
+        position = frozenset(
+            (tuple(code), int(spare)) for code, spare in re.findall(r"(\d+):(\d+)", listed)
+        )
+        assert not brute.wins(game, position, int(rounds), "identify")
+
+
+def test_a_yes_writes_no_proof(tmp_path):
+    answer = cpmind.exists(small_game(2, 2), depth=3, proof=tmp_path)
+    assert (answer.status, answer.proof_files, list(tmp_path.iterdir())) == (Status.YES, (), [])
+
+
+def test_a_proof_that_is_cut_short_changes_no_file(tmp_path):
+    for path in cpmind.exists(**SPLIT, proof=tmp_path).proof_files:
+        path.write_text("older")
+
+    def stop_at_the_third(progress):
+        if progress.message.startswith("checking proof 3 "):
+            raise LimitReached("the time limit was reached")
+
+    answer = cpmind.exists(**SPLIT, proof=tmp_path, progress=stop_at_the_third)
+    assert answer.status is Status.UNKNOWN
+    assert answer.reason.endswith("while the answer was being checked")
+    assert {path.read_text() for path in tmp_path.iterdir()} == {"older"}
+
+
+def test_a_false_proof_is_rejected():
+    cnf = Cnf()
+    cnf.add(cnf.variable(), cnf.variable())
+    with pytest.raises(InternalError, match="dratify rejected"):
+        proof.check_drat(cnf, "0\n", Budget())
+
+
+def test_a_formula_with_a_model_is_never_refuted():
+    cnf = Cnf()
+    cnf.add(cnf.variable())
+    with pytest.raises(InternalError, match="has a model"):
+        proof.refute([proof.Part("true", cnf, [])], None, Budget())
+
+
+def test_format_1_is_still_what_is_written(tmp_path):
+    stored = FORMATS / "strategy-formula-1.cnf", FORMATS / "strategy-formula-1.drat"
+    answer = cpmind.exists(small_game(1, 2, lies=1), depth=3, without="all", proof=tmp_path)
+    assert answer.proof_files[0].read_text() == stored[0].read_text()
+    assert accepted(*stored)
