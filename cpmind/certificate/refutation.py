@@ -52,7 +52,7 @@ def check_refutation(certificate: Certificate, budget: Budget) -> str | None:
         return None  # the secret has yet to be played
     rules = rules_of(certificate.game)
     replies = len(refutation.reply_targets)
-    effort = Effort(budget, replies * (20 + rules.size // 8))
+    effort = Effort(budget, replies * (20 + rules.size // 8) + rules.size**2 // 1000)
     depth = certificate.depth - (ending is Ending.CERTAIN)  # certain takes one more than identify
     start = _Place(np.arange(rules.size, dtype=np.uint16), rules.start(), depth, ())
     try:
@@ -159,6 +159,7 @@ class _Checker:
         """Return `truths[candidate, guess]`."""
         if self.rules.size <= MAX_TABLE_CODES:
             return self.rules.table.take(codes, axis=0)
+        self.effort.hold(0, len(codes) * self.rules.size // 8)
         truths = np.empty((len(codes), self.rules.size), np.uint8)
         for row, code in zip(truths, codes.tolist(), strict=True):
             self.effort.spend(self.rules.size)

@@ -1,12 +1,18 @@
 """How the game-tree kernels are compiled. Importing this loads numba, which is slow."""
 
 import hashlib
-from collections.abc import Callable
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from numba.core import event
+
+from cpmind.budget import Budget
+from cpmind.errors import LimitReached
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -57,3 +63,29 @@ def recursive_routine(function: _Function) -> _Function:
 def intrinsic(typer: Callable[..., Any]) -> Callable[..., Any]:
     """Define an operation in LLVM's own terms. `typer` returns its signature and its code."""
     return cast(Callable[..., Any], numba.extending.intrinsic(typer))
+
+
+@contextmanager
+def compiling_within(budget: Budget) -> Iterator[None]:
+    """Let a compilation in this thread show progress, and stop at the deadline."""
+    install: Any = event.install_listener
+    with install("numba:run_pass", _Watch(budget)):
+        yield
+
+
+class _Watch(event.Listener):
+    def __init__(self, budget: Budget) -> None:
+        self._budget, self._thread = budget, threading.get_ident()
+
+    def on_start(self, _: object) -> None:
+        if threading.get_ident() != self._thread:
+            return
+        if self._budget.expired:
+            raise LimitReached(
+                "the time limit was reached while the search was being compiled, "
+                "which is needed once: allow the first run a minute"
+            )
+        self._budget.report("compiling the search, which is needed once")
+
+    def on_end(self, _: object) -> None:
+        pass

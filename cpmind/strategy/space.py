@@ -20,10 +20,7 @@ class Space:
     def __init__(self, game: Game) -> None:
         self.game = game
         self.size = game.size
-        number = {symbol: index for index, symbol in enumerate(game.symbols)}
-        self.codes: NDArray[np.uint8] = np.array(
-            [[number[symbol] for symbol in code] for code in game.codes()], np.uint8
-        )
+        self.codes = _all_codes(game)
 
     def code(self, index: int) -> Code:
         return tuple(self.game.symbols[symbol] for symbol in self.codes[index])
@@ -106,6 +103,16 @@ class Space:
         if self.game.feedback is Feedback.BLACK:
             return Score(raw)
         return Score(*divmod(raw, self.game.pegs + 1))
+
+
+def _all_codes(game: Game) -> NDArray[np.uint8]:
+    codes = np.zeros((1, 0), np.uint8)
+    for _ in range(game.pegs):
+        allowed = np.ones((len(codes), len(game.symbols)), bool)
+        allowed[np.arange(len(codes))[:, None], codes] = game.repeats
+        prefixes, symbols = np.nonzero(allowed)
+        codes = np.column_stack([codes[prefixes], symbols.astype(np.uint8)])
+    return codes
 
 
 @lru_cache(maxsize=4)

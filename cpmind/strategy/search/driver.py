@@ -14,10 +14,11 @@ from cpmind.certificate.build import StrategyBuilder
 from cpmind.certificate.model import Certificate, Reason, Refutation, Strategy
 from cpmind.errors import LimitReached
 from cpmind.game import Ending, Game
+from cpmind.strategy import jit
 from cpmind.strategy.search.checkpoint import Checkpoint, open_checkpoint
 from cpmind.strategy.search.graph import Joint, as_refutation, as_strategy, first_guess
 from cpmind.strategy.search.options import DEFAULT_MEMORY, MAX_DEPTH, SearchOptions, check_fits
-from cpmind.strategy.search.solver import Solver, run_task
+from cpmind.strategy.search.solver import Solver, load_kernels, run_task
 from cpmind.strategy.search.task import Outcome, Question, Result, Setup, Task
 from cpmind.strategy.search.top import Goal, Top
 from cpmind.strategy.space import OUT, Position, space_of
@@ -140,7 +141,10 @@ def _quota(goal: Goal) -> int:
 
 
 @contextmanager
-def open_search(game: Game, ending: Ending, options: SearchOptions) -> Iterator[Search]:
+def open_search(
+    game: Game, ending: Ending, options: SearchOptions, budget: Budget | None = None
+) -> Iterator[Search]:
+    """`budget` is for compiling the kernels, where that has not been done before."""
     check_fits(game)
     with ExitStack() as stack:
         pool = stack.enter_context(open_pool(options.workers, options.scheduler))
@@ -149,4 +153,6 @@ def open_search(game: Game, ending: Ending, options: SearchOptions) -> Iterator[
         checkpoint = None
         if options.checkpoint is not None:
             checkpoint = stack.enter_context(open_checkpoint(options.checkpoint, setup))
+        with jit.compiling_within(budget or Budget()):
+            load_kernels()
         yield Search(setup, ending, options.k, pool, checkpoint)

@@ -12,6 +12,7 @@ from cpmind.strategy.search import lanes
 from cpmind.strategy.search.lanes import WIDTH, Lanes
 from cpmind.strategy.search.position import group
 from cpmind.strategy.search.ppbfb import MAX_COUNT, count, set_limits, sieve
+from cpmind.strategy.search.rings import add_ring_loads, find_rings, note_shared_answers, splitting
 from cpmind.strategy.search.state import SLOTS, State, Table
 
 NO_GUESS = -1
@@ -62,6 +63,7 @@ def _scan(s: State, table: Table, depth: int) -> None:
     """Rank more blocks of guesses: the first time until one is fair, the second time all."""
     group(s, depth)
     set_limits(s, depth)
+    find_rings(s, depth)
     load, floor = load_of(s, depth), 0.0
     weights, unit = s.guide[depth - 1], 1 / load  # so that no cube leaves a float32's range
     for spare in range(s.levels):
@@ -72,7 +74,7 @@ def _scan(s: State, table: Table, depth: int) -> None:
     fair = np.float32(min(FAIR * unit, 1e9) ** 3).view(np.int32)
     best = SPENT
     while s.scanned[depth] < s.blocks:
-        best = min(best, _rank_block(s, table, depth, floor))
+        best = min(best, _rank_block(s, table, depth, floor, unit))
         s.scanned[depth] += 1
         # The larger a position, the more a better guess saves below it.
         if hasty and best <= fair and s.scanned[depth] >= s.sizes[depth] * PATIENCE:
@@ -89,17 +91,19 @@ def _set_relief(s: State, depth: int, unit: float) -> None:
 
 
 @routine
-def _rank_block(s: State, table: Table, depth: int, floor: float) -> int:
+def _rank_block(s: State, table: Table, depth: int, floor: float, unit: float) -> int:
     turn = s.scanned[depth]
     block, start = _block(s, depth, turn), depth * SLOTS + turn * WIDTH
     alive = s.root_lanes[block] if depth == s.root_depth else s.real_lanes[block]
+    if s.k:
+        alive = splitting(s, table, block, alive)
     if alive and s.preprocessing:
         alive = sieve(s, table, block, alive)
     best = SPENT
     s.work += 4
     if alive:
         s.work += s.sizes[depth]
-        costs = _costs(s, table, block, floor) if s.preprocessing else lanes.floats_of(0)
+        costs = _costs(s, table, block, floor, unit) if s.preprocessing else lanes.floats_of(0)
         lanes.store(s.ranks, start, costs)
         for lane in range(WIDTH):
             rank = s.ranks[start + lane] & -WIDTH | lane
@@ -110,11 +114,12 @@ def _rank_block(s: State, table: Table, depth: int, floor: float) -> int:
 
 
 @routine
-def _costs(s: State, table: Table, block: int, floor: float) -> Lanes:
+def _costs(s: State, table: Table, block: int, floor: float, unit: float) -> Lanes:
     floors = lanes.add(lanes.floats_of(floor), lanes.load_floats(s.relief, block * WIDTH))
     costs = lanes.floats_of(0)
+    note_shared_answers(s, table, block)
     for answer in range(s.answers - s.hit):
-        loads = floors
+        loads = add_ring_loads(s, floors, answer, unit)
         for spare in range(s.levels):
             first, end = s.firsts[spare], s.firsts[spare + 1]
             while first < end:

@@ -98,6 +98,16 @@ def count_equal(_: Any, counts: Any, a: Any, b: Any) -> Any:
     return _BYTES(_BYTES, _BYTES, _BYTES), emit
 
 
+@intrinsic
+def agreed(_: Any, a: Any, b: Any) -> Any:
+    """Return the byte that a and b share in each lane, or 255 where they differ."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        return builder.or_(args[0], builder.sext(builder.icmp_unsigned("!=", *args), args[0].type))
+
+    return _BYTES(_BYTES, _BYTES), emit
+
+
 def _comparison(relation: str) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.bitcast(builder.icmp_unsigned(relation, *args), ir.IntType(WIDTH))

@@ -23,6 +23,7 @@ TECHNIQUES = {
     "symmetry": "lemma 5: try one guess of each class",
     "memo": "remember the positions already decided",
     "clustering": "KWB tries one of the guesses whose parts have the same sizes",
+    "rings": "KWB splits up three codes that no guess tells apart, before it is too late",
     "fair-guess": "take the first fair guess in an easy position",
 }
 

@@ -1,15 +1,16 @@
 """One worker: sets up the kernels' state for a question, and runs them."""
 
 import threading
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import cast
 
 import numpy as np
 
 from cpmind.game import Game
 from cpmind.strategy.search import heap, scales, tree
-from cpmind.strategy.search.graph import take_graph
+from cpmind.strategy.search.graph import as_strategy, take_graph
 from cpmind.strategy.search.lanes import WIDTH
+from cpmind.strategy.search.rings import rings_of
 from cpmind.strategy.search.state import LEVELS, Array, State, Table, new_state
 from cpmind.strategy.search.task import Outcome, Question, Result, Setup, Task
 from cpmind.strategy.space import OUT, space_of
@@ -28,6 +29,19 @@ def run_task(task: Task) -> Result:
         _mine.solver, _mine.setup = Solver(task.setup), task.setup
     solver: Solver = _mine.solver
     return solver.run(task)
+
+
+@cache
+def load_kernels() -> None:
+    """Run every kernel once, so that none is compiled in a worker, where nothing can stop it."""
+    setup = Setup(Game(pegs=1, symbols="123"), False, frozenset(), memory=1)
+    solver = Solver(setup)
+    question = Question.of(solver.space.start(), 2)
+    solver.ranked_guesses(question, 0)
+    solver.parts(question, 0, 0)
+    plan = solver.run(Task(setup, question, 0, quota=1000)).evidence
+    assert plan is not None
+    as_strategy(plan, solver.space.answers)
 
 
 class Solver:
@@ -50,6 +64,10 @@ class Solver:
         for name in SWITCHES:
             setattr(s, name.replace("-", "_"), setup.uses(name))
         s.translation = setup.uses("translation") and not setup.hit
+        rings = rings_of(self.space)
+        s.rings = setup.uses("rings") and not setup.hit and len(rings) > 0
+        s.ring_mates[: len(rings)] = rings[:, 1:]
+        s.ring_starts[: s.codes + 1] = np.searchsorted(rings[:, 0], np.arange(s.codes + 1))
         self._heap = np.empty(0, np.int32)
 
     def run(self, task: Task) -> Result:

@@ -19,6 +19,8 @@ DEPTHS = MAX_DEPTH + 1
 LEVELS = MAX_LIES + 1
 ANSWERS = 128
 SCALES = 2 * LEVELS
+SLACKS = 4
+RINGS = 8192  # listed for each slack
 BLOCKS = MAX_CODES // WIDTH
 SLOTS = MAX_CODES + 5 * WIDTH  # rows a power of two apart would fight over one cache line
 
@@ -43,6 +45,8 @@ class State:
     common: Annotated[Array, np.uint8, ANSWERS]  # the answers, commonest first, so the win is last
     real_lanes: Annotated[Array, np.int64, BLOCKS]
     scales: Annotated[Array, np.float64, (ANSWERS + 1, DEPTHS, SCALES, LEVELS + 1)]
+    ring_starts: Annotated[Array, np.int32, SLOTS]  # of the rings whose least code is this one
+    ring_mates: Annotated[Array, np.int32, (8 * MAX_CODES, 2)]  # their other two codes
     guide: Annotated[Array, np.float64, (DEPTHS, LEVELS + 1)]
 
     # The techniques that are on.
@@ -53,6 +57,7 @@ class State:
     preprocessing: int
     memo: int
     clustering: int
+    rings: int
     fair_guess: int
 
     # The task.
@@ -96,6 +101,10 @@ class State:
     limits: Annotated[Array, np.int64, LEVELS]
     gains: Annotated[Array, np.float32, LEVELS]
     relief: Annotated[Array, np.float32, SLOTS]
+    lives: Annotated[Array, np.uint8, SLOTS]  # spare + 1 by code, and all 0 between uses
+    tight: Annotated[Array, np.int32, (SLACKS, RINGS, 3)]  # the rows of the rings, by slack
+    tight_counts: Annotated[Array, np.int64, SLACKS]
+    shared: Annotated[Array, np.uint8, SLACKS * RINGS * WIDTH]
 
 
 def _field(name: str, hint: Any) -> tuple[Any, ...]:

@@ -120,7 +120,7 @@ def decide(state: Array, table: Table, heap: Heap) -> int:
 
 @kernel
 def ranked_guesses(state: Array, table: Table) -> list[tuple[int, int]]:
-    """Return the cost and the number of each guess that the sieve leaves at the root, best first."""
+    """Return the cost and number of each guess that the sieve leaves at the root, best first."""
     s = state[0]
     s.scanned[s.root_depth] = 0
     ranked = []

@@ -1,0 +1,101 @@
+"""The kernels that steer KWB clear of rings, in games without repeats.
+
+No guess tells apart three codes that are the rotations of three pegs, like 0123, 0231 and 0312.
+Such a ring, with a, b and c spare lies, needs a + b + c + 2 guesses. Its slack is how many it has
+beyond those, and a guess that gives all three one answer uses up one. Refutations
+never rest on this: it only helps to choose guesses.
+"""
+
+from itertools import combinations
+
+import numpy as np
+
+from cpmind.strategy.jit import routine
+from cpmind.strategy.search import lanes
+from cpmind.strategy.search.lanes import WIDTH, Lanes
+from cpmind.strategy.search.ppbfb import MAX_COUNT
+from cpmind.strategy.search.state import RINGS, SLACKS, Array, State, Table
+from cpmind.strategy.space import Space
+
+SPLIT = 255  # see lanes.agreed
+RING_LOAD = 0.15  # what a ring with no slack adds to a part's load; each slack scales it again
+
+
+def rings_of(space: Space) -> Array:
+    """Return every ring as three codes, the least first, in rising order of that one."""
+    rings = [np.empty((0, 3), np.intp)]
+    for places in [] if space.game.repeats else combinations(range(space.game.pegs), 3):
+        turned = space.codes.copy()
+        turned[:, places] = np.roll(turned[:, places], 1, axis=1)
+        turn = space.indices(turned)
+        rings.append(np.column_stack([np.arange(space.size), turn, turn[turn]]))
+    joined = np.concatenate(rings)
+    joined = joined[joined.argmin(axis=1) == 0]
+    return joined[np.argsort(joined[:, 0], kind="stable")]
+
+
+@routine
+def find_rings(s: State, depth: int) -> None:
+    """List the position's rings of little slack in `tight`."""
+    for slack in range(SLACKS):
+        s.tight_counts[slack] = 0
+    size = s.sizes[depth] * s.rings
+    for i in range(size):
+        s.lives[s.candidates[depth, i] >> 8] = s.candidates[depth, i] & 255
+    for i in range(size):
+        a = s.candidates[depth, i] >> 8
+        for ring in range(s.ring_starts[a], s.ring_starts[a + 1]):
+            b, c = s.ring_mates[ring, 0], s.ring_mates[ring, 1]
+            if s.lives[b] * s.lives[c] == 0:
+                continue
+            slack = max(depth + 1 - s.lives[a] - s.lives[b] - s.lives[c], 0)
+            if slack < SLACKS and s.tight_counts[slack] < RINGS:
+                rows = s.tight[slack, s.tight_counts[slack]]
+                rows[0], rows[1], rows[2] = a * WIDTH, b * WIDTH, c * WIDTH
+                s.tight_counts[slack] += 1
+    for i in range(size):
+        s.lives[s.candidates[depth, i] >> 8] = 0
+    s.work += size
+
+
+@routine
+def _shared_answers(s: State, table: Table, block: int, slack: int, ring: int) -> Lanes:
+    """Return the answer that each guess of a block gets from all of a ring, or else SPLIT."""
+    start, rows = block * s.codes * WIDTH, s.tight[slack, ring]
+    answers = lanes.load(table, start + rows[0])
+    answers = lanes.agreed(answers, lanes.load(table, start + rows[1]))
+    return lanes.agreed(answers, lanes.load(table, start + rows[2]))
+
+
+@routine
+def splitting(s: State, table: Table, block: int, alive: int) -> int:
+    """Keep the guesses that split every ring that has no slack."""
+    for ring in range(s.tight_counts[0]):
+        alive &= lanes.equal(_shared_answers(s, table, block, 0, ring), lanes.bytes_of(SPLIT))
+        if not alive:
+            break
+    return alive
+
+
+@routine
+def note_shared_answers(s: State, table: Table, block: int) -> None:
+    """Score the rings once for a block, since `add_ring_loads` reads them for every answer."""
+    for slack in range(1, SLACKS):
+        for ring in range(s.tight_counts[slack]):
+            answers = _shared_answers(s, table, block, slack, ring)
+            lanes.store(s.shared, (slack * RINGS + ring) * WIDTH, answers)
+
+
+@routine
+def add_ring_loads(s: State, loads: Lanes, answer: int, unit: float) -> Lanes:
+    """Add to a part's load for each ring that it holds whole."""
+    wanted, weight = lanes.bytes_of(answer), RING_LOAD
+    for slack in range(1, SLACKS):
+        for first in range(0, s.tight_counts[slack], MAX_COUNT):
+            counts = lanes.bytes_of(0)
+            for ring in range(first, min(first + MAX_COUNT, s.tight_counts[slack])):
+                shared = lanes.load(s.shared, (slack * RINGS + ring) * WIDTH)
+                counts = lanes.count_equal(counts, shared, wanted)
+            loads = lanes.add_scaled(loads, counts, lanes.floats_of(weight * unit))
+        weight *= RING_LOAD
+    return loads
