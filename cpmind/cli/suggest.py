@@ -16,7 +16,7 @@ from cpmind.cli.options import (
     workers_option,
 )
 from cpmind.cli.output import answer_json, exit_status, print_json, progress_display, say
-from cpmind.game import Game, game_to_json
+from cpmind.game import Ending, Game, game_to_json
 from cpmind.notation.plain import format_score
 from cpmind.play.rules import RULES
 from cpmind.status import Status
@@ -135,7 +135,9 @@ def _show(board: Board, answer: "Suggestion") -> None:
 
 def _no_code(answer: "Suggestion") -> str:
     if "lies" in answer.assumed:
-        return "No code fits, however many rows are wrong: see what is trusted, fixed or forbidden."
+        wins = "called a win, " if answer.ending is Ending.HIT else ""
+        see = f"see what is {wins}trusted, fixed or forbidden"
+        return f"No code fits, however many rows are wrong: {see}."
     return f"No code fits with {_allowed(answer.game)}. `cpmind explain` names the rows to look at."
 
 

@@ -1,7 +1,7 @@
 """The names of the rules and of the codemakers. Standard library only, so `--help` is quick."""
 
 RULES = {
-    "auto": "a shipped certificate while the board follows it, else squares, else a sample",
+    "auto": "a shipped certificate or squares; in a large game, among a sample",
     "certified": "follows a certificate",
     "consistent": "any consistent code, from a solver, at any size",
     "first": "the first consistent code",

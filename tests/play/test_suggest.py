@@ -2,6 +2,7 @@ import random
 from collections import Counter
 from dataclasses import replace
 from importlib import import_module
+from unittest import mock
 
 import pytest
 from hypothesis import given, settings
@@ -31,9 +32,8 @@ def longest_game(board, ending, **how):
     return longest
 
 
-@pytest.fixture
-def no_playout(monkeypatch):
-    monkeypatch.setattr(import_module("cpmind.play.suggest"), "PROOF_WORK", 0)
+def proof_work(scores):
+    return mock.patch.object(import_module("cpmind.play.suggest"), "PROOF_WORK", scores)
 
 
 @pytest.fixture
@@ -76,24 +76,36 @@ def test_the_parts_are_what_each_answer_leaves(board, ending, rule):
 
 
 @pytest.mark.parametrize("ending", Ending)
-@pytest.mark.parametrize("rule", ["auto", "certified"])
-@pytest.mark.parametrize("rows", ["", "11 0A0B", "12 0A2B\n33 1A0B", "1_ 1A0B\n23 0A?B\n23 0A1B"])
-@pytest.mark.usefixtures("no_playout")
-def test_a_certificate_is_joined_from_any_board(ship, ending, rule, rows):
+@pytest.mark.parametrize("rows", ["11 0A0B", "12 0A2B\n33 1A0B", "1_ 1A0B\n23 0A?B\n23 0A1B"])
+def test_a_joined_certificate_holds_against_every_score(ship, ending, rows):
     board = parse_board(f"pegs: 2\nsymbols: 123\nlies: 1\n{rows}")
     ship(board.game, ending)
-    answer = suggest(board, rule=rule, ending=ending)
+    with proof_work(0):
+        answer = suggest(board, rule="certified", ending=ending)
+        longest = longest_game(board, ending, rule="certified")
     assert answer.proof == "certificate"
-    assert longest_game(board, ending, rule=rule) <= answer.guarantee
-    assert answer.guarantee <= brute.value(board.game, ending)
+    assert longest <= answer.guarantee <= brute.value(board.game, ending)
 
 
 @pytest.mark.parametrize("ending", Ending)
-@pytest.mark.parametrize("sides", [{}, {"forbid": ((1, "1"),)}, {"trust": (1,)}])
-def test_a_guarantee_holds_as_the_default_rule_changes_its_means(ship, ending, sides):
-    board = replace(Board(small_game(2, 3, lies=1)).with_clue("32", Score(0, 1)), **sides)
-    ship(board.game, ending)
-    assert longest_game(board, ending) <= suggest(board, ending=ending).guarantee
+def test_any_answer_lowers_the_guarantee_whatever_proves_it(ship, ending):
+    ship(game := small_game(2, 3, lies=1), ending)
+
+    @given(
+        oracle.boards(st.just(game), most_rows=4),
+        st.sampled_from([(), ((1, "1"),), ((2, "2"), (1, "3"))]),
+        st.sampled_from(["auto", "certified"]),
+        st.sampled_from([0, 400_000, 10**9]),
+    )
+    @settings(max_examples=60)
+    def check(board, forbid, rule, work):
+        with proof_work(work):
+            answer = suggest(board := replace(board, forbid=forbid), rule=rule, ending=ending)
+            if answer.guess and not answer.solved:
+                for longer in oracle.boards_after(board, answer.guess, ending):
+                    assert suggest(longer, rule=rule, ending=ending).guarantee < answer.guarantee
+
+    check()
 
 
 @pytest.mark.parametrize(("name", "lies"), [("mastermind", 1), ("mastermind", 2), ("ab", 1)])
