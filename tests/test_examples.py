@@ -4,11 +4,13 @@ from pathlib import Path
 import pytest
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
-SECRETS = {
-    "ab.txt": ("7019", []),
-    "lock.txt": ("395", []),
-    "mis-scored.txt": ("3632", [3]),
-    "number-mind.txt": ("4640261571849533", []),
+# The number of codes, and one of them with its wrong rows.
+ANSWERS = {
+    "ab.txt": (1, "7019", []),
+    "eight-digits.txt": (32, "18724467", [2]),
+    "lock.txt": (1, "395", []),
+    "mis-scored.txt": (1, "3632", [3]),
+    "number-mind.txt": (1, "4640261571849533", []),
 }
 OUTPUTS = {
     "demo.py": "1444  0A1B  lie[3] = 1  <- should be 0A0B",
@@ -18,9 +20,11 @@ OUTPUTS = {
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.txt")), ids=lambda path: path.name)
-def test_each_board_has_one_code(cli, path):
-    secret, wrong = SECRETS[path.name]
-    assert cli("solve", path, "--json").json["codes"] == [{"code": [*secret], "wrong_rows": wrong}]
+def test_each_board_gives_its_secret(cli, path):
+    count, secret, wrong = ANSWERS[path.name]
+    codes = cli("solve", path, "--all", "--json").json["codes"]
+    assert len(codes) == count
+    assert {"code": [*secret], "wrong_rows": wrong} in codes
 
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)

@@ -5,7 +5,7 @@ import signal
 import dratify
 import pytest
 
-from cpmind import LimitReached, Status
+from cpmind import LimitReached, Status, satsolver
 from cpmind.budget import Budget
 from cpmind.cnf import Cnf
 from cpmind.errors import InternalError
@@ -85,3 +85,14 @@ def test_a_closed_solver_refuses_work():
     solver.close()
     with pytest.raises(InternalError):
         solver.solve(Budget())
+
+
+def test_a_slice_is_shorter_where_conflicts_cost_more(monkeypatch):
+    def slices(propagations):
+        monkeypatch.setattr(satsolver, "_SLICE_PROPAGATIONS", propagations)
+        checks = []
+        monkeypatch.setattr(Budget, "check", lambda budget: checks.append(budget))
+        assert SatSolver(pigeonhole(6)).solve(Budget()) is Status.NO
+        return len(checks)
+
+    assert slices(200) > 4 * slices(10**6)

@@ -76,13 +76,14 @@ def test_a_time_limit_exits_3(cli):
 @pytest.mark.parametrize(
     ("name", "scores"),
     [
-        ("swapped", ("3,1", "0,4", "4,0")),
-        ("second-is-total", ("1,4", "4,4", "0,4")),
-        ("first-is-total", ("4,1", "4,4", "4,0")),
+        ("swapped", ("3,1", "0,4", "4,0", "0,0")),
+        ("second-is-total", ("1,4", "4,4", "0,4", "0,0")),
+        ("first-is-total", ("4,1", "4,4", "4,0", "0,0")),
     ],
 )
 def test_the_option_of_another_rule_does_explain_the_board(cli, name, scores):
-    rows = [f"--clue={g} {s}" for g, s in zip(("1342", "1234", "4321"), scores, strict=True)]
+    guesses = ("1342", "1234", "4321", "5566")
+    rows = [f"--clue={guess} {score}" for guess, score in zip(guesses, scores, strict=True)]
     rules = cli("explain", *rows, "--json").json["other_rules"]
     option = next(rule["option"] for rule in rules if rule["name"] == name)
     assert option in cli("explain", *rows).out
