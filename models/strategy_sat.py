@@ -53,7 +53,10 @@ class Question:
         rounds = self.depth - (self.ending != "identify")
         start = [[alive("root", c, s)] for s in self.spares(rounds) for c in self.codes]
         yield "(1) root: every code is a candidate, with every lie to spare", start
-        yield from self.below("root", rounds) if rounds >= 0 else [("no guess, no win", [[]])]
+        if rounds < 0:
+            yield "the secret cannot be played with no guess", [[]]
+        else:
+            yield from self.below("root", rounds)
 
     def spares(self, rounds: int) -> range:
         return range(min(self.lies, rounds) + 1)

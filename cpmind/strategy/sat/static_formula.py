@@ -65,7 +65,8 @@ class ListFormula:
         """Lemma 4. Any guess may go first, so the others must tell its largest part apart."""
         space, lies = self._space, self._space.game.lies
         parts = [np.bincount(row) for row in space.table]
-        rule = Pigeonhole(max(map(np.count_nonzero, parts)), hit=False, translation=False)
+        answers = int(max(map(np.count_nonzero, parts)))  # numpy's powers would overflow
+        rule = Pigeonhole(answers, hit=False, translation=False)
         if space.size > capacity(rule, self._depth, lies):
             self.cnf.add()
         most = capacity(rule, max(self._depth - 1, 0), lies)

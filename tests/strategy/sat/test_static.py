@@ -67,6 +67,12 @@ def test_each_technique_agrees_with_brute_force(game):
     assert {value(game, without=without) for without in choices} == {shortest(game)}
 
 
+def test_counting_does_not_overflow_on_a_long_list():
+    game = small_game(2, 3, lies=3)
+    answers = [cpmind.exists(game, static=True, depth=depth) for depth in range(26, 46)]
+    assert {answer.status for answer in answers} == {Status.YES}
+
+
 def test_confused_pairs_are_those_of_the_definition():
     game = small_game(4, 3, lies=1)  # more codes than one batch
     codes, guesses = list(game.codes()), [1, 17, 17, 40, 66]
