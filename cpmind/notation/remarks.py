@@ -102,7 +102,7 @@ class Sieve:
         if self._has_count(text) or self._holds_guess(text) or self._ends_in_score(text):
             return True
         if not self.rows:
-            return not self._stated or bool(re.search(r"\d{3}", text))
+            return True
         if line.number > self.rows[-1].line.number:
             asks = text.endswith("?") and not re.search(r"\d\d", text)
             return not asks and bool(_ABOUT_THE_SECRET.search(text))
@@ -123,6 +123,7 @@ class Sieve:
     def _starts_with_guess(self, line: Line) -> bool:
         return any(
             self._resembles(words[: self.pegs])
+            or (self._letters and _in_capitals(words[0], self.pegs) and len(line.text.split()) > 1)
             or (not is_word(words[0]) and self._resembles(characters(words[0])))
             for words in filter(None, self._cutter.first_words(line))
         )
@@ -173,6 +174,10 @@ class Sieve:
         english = word.isascii() and not self._letters and not any(map(str.isdecimal, symbols))
         near = abs(len(symbols) - self.pegs) <= 1 and not english
         return not word.startswith("#") and (near or self._resembles(symbols))
+
+
+def _in_capitals(word: str, letters: int) -> bool:
+    return len(word) == letters and word.isupper()
 
 
 def _is_small_number(name: str) -> bool:

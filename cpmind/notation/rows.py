@@ -23,6 +23,10 @@ MOST_REMARKS = 100
 _VOTERS = 40
 _LONGEST_SCORE = 24  # in words; it bounds the places where a line of unknown layout is tried
 _LONGEST_ANSWER = 150  # in characters, of a score on a line of its own
+# Merits of a cut. Only their order matters much.
+_LONE_ZERO = 0.995
+_UNMARKED = 0.99
+_UNUSUAL = 0.6
 _POOR = 0.4
 _UNSCORED = 0.1
 _PADDING = """ \t"'"""
@@ -30,7 +34,7 @@ _NO_SCORE_ALONE = re.compile(
     r"(?!.{0,14}\d:\d\d)(?:\d{3}|\d+\W+\d)"
 )  # unless it is a date and time
 _JOINING_DASH = re.compile(r"^-(?=\w)|^\s+-(?=[^\W\d]{3})")
-_PUNCTUATION = """,;:|/()[]{}"'<>=+-~!?.*"""
+_PUNCTUATION = """,;:|/()[]{}"'<>=+-~!?.*#"""
 _SHADES = ("light", "dark", "pale")
 _SHADE = re.compile(rf"\b({'|'.join(_SHADES)})[ -](?={'|'.join(COLOURS)})", re.I)
 _PEG_GAPS = frozenset(("", ",", ";", "-", "|", "/", "][", ")("))
@@ -161,6 +165,9 @@ class RowCutter:
     def _bare_guess(self, line: Line) -> _Start | None:
         """Return the line without its labels, if it is a guess with no score."""
         for start in reversed(list(self._starts(line))):
+            said = self.grammar.read(start.text, MAX_PEGS) if start.speaker else None
+            if said and said.form is Form.PAIR:
+                return None  # in "RGB: 0 1", the name is the guess
             if guess := self.guess(start.text):
                 digits = all(len(symbol) == 1 and symbol.isdecimal() for symbol in guess)
                 return start if (digits and not start.numbered) or not self.misfit(line) else None
@@ -268,8 +275,8 @@ class RowCutter:
                     continue
                 if reading.form is Form.EMPTY and _is_score_of_label(guess, start):
                     continue
-                merit *= self._fit(reading, layout.pegs, gap, tail)
-                distinct = len(guess[0] if gap else guess) > 2
+                merit *= self._fit(reading, guess, gap, tail)
+                distinct = not guess[0].isdecimal() or len(guess[0] if gap else guess) > 2
                 row = Row(line, guess, score, start.speaker)
                 yield _Cut(row, reading.form, merit, number, distinct)
 
@@ -304,18 +311,19 @@ class RowCutter:
         prose = any(map(_is_no_name, names))
         return 0 if prose or len(words) == 1 else 0.8
 
-    def _fit(self, reading: Reading, pegs: int, gap: str, tail: str) -> float:
+    def _fit(self, reading: Reading, guess: Code, gap: str, tail: str) -> float:
         """Rate a score low if it is more likely to be something else, such as pegs."""
         if reading.form is Form.EMPTY:
             return 1  # rated by _merit, which sees the other rows
         unmarked = bool(gap and re.match(re.escape(gap) + r"\w", tail))  # the gaps go on alike
-        impossible = sum(half or 0 for half in reading.score) > pegs
+        impossible = sum(half or 0 for half in reading.score) > len(guess)
         if unmarked and reading.form is Form.PAIR and (impossible or _fenced(gap, tail)):
             return _UNSCORED / 2
-        if unmarked and reading.form is Form.NUMBER and not self.grammar.black:
-            return _UNSCORED
-        unusual = reading.form is (Form.PAIR if self.grammar.black else Form.NUMBER)
-        return (0.6 if unusual or impossible else 1) * (0.99 if unmarked else 1)
+        if reading.form is Form.NUMBER and not self.grammar.black:
+            half_a_pair = gap and guess[-1].isdecimal() and (unmarked or tail[0] == "-")
+            return _UNSCORED if half_a_pair else _UNUSUAL if reading.doubt else _LONE_ZERO
+        unusual = impossible or (reading.form is Form.PAIR and self.grammar.black)
+        return (_UNUSUAL if unusual else 1) * (_UNMARKED if unmarked else 1)
 
 
 def is_word(text: str) -> bool:
@@ -350,7 +358,7 @@ def _merit(layout: Layout, cuts: list[_Cut]) -> float:
     if layout.pegs == 1 and len(cuts) == 1:
         return _POOR  # more likely a legend, such as "white, black"
     marks = any(cut.form in (Form.MARKS, Form.SIGNS) for cut in cuts)
-    empty = 0.99 if marks else _UNSCORED  # among marks, no mark is a score like any other
+    empty = _UNMARKED if marks else _UNSCORED  # among marks, no mark is a score like any other
     return round(sum(cut.merit * (empty if cut.form is Form.EMPTY else 1) for cut in cuts), 6)
 
 

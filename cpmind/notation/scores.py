@@ -52,7 +52,9 @@ _SIGNED = re.compile(r"(?:[+-] ?\d{1,6}[\s,/]*){1,2}|(?:\d{1,6}[+-][\s,/]*){1,2}
 _NEGATIVE = re.compile(r"(?:^|[:=,] ?|[a-z] )-\d|-$")
 _ARTICLE = re.compile(r"(?:^|(?<=and )|(?<=, ))a(?= (?:bull|cow|black|white)\b)")
 _BRACKETS = re.compile(r"""[()\[\]"]|(?<!\w)'|'(?!\w)""")
-_LEAD = re.compile(rf"(?:[\s:;,|=>~]|-+>|(?:-+|\.+)\s+(?=[\w?])|(?:{vocabulary.SCORE_LABELS})\b)*")
+_LEAD = re.compile(
+    rf"(?:[\s:;,|=>~]|-+>|(?:-+|\.+)\s+(?=[\w?]|[+-]\d)|(?:{vocabulary.SCORE_LABELS})\b)*"
+)
 
 
 class Grammar:

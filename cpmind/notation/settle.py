@@ -12,6 +12,10 @@ from cpmind.notation.vocabulary import OPPOSITE, Meaning
 
 _DASH_FIRST = re.compile(r"-\s+(?=\S)")
 _NUMBER = re.compile(r"\d+")
+_DASH = (
+    "may be nothing right (write 0A0B), a misplaced peg for each dash (give --scores=-=misplaced)"
+    " or not known (write ?)"
+)
 _SIGNS = (Form.SIGNS, Form.DASHES)
 
 
@@ -23,9 +27,8 @@ class Scores:
         self._grammar = grammar
         self._pegs = pegs
         # A dash that starts every score only parts it from the guess.
-        self._dashed = all(
-            _DASH_FIRST.match(text) for row in rows if (text := bare(row.score)) and text != "-"
-        )
+        written = [row.score.lstrip(" \t:;,|") for row in rows if bare(row.score) not in ("", "-")]
+        self._dashed = bool(written) and all(map(_DASH_FIRST.match, written))
         readings = list(map(self._read, rows))
         self.forms = {reading.form for reading in readings}
         self._letters = {meaning for reading in readings for meaning in reading.letters}
@@ -81,6 +84,8 @@ class Scores:
             rest = bare(text)[dash.end() :]
             if self._dashed or (len(rest) > 1 and " " not in rest):
                 reading = self._grammar.read(rest, self._pegs)
+        elif reading and self._dashed and bare(text) == "-":
+            reading = reading._replace(doubt=_DASH)  # it may be the dash before no marks
         if reading is None:
             raise InputError(f"{quoted(text.strip())} is not a score such as 1A0B", row.line.number)
         return reading
@@ -148,10 +153,7 @@ class Scores:
         only_dashes = self.forms <= {Form.DASHES, Form.EMPTY, Form.UNKNOWN, Form.NUMBER}
         if only_dashes and not self._dashed and self._runs_of_dashes:
             return reading
-        return reading._replace(
-            doubt="may be nothing right (write 0A0B), a misplaced peg for each dash"
-            " (give --scores=-=misplaced) or not known (write ?)"
-        )
+        return reading._replace(doubt=_DASH)
 
     def _lone_b(self, reading: Reading) -> Reading:
         count = reading.score.misplaced

@@ -106,7 +106,9 @@ def _numbered(names: list[str]) -> list[int]:
     """Return the columns "peg 1", "peg 2" ... in the order of their numbers."""
     pegs = sorted((int(peg[1]), i) for i, name in enumerate(names) if (peg := _PEG.fullmatch(name)))
     in_turn = all(b - a == 1 for (a, _), (b, _) in pairwise(pegs))
-    return [i for _, i in pegs] if len(pegs) > 1 and in_turn and pegs[0][0] <= 1 else []
+    stems = {names[i].rstrip("0123456789 #") for _, i in pegs}
+    alike = len(pegs) > 1 and len(stems) == 1 and in_turn and pegs[0][0] <= 1
+    return [i for _, i in pegs] if alike else []
 
 
 def _whole(names: list[str]) -> list[int]:
@@ -195,7 +197,7 @@ def _is_heading(columns: Columns, delimiter: str, below: list[str]) -> bool:
     names = columns.names
     if (columns.others and delimiter == _SPACES[-1]) or _named(names, r"\d{3,}"):
         return False
-    if any(len(names[i]) > 1 for i in columns.guess):
+    if any(len(names[i].lstrip("#")) > 1 for i in columns.guess):
         return True
     filled = len(below) > max(columns.guess + columns.counts)
     return filled and all(below[i][:1].isdecimal() for i in columns.counts)
