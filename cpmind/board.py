@@ -6,7 +6,7 @@ from cpmind.errors import InputError
 from cpmind.game import Code, CodeLike, Feedback, Game, Score, check_range
 
 MAX_ROWS = 100_000
-MAX_MARKS = 1_000_000
+MAX_MARKS = 999_999
 
 
 @dataclass(frozen=True)
