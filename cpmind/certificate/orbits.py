@@ -39,7 +39,7 @@ def _renamings(rules: Rules, codes: Numbers, spares: Numbers) -> Iterator[Renami
     """Yield what may be a symmetry, judging by how much of each symbol stands at each place."""
     pegs, colors = list(range(rules.game.pegs)), list(range(len(rules.game.symbols)))
     amounts = np.zeros((len(colors), len(pegs)), int)
-    np.add.at(amounts, (rules.codes[codes], pegs), spares[:, None].astype(int) + 1)
+    np.add.at(amounts, (rules.codes[codes], np.array(pegs)), spares[:, None].astype(int) + 1)
     profiles = amounts.tolist()
     for a, b in combinations(colors, 2):
         if profiles[a] == profiles[b]:

@@ -3,7 +3,8 @@
 It never chooses a guess or looks ahead. See docs/refutations.md for the rules that it applies.
 """
 
-from dataclasses import dataclass
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,26 +21,25 @@ MAX_DEPTH = 200
 MAX_LIES = 15
 MAX_TABLE_CODES = 8192
 MEMO_BYTES = 200_000_000
+_BATCH = 20_000  # scores to weigh at once: a small position takes all its answers together
 
 
 class _Flaw(Exception):
     pass
 
 
-@dataclass(frozen=True)
-class _Place:
-    """A position, most spare lies first, with the guesses left and the play that led to it."""
+class _Place(NamedTuple):
+    """A position, with the guesses left and the play that led to it."""
 
     codes: Numbers
     spares: NDArray[np.int8]
     depth: int
     line: tuple[tuple[int, int], ...]
 
-    def less(self, spent: Numbers | int, guesses: int, *moves: tuple[int, int]) -> "_Place":
-        spares = np.maximum(self.spares - spent, OUT).astype(np.int8)
-        order = np.lexsort((self.codes, -spares))[: np.count_nonzero(spares != OUT)]
-        depth = max(self.depth - guesses, 0)
-        return _Place(self.codes[order], spares[order], depth, self.line + moves)
+    def left(self, spares: NDArray[np.int8], guesses: int, *moves: tuple[int, int]) -> "_Place":
+        """Return the place some guesses on, where these codes have these spare lies."""
+        kept, depth = spares > OUT, max(self.depth - guesses, 0)
+        return _Place(self.codes[kept], spares[kept], depth, self.line + moves)
 
 
 def check_refutation(certificate: Certificate, budget: Budget) -> str | None:
@@ -55,8 +55,9 @@ def check_refutation(certificate: Certificate, budget: Budget) -> str | None:
     effort = Effort(budget, replies * (20 + rules.size // 8) + rules.size**2 // 1000)
     depth = certificate.depth - (ending is Ending.CERTAIN)  # certain takes one more than identify
     start = _Place(np.arange(rules.size, dtype=np.uint16), rules.start(), depth, ())
+    checker = _Checker(rules, refutation, ending is Ending.HIT, effort)
     try:
-        _Checker(rules, refutation, ending is Ending.HIT, effort).check(-1, start)
+        checker.check(len(refutation.reasons) - 1, start)
     except _Flaw as flaw:
         return str(flaw)
     return None
@@ -69,26 +70,30 @@ class _Checker:
         self.levels = rules.game.lies + 1
         # The answers that the codemaker may choose from, commonest first. The win is numbered last.
         usual = np.bincount(rules.row(rules.size // 3), minlength=len(rules.answers))
-        self.choices = np.argsort(-usual[: len(rules.answers) - hit], kind="stable").tolist()
+        self.choices = np.argsort(-usual[: len(rules.answers) - hit], kind="stable").astype(
+            np.uint8
+        )
         self.seen: set[tuple[int, int, bytes]] = set()
         self.seen_bytes = 0
 
     def check(self, entry: int, place: _Place) -> None:
         """Raise a flaw unless the entry shows that the position is lost."""
-        entry %= len(self.refutation.reasons)
+        if self._is_seen(entry, place):
+            return
         reason = Reason(self.refutation.reasons[entry])
         if reason is not Reason.REPLIES and (reason is Reason.VOLUME) != self.hit:
             raise self._flaw(place, f"the {reason.name.lower()} lemma does not suit this ending")
         if len(place.codes) < 2:
             raise self._flaw(place, "at most one candidate is left, so the game is won")
-        if place.depth <= self.hit or self._is_seen(entry, place):
+        if place.depth <= self.hit:
             return
         self.effort.spend(len(place.codes), positions=1)
-        replies = range(*self.refutation.starts[entry : entry + 2])
+        replies = slice(*self.refutation.starts[entry : entry + 2].tolist())
         if reason is Reason.REPLIES:
             self._check_replies(replies, place)
-        elif reason is Reason.TRANSLATION and len(replies) == 1:
-            self.check(int(self.refutation.reply_targets[replies[0]]), place.less(1, 2))
+        elif reason is Reason.TRANSLATION and replies.stop - replies.start == 1:
+            target = int(self.refutation.reply_targets[replies.start])
+            self.check(target, place.left(place.spares - 1, 2))
         elif not counting.is_overweight(self._lemma(reason, place), place.spares):
             raise self._flaw(place, f"the {reason.name.lower()} lemma does not show a loss")
 
@@ -100,50 +105,60 @@ class _Checker:
         lemma = counting.volume if self.hit else counting.pigeonhole
         return lemma(place.depth, self.levels, self._renewed_base(place))
 
-    def _check_replies(self, replies: range, place: _Place) -> None:
+    def _check_replies(self, replies: slice, place: _Place) -> None:
+        guesses = self.refutation.reply_guesses[replies]
+        self._check_unlisted(guesses, place)
+        self.effort.spend(len(guesses) * (500 + len(place.codes)))
+        stored = self.refutation.reply_answers[replies]
+        answers = self.answer_numbers[stored]
+        spares = place.spares - (self._truths(guesses, place.codes) != answers[:, None])
+        if self.hit:
+            if len(wins := guesses[answers == self.rules.win]):
+                raise self._flaw(place, f"the reply to {self._text(wins[0])} ends the game")
+            spares[guesses[:, None] == place.codes] = OUT
+        moves = zip(guesses.tolist(), stored.tolist(), strict=True)
+        targets = self.refutation.reply_targets[replies].tolist()
+        for move, following, target in zip(moves, spares, targets, strict=True):
+            self.check(target, place.left(following, 1, move))
+
+    def _check_unlisted(self, listed: Numbers, place: _Place) -> None:
+        """A guess with no reply must lose by the counts, or be symmetric to one with a reply."""
         covered = np.zeros(self.rules.size, bool)
-        covered[self.refutation.reply_guesses[replies.start : replies.stop]] = True
-        left = self._unbeaten(place, np.flatnonzero(~covered), len(self.choices))
+        covered[listed] = True
+        left = self._unbeaten(place, (~covered).nonzero()[0], len(self.choices))
+        if len(left):
+            left = self._unbeaten(place, left, self._renewed_base(place))
         if len(left):
             spread(self.rules, place.codes, place.spares, covered)
             self.effort.spend(100 * self.rules.size)
-            left = left[~covered[left]]
-        if len(left) and len(left := self._unbeaten(place, left, self._renewed_base(place))):
-            raise self._flaw(place, f"the guess {self._text(left[0])} has no reply")
-        for reply in replies:
-            guess = int(self.refutation.reply_guesses[reply])
-            answer = int(self.answer_numbers[self.refutation.reply_answers[reply]])
-            if self.hit and answer == self.rules.win:
-                raise self._flaw(place, f"the reply to {self._text(guess)} ends the game")
-            spent = (self.rules.scores(guess, place.codes) != answer).astype(np.int8)
-            if self.hit:
-                spent[place.codes == guess] = self.levels
-            following = place.less(spent, 1, (guess, int(self.refutation.reply_answers[reply])))
-            self.check(int(self.refutation.reply_targets[reply]), following)
+            if len(left := left[~covered[left]]):
+                raise self._flaw(place, f"the guess {self._text(left[0])} has no reply")
 
     def _unbeaten(self, place: _Place, guesses: Numbers, base: int) -> Numbers:
         """Return the guesses to which no answer leaves a position that the counts show lost."""
         scales = counting.all_scales(place.depth - 1, self.levels, base, self.hit)
-        lied_about = scales[:, place.spares].sum(axis=1, keepdims=True)
-        rooms = np.broadcast_to(counting.FULL - lied_about, (len(scales), self.rules.size))
+        lied_about = scales.take(place.spares, axis=1)
+        rooms = (counting.FULL - lied_about.sum(axis=1))[:, None].repeat(self.rules.size, axis=1)
         if self.hit:  # the guess itself leaves the position
-            rooms = rooms.copy()
-            rooms[:, place.codes] += scales[:, place.spares]
-        ends = np.bincount(place.spares)[::-1].cumsum().tolist()
-        gains = np.diff(scales)[:, len(ends) - 1 :: -1]
+            rooms[:, place.codes] += lied_about
+        ends = np.bincount(place.spares).cumsum().tolist()
+        gains = scales[:, 1 : len(ends) + 1] - scales[:, : len(ends)]
         count_type = np.min_scalar_type(len(place.codes))
-        truths = self._truths(place.codes)
-        for answer in self.choices:
-            narrow = truths.shape[1] == len(guesses)
-            given = (truths == answer).view(np.uint8)
-            levels = zip([0, *ends], ends, strict=False)
-            counts = np.array([given[a:b].sum(axis=0, dtype=count_type) for a, b in levels])
-            loads = gains @ (counts if narrow else counts.take(guesses, axis=1))
-            kept = (loads <= rooms.take(guesses, axis=1)).all(axis=0).nonzero()[0]
-            guesses = guesses[kept]
-            self.effort.spend(truths.size // 32)
+        truths = self._truths(place.codes[place.spares.argsort()])
+        step = 1 + _BATCH // truths.size
+        for first in range(0, len(self.choices), step):
             if not len(guesses):
                 break
+            # counts[answer, spare, guess]: the candidates that truly give the answer
+            given = (truths == self.choices[first : first + step, None, None]).view(np.uint8)
+            counts = np.empty((len(given), len(ends), truths.shape[1]), count_type)
+            for spare, (start, end) in enumerate(pairwise([0, *ends])):
+                np.add.reduce(given[:, start:end], 1, count_type, counts[:, spare])
+            narrow = truths.shape[1] == len(guesses)
+            loads = gains @ (counts if narrow else counts.take(guesses, axis=2))
+            kept = (loads <= rooms.take(guesses, axis=1)).all(axis=(0, 1)).nonzero()[0]
+            guesses = guesses[kept]
+            self.effort.spend(given.size // 32)
             if narrow or 8 * len(guesses) < self.rules.size:  # then it pays to drop the columns
                 truths = truths.take(kept if narrow else guesses, axis=1)
         return guesses
@@ -155,15 +170,17 @@ class _Checker:
         distinct = np.sum([(truths == answer).any(axis=0) for answer in self.choices], axis=0)
         return int(distinct.max())
 
-    def _truths(self, codes: Numbers) -> NDArray[np.uint8]:
-        """Return `truths[candidate, guess]`."""
+    def _truths(self, rows: Numbers, columns: Numbers | None = None) -> NDArray[np.uint8]:
+        """Return the answers that some codes give to some others, by default to every one."""
+        width = self.rules.size if columns is None else len(columns)
+        self.effort.hold(0, len(rows) * width // 8)
         if self.rules.size <= MAX_TABLE_CODES:
-            return self.rules.table.take(codes, axis=0)
-        self.effort.hold(0, len(codes) * self.rules.size // 8)
-        truths = np.empty((len(codes), self.rules.size), np.uint8)
-        for row, code in zip(truths, codes.tolist(), strict=True):
-            self.effort.spend(self.rules.size)
-            row[:] = self.rules.row(code)
+            table = self.rules.table
+            return table.take(rows, axis=0) if columns is None else table[rows[:, None], columns]
+        truths = np.empty((len(rows), width), np.uint8)
+        for row, code in zip(truths, rows.tolist(), strict=True):
+            self.effort.spend(width)
+            row[:] = self.rules.row(code) if columns is None else self.rules.scores(code, columns)
         return truths
 
     def _is_seen(self, entry: int, place: _Place) -> bool:

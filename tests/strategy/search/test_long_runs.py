@@ -107,7 +107,8 @@ def test_a_cluster_gives_the_same_verdict_when_a_worker_is_killed():
         options = {"scheduler": cluster.scheduler_address, "memory": 128, "progress": kill_one}
         assert cpmind.exists(Game(lies=1), depth=7, **options).status is Status.YES
         assert not victims
-        assert cpmind.exists(Game(lies=1), depth=6, ending="hit", **options).status is Status.NO
+        refuted = cpmind.exists(small_game(2, 6, lies=2), depth=8, ending="hit", **options)
+        assert refuted.status is Status.NO
 
 
 def test_the_time_limit_holds_while_the_kernels_are_compiled(tmp_path):
