@@ -9,7 +9,7 @@ from cpmind.cli.output import EXIT_UNKNOWN, warn
 from cpmind.cli.play_screen import Screen
 from cpmind.errors import InputError, LimitReached
 from cpmind.files import write_atomically
-from cpmind.game import Feedback
+from cpmind.game import CodeLike, Feedback, Game
 from cpmind.notation.plain import format_board, format_score
 from cpmind.notation.scores import parse_score
 from cpmind.play import commentary
@@ -17,6 +17,7 @@ from cpmind.play.loop import KeepingMatch, State
 from cpmind.play.session import Session
 from cpmind.play.stats import Record
 from cpmind.strategy.greedy.codes import is_win
+from cpmind.symbols import fold, split_symbols
 
 # A command is the method of its name. For each role: its arguments, and what it does.
 _SHARED = {
@@ -87,7 +88,7 @@ class Dialogue:
         elif line and self._commands is _KEEPING:
             self._session.answer(*parse_score(line, self._game))
         elif line:
-            self._session.guess(line)
+            self._session.guess(_spelt_out(line, self._game))
 
     def _is_guess(self, line: str) -> bool:
         """With letters for symbols, "hint" may be a code. Then "/hint" is the command."""
@@ -168,7 +169,10 @@ class Dialogue:
     # The commands
 
     def _confirm(self, line: str) -> None:
-        if line.lower() in ("", "y", "yes") or self._game.code(line) == self._match.secret:
+        agreed = line.lower() in ("", "y", "yes")
+        if line.lower() in ("n", "no"):
+            self._screen.say("Type your code, and I will show which scores were wrong.")
+        elif agreed or self._game.code(_spelt_out(line, self._game)) == self._match.secret:
             self._done = True
         else:
             self._secret(line)
@@ -190,7 +194,7 @@ class Dialogue:
         self._screen.row(int(row), self._match.board.clues[int(row) - 1], "mended")
 
     def _secret(self, argument: str) -> None:
-        lies = self._match.lies(argument)
+        lies = self._match.lies(_spelt_out(argument, self._game))
         self._screen.say_all(commentary.wrong_scores(self._game, lies))
         if len(lies) > self._game.lies:
             example = f"mend {lies[0].row} {format_score(lies[0].true, self._game)}"
@@ -226,6 +230,15 @@ class Dialogue:
 
     def _quit(self) -> None:
         self._done = True
+
+
+def _spelt_out(text: str, game: Game) -> CodeLike:
+    """Where the symbols are names, "rrgb" or "bla blu r r" will do, if each start is one name's."""
+    starts, names = split_symbols(text), {fold(symbol): symbol for symbol in game.symbols}
+    meant = [[names[name] for name in names if name.startswith(fold(start))] for start in starts]
+    if len(starts) != game.pegs or len(names) < len(game.symbols):
+        return text
+    return [found[0] if len(found) == 1 else s for found, s in zip(meant, starts, strict=True)]
 
 
 def _free_name() -> Path:

@@ -58,7 +58,7 @@ def _within_limits(board: Board) -> Board:
         if number > most:
             raise InputError(
                 f"a board on the page has at most {most} {what}, and this one has {number:,}: "
-                "`cpmind solve` takes more"
+                "cpmind solve, in the terminal, takes more"
             )
     return board
 

@@ -12,6 +12,7 @@ from cpmind.play.session import Session, Setup
 from cpmind.play.stats import Record
 from cpmind.web.limits import Limits, Refusal
 
+_RANKING_RULES = ("minimax", "squares", "entropy", "parts")
 _log = logging.getLogger(__name__)
 
 
@@ -33,11 +34,7 @@ class Games:
         self._lock = threading.Lock()
 
     def start(self, setup: Setup) -> str:
-        if setup.game.size > self._limits.codes:
-            raise InputError(
-                f"a game on the page has at most {self._limits.codes:,} codes, and this one has "
-                f"{setup.game.size:,}: `cpmind play` takes any size"
-            )
+        self._check_size(setup)
         session = Session(setup, time_limit=self._limits.seconds)
         with self._lock:
             if len(self._seats) >= self._limits.games:
@@ -69,6 +66,16 @@ class Games:
                 _log.warning("this move is not recorded: %s", error)
             finally:
                 seat.lock.release()
+
+    def _check_size(self, setup: Setup) -> None:
+        what, most = "a game", self._limits.codes
+        if setup.rule in _RANKING_RULES:
+            what, most = f"a game against {setup.rule}", self._limits.ranked_codes
+        if setup.game.size > most:
+            raise InputError(
+                f"on the page {what} has at most {most:,} codes, and this one has "
+                f"{setup.game.size:,}: cpmind play, in the terminal, takes any size"
+            )
 
     def _least_missed(self) -> str:
         """A game that is over, idle or not begun gives way; one being played does not."""

@@ -20,6 +20,8 @@ class Limits:
     """In one game, hints and undos included."""
     codes: int = 200_000
     """In a game that is played. A pasted board may have any number."""
+    ranked_codes: int = 40_000
+    """In a game whose rule ranks every guess against every candidate."""
     seconds: float = 5
     """For a move, or for the analysis of a board."""
     grace_seconds: float = 15

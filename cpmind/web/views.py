@@ -6,12 +6,13 @@ from typing import Any
 
 from cpmind.board import Board
 from cpmind.budget import Budget
+from cpmind.errors import LimitReached
 from cpmind.game import Ending, Game, game_to_json
 from cpmind.notation.plain import format_board
 from cpmind.play import commentary
 from cpmind.play.candidates import Listed
 from cpmind.play.colours import colours_of
-from cpmind.play.loop import KeepingMatch, Match, State
+from cpmind.play.loop import KeepingMatch, Match
 from cpmind.play.session import Session
 from cpmind.play.suggest import Suggestion
 
@@ -57,13 +58,17 @@ def session_view(session: Session) -> Json:
         wrong = commentary.wrong_scores(match.game, lies) if known else []
         says = [commentary.verdict(session), *wrong]
         return view | {"secret": match.secret, "lies": list(map(vars, lies)), "says": says}
-    if not isinstance(match, KeepingMatch):
-        return view
-    if match.state is State.PLAYING:
-        return view | {"guess": match.next_guess(time_limit=session.time_limit)}
-    clash = match.clash(time_limit=session.time_limit)
-    says = commentary.clash_report(match.game, clash)
-    return view | {"suspects": clash.suspects if clash else (), "says": says}
+    return view | _reply(match, session.time_limit) if isinstance(match, KeepingMatch) else view
+
+
+def _reply(match: KeepingMatch, seconds: float | None) -> Json:
+    """The score is already taken, so running out of time here must not fail the request."""
+    if (clash := match.clash(time_limit=seconds)) is not None:
+        return {"suspects": clash.suspects, "says": commentary.clash_report(match.game, clash)}
+    try:
+        return {"guess": match.next_guess(time_limit=seconds)}
+    except LimitReached:
+        return {"says": ["I found no guess in time.", "Reload to let me try again."]}
 
 
 def _counted_rows(match: Match) -> Iterator[Json]:

@@ -117,6 +117,13 @@ def test_undo_and_save(play, tmp_path):
     assert cpmind.read_board(tmp_path / "board-1.txt") == expected
 
 
+def test_names_may_be_cut_short_where_that_is_clear(play):
+    options = ("--symbols", "red,blue,black", "--secret", "red red blue black")
+    out = play(["rrbb", "R r blu bla"], *options).out
+    assert "'b' is not one of the symbols" in out
+    assert "You broke the code in 1 guess" in out
+
+
 def test_a_code_that_spells_a_command_is_a_guess(play):
     out = play(["undo", "/undo", "hint"], "--symbols", "a-z", "--secret", "hint").out
     assert "Row 1 is taken back." in out
@@ -159,7 +166,7 @@ def test_too_many_slips_are_named_and_can_be_mended(play):
 
 def test_a_wrong_code_at_the_end_can_be_disputed(play):
     options = ("--role", "keep", "--pegs", 1, "--colors", 2, "--ending", "identify")
-    out = play(["0A0B", "1", "mend 1 1A0B"], *options).out
+    out = play(["0A0B", "no", "1", "mend 1 1A0B"], *options).out
     assert re.findall(r"Your code is (\d)", out) == ["2", "1"]
     assert "Row 1 (1) was scored 0A0B, and its true score is 1A0B." in out
 

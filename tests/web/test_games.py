@@ -72,11 +72,18 @@ def test_the_limits_of_a_game(client_with):
     client = client_with(moves=1)
     large = client.post("/api/games", json={"role": "keep", "pegs": 6, "colors": 10})
     assert "at most 200,000 codes" in large.json()["error"]
+    slow = {"role": "keep", "pegs": 5, "colors": 10, "rule": "minimax"}
+    assert "at most 40,000 codes" in client.post("/api/games", json=slow).json()["error"]
     table = Table(client, role="keep", rule="first")
     table.score([0, 0])
     assert "at most 1 move" in table.move("undo")["error"]
     client.delete(table.path)
     assert client.get(table.path).status_code == 404
+
+
+def test_a_guess_that_takes_too_long_leaves_a_game_that_can_go_on(client_with):
+    view = Table(client_with(seconds=0), role="keep", rule="consistent").view
+    assert "guess" not in view and view["says"][0] == "I found no guess in time."
 
 
 def test_a_full_server_drops_only_a_game_that_nobody_plays():

@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 import cpmind
+from cpmind.notation.plain import format_board
 from cpmind.play import codemakers
 
 PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobile": True}
@@ -107,8 +108,11 @@ def test_a_board_is_analysed_as_it_is_edited_and_stays_text(visit):
     expect(headline).to_have_text(f"{count} codes fit")
     board.fill("1122 1A0B\n1344 <img src=x>\n1234 0A0B")
     expect(page.get_by_role("alert")).to_contain_text(re.compile("Line 2.*<img"))
-    board.fill('{"game": {"symbols": ["<u>", "<hr>"]}, "clues": [[["<u>", "<u>"], 1, 0]]}')
-    expect(page.locator(".played .code")).to_have_text("<u><u>")
+    markup = cpmind.Board(cpmind.Game(pegs=2, symbols=["<u>", "<hr>"]))
+    board.fill(format_board(markup.with_clue(["<u>", "<u>"], cpmind.Score(1, 0))))
+    expect(page.locator(".played .code")).to_have_text(["<u><u>"])
+    page.locator(".branch", has_text="2A0B").click()
+    expect(headline).to_have_text("1 code fits")
     expect(page.locator("main :is(img, u, hr)")).to_have_count(0)
 
 
@@ -135,6 +139,8 @@ def test_a_dark_phone_plays_by_touch_and_never_scrolls_sideways(visit):
         page.locator(".palette").get_by_role("button", name=symbol).tap()
     page.get_by_role("button", name="Guess").tap()
     expect(page.locator(".played .code")).to_have_text("18827")
+    tops = page.locator(".played .peg").evaluate_all("pegs => pegs.map(peg => peg.offsetTop)")
+    assert len(set(tops)) == 1  # a row's pegs share a line
     ready = {"Keep": ".asked", "Solve": ".flagged", "Explore": ".branch", "Bounds": "table"}
     assert fits_the_screen(page)
     for name, part in ready.items():

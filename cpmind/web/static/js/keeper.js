@@ -33,6 +33,7 @@ const RULES = [
 export class Keeper extends Table {
   mending = null; // the number of the row
   certified = [];
+  challenges = new Map(); // a row of the table of bounds, to its button
   entry = h("form.entry", { tabindex: 0, "aria-label": "Type a score, then Enter" });
   own = h("input", { inputmode: "numeric", autocomplete: "off", maxlength: 20 });
   ownNote = h("p.muted");
@@ -58,10 +59,9 @@ export class Keeper extends Table {
       (rows) => {
         this.certified = rows.filter(({ upper }) => upper);
         const lying = this.certified.filter(({ lies, ending }) => lies && ending === "certain");
-        fill(
-          challenges,
-          lying.map((kind) => this.challenge(kind)),
-        );
+        this.challenges = new Map(lying.map((kind) => [kind, this.challenge(kind)]));
+        fill(challenges, [...this.challenges.values()]);
+        this.markChallenge();
       },
       () => challenges.remove(),
     );
@@ -69,7 +69,7 @@ export class Keeper extends Table {
 
   challenge(kind) {
     const { game, lies, ending, upper } = kind;
-    return button([kindTitle(kind), h("b", `${upper} guesses`)], () => {
+    return button([kindTitle(kind), h("b", `in ${upper}`)], () => {
       this.settings.set({ game, lies, ending, rule: "certified" });
       this.start().then(() => this.focus());
     });
@@ -82,8 +82,17 @@ export class Keeper extends Table {
     super.settingsChanged();
   }
 
+  markChallenge() {
+    const { game, lies, ending, rule } = this.begunWith ?? {};
+    for (const [kind, chip] of this.challenges) {
+      const same = kind.game === game && kind.lies === +lies && kind.ending === ending;
+      chip.setAttribute("aria-pressed", same && rule === "certified");
+    }
+  }
+
   reset() {
-    this.mending = null;
+    this.begunWith = this.settings.values;
+    this.markChallenge();
   }
 
   show(view) {
@@ -166,7 +175,7 @@ export class Keeper extends Table {
     const { pegs, symbols, repeats } = game;
     this.ownNote.textContent = this.secret
       ? `You have given ${counted(wrong, "wrong score")}${excess}.`
-      : `${pegs} of ${symbols[0]} to ${symbols.at(-1)}${repeats ? "" : ", all different"}. ` +
+      : `${pegs} digits from ${symbols[0]} to ${symbols.at(-1)}${repeats ? "" : ", all different"}. ` +
         "Optional: it shows you each true score, and never leaves this browser.";
   }
 

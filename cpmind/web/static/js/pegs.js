@@ -73,7 +73,12 @@ export function playedRow(game, played, place, flag, ...more) {
   const left = "left" in played && h("span.left", counted(played.left, "code"));
   const note = flag ? h("span.flag", h("b", flag.word), " ", truth) : left;
   const cells = [code(game, played.guess), score(game, played.score), note, more];
-  return row(flag ? "played.flagged" : "played", place, cells);
+  const kind = !flag
+    ? "played"
+    : flag.word === "Suspect"
+      ? "played.flagged"
+      : "played.flagged.false";
+  return row(kind, place, cells);
 }
 
 /** Empty rows from `first` to `last`, which show the room that is left. */

@@ -18,12 +18,12 @@ const EXAMPLES = {
   "Bulls and Cows": "game: ab\n6859 1 bull\n0529 1 bull 1 cow\n8514 1 bull\n",
 };
 const GAMES = [
-  ["", "As written"],
+  ["", "Automatic"],
   ["mastermind", "Mastermind"],
   ["super", "Super"],
   ["ab", "AB game"],
 ];
-const LIES = [["", "Stated or fewest"], ...[0, 1, 2, 3].map((lies) => [lies, `At most ${lies}`])];
+const LIES = [["", "Automatic"], ...[0, 1, 2, 3].map((lies) => [lies, `At most ${lies}`])];
 
 export class Solver {
   memory = remembered("board");
@@ -32,7 +32,6 @@ export class Solver {
     rows: 8,
     spellcheck: "false",
     autocapitalize: "off",
-    wrap: "off",
   });
   trouble = h(".notice");
   read = h(".board.compact", { hidden: true });
