@@ -11,6 +11,7 @@ from cpmind.notation.board import parse_board
 from cpmind.play import commentary
 from cpmind.play.suggest import suggest
 from cpmind.status import Status
+from cpmind.strategy.greedy.position import can_list
 from cpmind.web.views import Json, board_view, suggestion_view
 from cpmind.words import counted
 
@@ -25,7 +26,9 @@ def analyse(text: str, game: str | None, lies: int | None, seconds: float) -> Js
     """The codes get the most time. What a later step cannot finish is left out, and said."""
     board = _within_limits(parse_board(text, game=game, lies=lies))
     budget, shown = Budget.of(seconds), PEGS_SHOWN // max(board.game.pegs, 4)
-    found = solve(board, limit=shown, workers=1, time_limit=budget.remaining * 0.6)
+    found = solve(
+        board, limit=shown, count=can_list(board.game), workers=1, time_limit=budget.remaining * 0.6
+    )
     why = explain(board, workers=1, time_limit=budget.remaining / 2)
     hint = None
     if found.codes:

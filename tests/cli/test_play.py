@@ -207,6 +207,11 @@ def test_bad_options_are_refused_before_the_game(play, options, cause):
     assert cause in game.err
 
 
+def test_a_move_that_passes_the_time_limit_ends_as_unknown(play):
+    game = play([], "--engine", "sat", "--time-limit", 0)
+    assert game.status == 3 and "time limit" in game.err
+
+
 def test_an_endless_line_is_refused(play):
     game = play(["1" * 20_000], *SECRET)
     assert game.status == 2 and "at most 10,000 characters" in game.err

@@ -1,6 +1,6 @@
 // The server, and what the browser remembers.
 
-/** Return the answer's JSON, or throw an Error with the server's reason and the `line`, if any. */
+/** Return the answer's JSON, or throw an Error with the server's reason. */
 export async function call(method, path, body, signal) {
   const headers = { "Content-Type": "application/json" };
   let response;
@@ -11,8 +11,7 @@ export async function call(method, path, body, signal) {
   }
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
-  const reason = answer?.error ?? `the server failed with status ${response.status}`;
-  throw Object.assign(new Error(reason), { line: answer?.line });
+  throw new Error(answer?.error ?? `the server failed with status ${response.status}`);
 }
 
 /** Return a function that posts to `path`, and drops the request before it, whose answer is stale. */
