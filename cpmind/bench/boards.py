@@ -12,10 +12,9 @@ import random
 from collections import Counter
 from collections.abc import Iterator
 
-import numpy as np
-
 from cpmind.bench.instances import Instance, Task
 from cpmind.board import MAX_ROWS, Board, Clue
+from cpmind.consistent.auto import shares_left
 from cpmind.consistent.rescoring import Codes, Rows, numbered
 from cpmind.game import Code, Game, Score
 from cpmind.play.codemakers import random_code
@@ -87,9 +86,7 @@ def _critical_rows(instance: Instance) -> int:
 
 def _survivors(instance: Instance, codes: int, sample: Codes) -> Iterator[float]:
     """Yield how many codes like the sample fit 0, 1, 2... rows, if rows are independent."""
-    by_lies = np.zeros(instance.game.lies + 1)
-    by_lies[0] = codes
-    for clue in _true_clues(instance):
-        yield by_lies.sum()
-        wrong = Rows(instance.game, [clue]).wrong(sample).sum() / (_SAMPLE + 1)
-        by_lies = (1 - wrong) * by_lies + wrong * np.append(0, by_lies[:-1])
+    game = instance.game
+    wrong = (Rows(game, [clue]).wrong(sample).sum() for clue in _true_clues(instance))
+    shares = shares_left((count / (_SAMPLE + 1) for count in wrong), game.lies)
+    return (codes * share for share in shares)

@@ -76,10 +76,23 @@ SUITES = {
         seeds=1,
         seconds=1,
     ),
-    "boards": Suite((Grid(),), seeds=2, seconds=10),
-    "games": Suite((Grid(tasks=[Task.GAME], pegs=[4, 8, 12, 16], lies=[0, 2]),), 3, 10),
+    "boards": Suite(
+        (
+            Grid(pegs=[6, 10, 16, 23], lies=[1]),
+            Grid(tasks=[Task.COUNT], pegs=[8, 11, 20], lies=[1]),
+            Grid(tasks=[Task.COUNT], pegs=[20], lies=[0, 2, 3]),
+            Grid(tasks=[Task.COUNT], pegs=[10], rows=["40%"]),
+            Grid(pegs=[21], lies=[2]),
+            Grid(tasks=[Task.ONE, Task.COUNT], pegs=[25], rows=["100%", "150%"]),
+            Grid(tasks=[Task.COUNT], pegs=[21], repeats=False),
+            Grid(tasks=[Task.COUNT], pegs=[22], colors=[10], feedback=Feedback.BLACK),
+        ),
+        seeds=3,
+        seconds=10,
+    ),
+    "games": Suite((Grid(tasks=[Task.GAME], pegs=[4, 8, 16, 24], lies=[0, 2]),), 3, 10),
     "strategies": Suite(
-        (Grid(tasks=[Task.EXISTS], pegs=[2, 3], colors=[3, 4], lies=[0, 1]),), 1, 10
+        (Grid(tasks=[Task.EXISTS], pegs=[2, 3], colors=[3, 4], lies=[0, 1]),), seeds=1, seconds=10
     ),
 }
 

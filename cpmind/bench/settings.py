@@ -12,9 +12,9 @@ from cpmind.strategy import engines as strategies
 
 _YES_NO = (True, False)
 _COUNTING = range(1, 1 << 30)
-_MODEL = {"redundant": _YES_NO, "lazy_rows": _YES_NO}
+_MODEL = {"redundant": _YES_NO, "lazy_rows": _YES_NO, "tuned": _YES_NO}
 _OWN: dict[str, dict[str, Collection[object]]] = {
-    "cpsat": {"counts": ("order", "min"), "workers": _COUNTING, **_MODEL},
+    "cpsat": {"counts": ("order", "min"), "workers": _COUNTING, "probe": _YES_NO, **_MODEL},
     "sat": {"cardinality": ("reified", *ENCODINGS), **_MODEL},
 }
 # CaDiCaL ignores an option that it does not know, so a misspelt one would seem to change nothing.

@@ -6,7 +6,6 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
-from importlib import import_module
 
 from cpmind.bench.boards import dice_of, lie, secret_of
 from cpmind.bench.instances import Contender, Instance, Task, digest_of
@@ -27,12 +26,6 @@ from cpmind.strategy import engines as strategies
 from cpmind.strategy.decision import checked
 
 LYING_ROWS = 10  # in a whole game, the lies are among this many first answers
-_MODULES = {
-    "enum": ["enumeration"],
-    "sat": ["sat"],
-    "cpsat": ["cpsat"],
-    "auto": ["enumeration", "sat"],
-}
 _DIGEST_RANGE = 1 << 64
 
 
@@ -53,10 +46,13 @@ class Attempt:
                 tiny = Instance(Task.EXISTS, Game(pegs=2, symbols="12", lies=1), ending="certain")
                 Attempt(tiny, Contender(engine, {})).answer(Budget())
             return
-        for module in _MODULES[self.contender.engine]:
-            import_module(f"cpmind.consistent.{module}")
-        if self.instance.task.has_board and self.instance.task is not Task.BUILD:
-            self._board = parse_board(self.instance.text or "")
+        text = None if self.instance.task is Task.BUILD else self.instance.text
+        self._board = Board(self.instance.game) if text is None else parse_board(text)
+        engines = {self.contender.engine}
+        if engines == {"auto"}:
+            engines = {"enum", "sat", auto.choose_engine(self._board, auto.Task.FIND)}
+        for engine in engines:
+            open_engine(Board(Game(pegs=1)), engine).close()
 
     def answer(self, budget: Budget) -> str:
         """Raises LimitReached, InputError if the engine refuses, InternalError if it is wrong."""

@@ -1,10 +1,13 @@
-"""Which engine `auto` stands for. The crossovers are measured; see docs/solving.md."""
+"""Which engine `auto` stands for. The crossovers are measured; see docs/benchmarks.md."""
 
 import math
+from collections.abc import Iterable, Iterator
 from enum import Enum
 
+import numpy as np
+
 from cpmind.board import Board
-from cpmind.consistent.rescoring import allowed_pegs
+from cpmind.consistent.rescoring import Rows, allowed_pegs
 
 
 class Task(Enum):
@@ -14,9 +17,14 @@ class Task(Enum):
     """Every code, or their number."""
 
 
-# A solver pays for each code that it lists, so enumeration stays ahead for longer there.
-_ENUM_UP_TO = {Task.FIND: 10**7, Task.LIST: 10**10}  # codes
-_SAT_UP_TO = 150_000  # rows times pegs squared; past that, writing the clauses costs the most
+MAX_ENUMERATED = 10**12  # codes
+_ENUM_UP_TO = 10**9
+# A solver lists a code in the time that enumeration takes to rule out a few million.
+_CROWDED_SHARE = 3e-7
+# Past this CP-SAT gains more than the half second that it takes to load.
+_SAT_UP_TO = 10**20
+_SAT_FORMULA_UP_TO = 150_000  # rows times pegs squared; past that, writing clauses costs the most
+_SAMPLE, _ROWS_SAMPLED = 500, 200
 _ROWS_A_PEG = 8
 
 
@@ -33,6 +41,34 @@ def first_rows(board: Board) -> int:
 
 
 def choose_engine(board: Board, task: Task) -> str:
-    if search_space(board) <= _ENUM_UP_TO[task]:
+    game, codes = board.game, search_space(board)
+    if codes <= _ENUM_UP_TO:
         return "enum"
-    return "sat" if first_rows(board) * board.game.pegs**2 <= _SAT_UP_TO else "cpsat"
+    if task is Task.LIST and codes <= MAX_ENUMERATED and _share_that_fits(board) > _CROWDED_SHARE:
+        return "enum"
+    # An empty board is about to grow, as in a game, and only SAT keeps what it has learnt.
+    rows = first_rows(board) or 2 * len(game.symbols)
+    suits_sat = codes <= _SAT_UP_TO or not board.clues
+    return "sat" if suits_sat and rows * game.pegs**2 <= _SAT_FORMULA_UP_TO else "cpsat"
+
+
+def shares_left(chances: Iterable[float], lies: int) -> Iterator[float]:
+    """Yield the share of codes that fit 0, 1, 2... rows, each wrong with its own chance."""
+    by_lies = np.zeros(lies + 1)
+    by_lies[0] = 1
+    yield 1
+    for wrong in chances:
+        by_lies = (1 - wrong) * by_lies + wrong * np.append(0, by_lies[:-1])
+        yield by_lies.sum()
+
+
+def _share_that_fits(board: Board) -> float:
+    """Estimate it from how many codes of a sample each row lets through."""
+    game, clues = board.game, board.clues[:_ROWS_SAMPLED]
+    draw, colors = np.random.default_rng(0), len(game.symbols)
+    if game.repeats:
+        sample = draw.integers(colors, size=(_SAMPLE, game.pegs))
+    else:
+        sample = draw.random((_SAMPLE, colors)).argsort()[:, : game.pegs]
+    chances = Rows(game, clues).wrong(sample.astype(np.uint8)).sum(axis=0) / (_SAMPLE + 1)
+    return min(shares_left(chances, min(game.lies, len(clues))))

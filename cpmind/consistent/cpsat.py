@@ -21,8 +21,21 @@ from cpmind.consistent.lies import with_fewest_lies
 from cpmind.consistent.listing import Listing
 from cpmind.consistent.modelled import ModelledEngine
 from cpmind.consistent.solve import DEFAULT_LIMIT, Solutions, collect
-from cpmind.errors import InputError
+from cpmind.errors import InputError, LimitReached
 from cpmind.game import Code, Feedback, Game
+
+# Measured; see docs/benchmarks.md. The model is small and its symmetries end with the first rows,
+# so plain clause learning does best.
+_PLAIN_SEARCH = {
+    "linearization_level": 0,
+    "cp_model_presolve": False,
+    "symmetry_level": 0,
+    "use_sat_inprocessing": False,
+}
+# With no lie and rows to spare, the linear relaxation finds the code at once, or else is a burden.
+_LINEAR_PROBE = _PLAIN_SEARCH | {"linearization_level": 1, "max_number_of_conflicts": 300}
+_PROBE_PAST_PEGS = 24  # up to here the plain search takes no longer than a probe that fails
+_PROBE_ROWS_A_SYMBOL = 2
 
 
 class Formulation:
@@ -146,12 +159,13 @@ class CpSatEngine(ModelledEngine):
             self.formulation.add_row(row, clue, trusted=trusted)
 
     def _every(self, budget: Budget, query: Query) -> Batches:
-        return self._solve(self._model(budget, query), self._solver(every=True), budget)
+        # With more than one worker, enumeration silently loses solutions.
+        model = self._model(budget, query)
+        return self._staged(model, budget, query, enumerate_all_solutions=True, num_workers=1)
 
     def _some(self, budget: Budget, query: Query) -> Batches:
         """The last solution is the best, if there is an objective."""
-        found = list(self._solve(self._model(budget, query), self._solver(every=False), budget))
-        yield from found[-1:]
+        yield from list(self._staged(self._model(budget, query), budget, query))[-1:]
 
     def _varied(self, budget: Budget) -> Batches:
         model = self._model(budget, ANY)
@@ -159,10 +173,8 @@ class CpSatEngine(ModelledEngine):
             model.clear_hints()  # type: ignore[no-untyped-call]
             for place, number in enumerate(self._random_code(), 1):
                 model.add_hint(self.formulation.peg[place, self.game.symbols[number]], True)
-            solver = self._solver(every=False)
-            solver.parameters.random_seed = self._random.randint(0, MAX_SEED)
-            solver.parameters.keep_all_feasible_solutions_in_presolve = True
-            if not (found := list(self._solve(model, solver, budget))):
+            seed = self._random.randint(0, MAX_SEED)
+            if not (found := list(self._staged(model, budget, ANY, random_seed=seed))):
                 return
             yield found[-1]
             self.formulation.exclude(model, found[-1][0].tolist())
@@ -186,17 +198,26 @@ class CpSatEngine(ModelledEngine):
             model.add_bool_or([formulation.lie_indicator(model, clue) for clue in group])
         return model
 
-    def _solver(self, *, every: bool) -> CpSolver:
-        solver = CpSolver()
-        solver.parameters.random_seed = self.settings.seed or 0
-        for name, value in self.settings.parameters.items():
-            setattr(solver.parameters, name, value)
-        solver.parameters.enumerate_all_solutions = every
-        # With more than one worker, enumeration silently loses solutions.
-        solver.parameters.num_workers = 1 if every else self.settings.workers or 1
-        return solver
+    def _staged(self, model: CpModel, budget: Budget, query: Query, **fixed: int) -> Batches:
+        """A probe that is cut short proves nothing, and its codes come again."""
+        settings = self.settings
+        given = {"random_seed": settings.seed or 0, "num_workers": settings.workers or 1}
+        given |= {**settings.parameters, **fixed}
+        if settings.tuned and settings.probe and self._worth_probing(query):
+            with suppress(LimitReached):
+                yield from self._solve(model, _LINEAR_PROBE | given, budget)
+                return
+        yield from self._solve(model, _PLAIN_SEARCH | given if settings.tuned else given, budget)
 
-    def _solve(self, model: CpModel, solver: CpSolver, budget: Budget) -> Batches:
+    def _worth_probing(self, query: Query) -> bool:
+        game, rows = self.game, len(self.clues) + len(query.true)
+        to_spare = rows >= _PROBE_ROWS_A_SYMBOL * len(game.symbols)
+        return game.pegs > _PROBE_PAST_PEGS and to_spare and 0 in (game.lies, query.lies)
+
+    def _solve(self, model: CpModel, parameters: Mapping[str, object], budget: Budget) -> Batches:
+        solver = CpSolver()
+        for name, value in parameters.items():
+            setattr(solver.parameters, name, value)
         try:
             numbers = self.formulation.symbol_numbers()
             with closing(solutions(solver, model, numbers, budget)) as found:
@@ -217,7 +238,8 @@ class CpSatModel:
     def __init__(self, board: Board, *, time_limit: float | None = None) -> None:
         budget = Budget.of(time_limit)
         self._board = with_fewest_lies(board, budget)
-        self._engine = CpSatEngine(self._board, Settings(lazy_rows=False))
+        # CP-SAT's own defaults, since there is no telling what will be added.
+        self._engine = CpSatEngine(self._board, Settings(lazy_rows=False, tuned=False))
         self._engine.build(budget)
         formulation = self._engine.formulation
         self.model, self.peg, self.lie = formulation.model, formulation.peg, formulation.lie

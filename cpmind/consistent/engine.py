@@ -58,6 +58,10 @@ class Settings:
     """Whether to state that the counts of the symbols add up to the pegs."""
     lazy_rows: bool = True
     """Whether a solver gets the rows of a long board only as its codes break them."""
+    tuned: bool = True
+    """Whether a solver gets the parameters that won the benchmarks, or keeps its own defaults."""
+    probe: bool = True
+    """For cpsat, whether a board with no lie first gets a short try with the linear relaxation."""
     parameters: Mapping[str, Any] = field(default_factory=dict)
     """The solver's own: CP-SAT's parameters, or CaDiCaL's options."""
     on_close: Callable[[str, Mapping[str, float]], None] | None = None

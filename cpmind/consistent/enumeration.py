@@ -14,13 +14,12 @@ from numpy.typing import NDArray
 
 from cpmind.board import Board, Clue
 from cpmind.budget import Budget
-from cpmind.consistent.auto import search_space
+from cpmind.consistent.auto import MAX_ENUMERATED, search_space
 from cpmind.consistent.engine import ANY, Batches, Engine, Query, Settings
 from cpmind.consistent.rescoring import UNKNOWN, Codes, Rows, numbered
 from cpmind.errors import InputError
 from cpmind.game import Game
 
-MAX_CODES = 10**12
 _CELLS = 1 << 19  # rows times symbols times prefixes in one step, which should stay in the cache
 _KEPT_BYTES = 1 << 24
 _STEPS_PER_REPORT = 256
@@ -143,10 +142,10 @@ class EnumEngine(Engine):
 
     def __init__(self, board: Board, settings: Settings) -> None:
         super().__init__(board, settings)
-        if (size := search_space(board)) > MAX_CODES:
+        if (size := search_space(board)) > MAX_ENUMERATED:
             raise InputError(
                 f"enum cannot finish a game of about 10^{len(str(size)) - 1} codes (its limit is "
-                f"10^{len(str(MAX_CODES)) - 1}): use the engine cpsat or sat"
+                f"10^{len(str(MAX_ENUMERATED)) - 1}): use the engine cpsat or sat"
             )
         self._symbols = [np.flatnonzero(place).astype(np.uint8) for place in self._allowed]
         self._frontier = [_Chunk(np.zeros((0, 1), np.uint8))] if size else []

@@ -34,7 +34,7 @@ class ModelledEngine(Engine):
 
     @abstractmethod
     def _every(self, budget: Budget, query: Query) -> Batches:
-        """Yield each code of the model once."""
+        """Yield each code of the model, once or more."""
 
     @abstractmethod
     def _varied(self, budget: Budget) -> Batches:

@@ -25,6 +25,8 @@ from cpmind.satsolver import SatSolver
 from cpmind.status import Status
 
 MAX_CLAUSES = 12_000_000  # about 1.5 GB in the solver
+# Measured; see docs/benchmarks.md. Stable mode, with few restarts, suits counting constraints.
+_OPTIONS = {"stabilizeonly": 1}
 
 Unary = Sequence[int]
 """A number as literals, of which the k-th is true exactly when the number is k or more."""
@@ -147,9 +149,8 @@ class SatEngine(ModelledEngine):
         super().__init__(board, settings)
         self._formula = Formula(self.game, self._allowed.tolist(), settings)
         self._cnf = self._formula.cnf
-        self._solver = SatSolver(
-            self._cnf, forget=True, seed=settings.seed, options=settings.parameters
-        )
+        options = {**(_OPTIONS if settings.tuned else {}), **settings.parameters}
+        self._solver = SatSolver(self._cnf, forget=True, seed=settings.seed, options=options)
         self._exclusions = 0
 
     def close(self) -> None:

@@ -34,6 +34,8 @@ def test_codes_and_wrong_rows_equal_brute_force(name, board):
     ("name", "options"),
     [
         ("cpsat", {"counts": "min"}),
+        ("cpsat", {"tuned": False}),
+        ("sat", {"tuned": False}),
         ("cpsat", {"redundant": False, "parameters": {"cp_model_presolve": False}}),
         ("sat", {"redundant": False, "parameters": {"elim": 0}}),
         *(("sat", {"cardinality": encoding}) for encoding in ENCODINGS),
