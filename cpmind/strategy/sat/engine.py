@@ -191,7 +191,7 @@ class SatEngine:
 
     def _check_memo(self) -> None:
         held = (len(self._won) + 2 * len(self._lost)) * (self._space.size + _MEMO_ENTRY_BYTES)
-        if held > size.clause_limit(self._options.memory) * size.BYTES_PER_CLAUSE:
+        if held > size.byte_limit(self._options.memory):
             raise LimitReached(f"the solved positions outgrew the memory limit{ADVICE}")
 
 

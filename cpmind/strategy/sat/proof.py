@@ -12,12 +12,13 @@ from cpmind.budget import Budget
 from cpmind.certificate.model import Claim
 from cpmind.certificate.shipped import game_stem
 from cpmind.cnf import Cnf
-from cpmind.errors import InternalError
+from cpmind.errors import InternalError, LimitReached
 from cpmind.files import write_atomically
 from cpmind.game import Ending, Game
 from cpmind.satsolver import SatSolver
 from cpmind.status import Status
 from cpmind.strategy.destinations import staged
+from cpmind.strategy.sat import size
 from cpmind.strategy.sat.encoding import Encoding, Loss
 from cpmind.strategy.sat.formula import code_names
 from cpmind.strategy.sat.options import TECHNIQUES, SatOptions
@@ -44,22 +45,24 @@ def header(claim: str, techniques: Iterable[str]) -> list[str]:
     return [f"cpmind strategy formula, format {FORMAT}", claim, f"techniques: {used}"]
 
 
-def refute(parts: Iterable[Part], folder: Path | None, budget: Budget) -> tuple[Path, ...]:
-    """Check a proof of each part, and put both in `folder`: all of them, or none."""
-    if folder is None:
+def refute(parts: Iterable[Part], options: SatOptions, budget: Budget) -> tuple[Path, ...]:
+    """Check a proof of each part, and write both to the folder for proofs: all of them, or none."""
+    if (folder := options.proof) is None:
         for part in parts:
-            _checked_proof(part.cnf, budget)
+            _checked_proof(part.cnf, options.memory, budget)
         return ()
     names: list[str] = []
     with staged(folder) as scratch:
         for name, cnf, comments in parts:
-            write_atomically(scratch / f"{name}.drat", _checked_proof(cnf, budget))
+            write_atomically(scratch / f"{name}.drat", _checked_proof(cnf, options.memory, budget))
             cnf.write_dimacs(scratch / f"{name}.cnf", comments, budget)
             names[:0] = f"{name}.cnf", f"{name}.drat"  # the claim is proved last, and listed first
     return tuple(folder / name for name in names)
 
 
-def _checked_proof(cnf: Cnf, budget: Budget) -> str:
+def _checked_proof(cnf: Cnf, memory: int | None, budget: Budget) -> str:
+    if len(cnf.clauses) * size.BYTES_PER_CHECKED_CLAUSE > size.byte_limit(memory):
+        raise LimitReached("the memory limit was reached")
     if not all(cnf.clauses):  # drat-trim exits with an error if a formula has the empty clause
         false = cnf.variable()
         cnf.clauses = [clause or (false,) for clause in cnf.clauses] + [(-false,)]
@@ -97,7 +100,7 @@ class TreeProof:
     options: SatOptions
 
     def check(self, budget: Budget) -> tuple[Path, ...]:
-        return refute(self._parts(budget), self.options.proof, budget)
+        return refute(self._parts(budget), self.options, budget)
 
     def _parts(self, budget: Budget) -> Iterator[Part]:
         losses: dict[Loss, str] = {}

@@ -7,7 +7,8 @@ from cpmind.game import Feedback, Game
 from cpmind.strategy.decision import TooLarge
 
 DEFAULT_MEMORY = 2_000  # MB
-BYTES_PER_CLAUSE = 200  # in Python and in the solver together
+BYTES_PER_CLAUSE = 320  # in Python and in the solver together
+BYTES_PER_CHECKED_CLAUSE = 1_000  # with dratify's copy too
 MAX_CODES = 20_000  # the table of scores takes the square, in bytes
 MAX_LIES = 127
 MAX_PEGS = 15
@@ -40,13 +41,13 @@ class Shape:
         return self.guesses * (self.codes + _AT_MOST_ONE) + children
 
     def line(self, rounds: int) -> int:
-        """The same for the nodes along one line of play."""
-        return self.node * max(rounds, 0)
+        """The same along one line of play, where the candidates are few once the lies are spent."""
+        return self.node * min(max(rounds, 0), self.lies + 2)
 
     def tree(self, rounds: int) -> int:
         """The same for the whole tree, or _HUGE if that is less."""
         if self.answers == 1:
-            return self.line(rounds)
+            return self.node * max(rounds, 0)
         nodes: int = (self.answers ** min(max(rounds, 0), 100) - 1) // (self.answers - 1)
         return min(self.node * nodes, _HUGE)
 
@@ -61,8 +62,12 @@ def static(game: Game, depth: int, *, whole: bool) -> int:
     return uses * (2 + min(depth, uses).bit_length()) + pairs * each
 
 
+def byte_limit(memory: int | None) -> int:
+    return (memory or DEFAULT_MEMORY) * 1_000_000
+
+
 def clause_limit(memory: int | None) -> int:
-    return (memory or DEFAULT_MEMORY) * 1_000_000 // BYTES_PER_CLAUSE
+    return byte_limit(memory) // BYTES_PER_CLAUSE
 
 
 def check_game(game: Game, advice: str) -> None:

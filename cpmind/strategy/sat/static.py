@@ -130,4 +130,4 @@ class ListProof:
         comments = header(claim, filter(self.options.uses, _TECHNIQUES))
         part = Part(proof_name(game, "static", self.depth), formula.cnf, comments)
         budget.report("checking the proof")
-        return refute([part], self.options.proof, budget)
+        return refute([part], self.options, budget)

@@ -7,21 +7,19 @@ from collections.abc import Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, contextmanager
 
-import numpy as np
-
 from cpmind.budget import Budget
 from cpmind.certificate.build import StrategyBuilder
 from cpmind.certificate.model import Certificate, Reason, Refutation, Strategy
-from cpmind.errors import LimitReached
-from cpmind.game import Ending, Game
+from cpmind.game import Ending, Game, check_range
 from cpmind.strategy import jit
 from cpmind.strategy.search.checkpoint import Checkpoint, open_checkpoint
-from cpmind.strategy.search.graph import Joint, as_refutation, as_strategy, first_guess
+from cpmind.strategy.search.graph import Joint, as_refutation, as_strategy
 from cpmind.strategy.search.options import DEFAULT_MEMORY, MAX_DEPTH, SearchOptions, check_fits
 from cpmind.strategy.search.solver import Solver, load_kernels, run_task
+from cpmind.strategy.search.table import blocked_table
 from cpmind.strategy.search.task import Outcome, Question, Result, Setup, Task
 from cpmind.strategy.search.top import Goal, Top
-from cpmind.strategy.space import OUT, Position, space_of
+from cpmind.strategy.space import space_of
 from cpmind.workers import Pool, open_pool
 
 FIRST_K = 4
@@ -49,7 +47,8 @@ class Search:
 
     def decide(self, depth: int, budget: Budget) -> Certificate | None:
         """Return a strategy or a refutation, not yet verified. None if the given k found none."""
-        result = self._answer(self._space.start(), depth, budget)
+        check_range("the depth of a search", depth, 0, MAX_DEPTH)
+        result = self._answer(depth, budget)
         evidence: Strategy | Refutation
         if result.outcome is Outcome.NOT_FOUND:
             return None
@@ -61,24 +60,13 @@ class Search:
             evidence = as_refutation(result.evidence, self._space.answers)
         return Certificate(self._setup.game, self._ending, depth, evidence)
 
-    def solve(self, position: Position, depth: int, budget: Budget) -> int | None:
-        """Return a guess that wins a position within `depth` guesses, if one is found."""
-        result = self._answer(position, depth, budget)
-        if result.outcome is not Outcome.WON:
-            return None
-        return first_guess(result.evidence) if result.evidence else int(position.argmax())
-
-    def _answer(self, position: Position, depth: int, budget: Budget) -> Result:
-        alone = np.count_nonzero(position != OUT) <= 1
+    def _answer(self, depth: int, budget: Budget) -> Result:
         if depth == 0 and self._ending is not Ending.IDENTIFY:
             return Result(Outcome.LOST, 0, Joint(Reason.REPLIES, []))
-        if alone:
+        if self._space.size == 1:
             return Result(Outcome.WON, 0)
         depth -= self._ending is Ending.CERTAIN
-        result = self._take_turns(Question.of(position, min(depth, MAX_DEPTH)), budget)
-        if depth > MAX_DEPTH and result.outcome is Outcome.LOST:
-            raise LimitReached(f"the search looks at most {MAX_DEPTH} guesses ahead")
-        return result
+        return self._take_turns(Question.of(self._space.start(), depth), budget)
 
     def _take_turns(self, root: Question, budget: Budget) -> Result:
         """After each k that fails, PPBFB may do as much work as KWB has done so far."""
@@ -144,7 +132,8 @@ def _quota(goal: Goal) -> int:
 def open_search(
     game: Game, ending: Ending, options: SearchOptions, budget: Budget | None = None
 ) -> Iterator[Search]:
-    """`budget` is for compiling the kernels, where that has not been done before."""
+    """`budget` is for making ready: compiling the kernels once, and the score table."""
+    budget = budget or Budget()
     check_fits(game)
     with ExitStack() as stack:
         pool = stack.enter_context(open_pool(options.workers, options.scheduler))
@@ -153,6 +142,8 @@ def open_search(
         checkpoint = None
         if options.checkpoint is not None:
             checkpoint = stack.enter_context(open_checkpoint(options.checkpoint, setup))
-        with jit.compiling_within(budget or Budget()):
+        with jit.compiling_within(budget):
             load_kernels()
+        if game.size > 1:
+            blocked_table(game, budget)
         yield Search(setup, ending, options.k, pool, checkpoint)

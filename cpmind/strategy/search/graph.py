@@ -30,10 +30,6 @@ class Joint:
     edges: list[tuple[int, "Graph | Joint"]]
 
 
-def first_guess(plan: Graph | Joint) -> int:
-    return (plan.head if isinstance(plan, Joint) else int(plan.heads[-1])) % REPEATS
-
-
 def take_graph(heap: Heap, root: int) -> Graph:
     return Graph(*_copy_out(heap, np.sort(_reachable(heap, root))))
 

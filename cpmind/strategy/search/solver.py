@@ -1,17 +1,19 @@
 """One worker: sets up the kernels' state for a question, and runs them."""
 
 import threading
-from functools import cache, lru_cache
+from functools import cache
 from typing import cast
 
 import numpy as np
 
+from cpmind.budget import Budget
 from cpmind.game import Game
 from cpmind.strategy.search import heap, scales, tree
 from cpmind.strategy.search.graph import as_strategy, take_graph
 from cpmind.strategy.search.lanes import WIDTH
 from cpmind.strategy.search.rings import rings_of
-from cpmind.strategy.search.state import LEVELS, Array, State, Table, new_state
+from cpmind.strategy.search.state import LEVELS, Array, State, new_state
+from cpmind.strategy.search.table import blocked_table
 from cpmind.strategy.search.task import Outcome, Question, Result, Setup, Task
 from cpmind.strategy.space import OUT, space_of
 from cpmind.strategy.symmetry import distinct_guesses
@@ -20,7 +22,6 @@ MAX_HEAP_WORDS = 2**31 - 1
 SWITCHES = ("subposition", "pair", "renewing", "preprocessing", "memo", "clustering", "fair-guess")
 
 _mine = threading.local()
-_building = threading.Lock()
 
 
 def run_task(task: Task) -> Result:
@@ -47,20 +48,32 @@ def load_kernels() -> None:
 class Solver:
     def __init__(self, setup: Setup) -> None:
         self.setup, self.space = setup, space_of(setup.game)
-        with _building:
-            guesses, self._table = _blocked_table(setup.game.with_lies(0))
+        guesses, self._table = blocked_table(setup.game, Budget())
         self._state = new_state()
         self._s = s = cast(State, self._state[0])
         s.codes, s.blocks, s.hit = self.space.size, len(guesses) // WIDTH, setup.hit
         s.levels, s.answers = setup.game.lies + 1, len(self.space.answers)
+        self._heap = np.empty(0, np.int32)
+        self._number_guesses(guesses)
+        self._set_scales()
+        self._set_techniques()
+
+    def _number_guesses(self, guesses: Array) -> None:
+        s = self._s
         s.guess_of[: len(guesses)] = guesses
         s.slot_of[guesses[: s.codes]] = np.arange(s.codes)
         s.real_lanes[: s.blocks] = self._lanes(np.arange(s.codes))
         rarity = -np.bincount(self._table[: s.codes * WIDTH], minlength=s.answers)
         s.common[: s.answers] = [*np.argsort(rarity[:-1], kind="stable"), s.answers - 1]
+
+    def _set_scales(self) -> None:
+        s, setup = self._s, self.setup
         weights = scales.scales(s.answers, s.levels, setup.hit, setup.without)
         s.scales[tuple(map(slice, weights.shape))] = weights
         s.guide[:, : s.levels + 1] = scales.guide(s.levels, setup.hit)
+
+    def _set_techniques(self) -> None:
+        s, setup = self._s, self.setup
         for name in SWITCHES:
             setattr(s, name.replace("-", "_"), setup.uses(name))
         s.translation = setup.uses("translation") and not setup.hit
@@ -68,13 +81,12 @@ class Solver:
         s.rings = setup.uses("rings") and not setup.hit and len(rings) > 0
         s.ring_mates[: len(rings)] = rings[:, 1:]
         s.ring_starts[: s.codes + 1] = np.searchsorted(rings[:, 0], np.arange(s.codes + 1))
-        self._heap = np.empty(0, np.int32)
 
     def run(self, task: Task) -> Result:
         s = self._s
         if 2 * s.used >= len(self._heap):
             self._renew_heap()
-        self.pose(task.question, task.k)
+        self._pose(task.question, task.k)
         s.quota, s.stop = task.quota, task.stop.ctypes.data
         s.work = s.visited = s.halted = 0
         root = tree.decide(self._state, self._table, self._heap)
@@ -87,7 +99,7 @@ class Solver:
 
     def ranked_guesses(self, question: Question, k: int) -> list[tuple[int, int]]:
         """Return the guesses worth trying, best first, each after its cost."""
-        self.pose(question, k)
+        self._pose(question, k)
         return tree.ranked_guesses(self._state, self._table)
 
     def parts(self, question: Question, guess: int, taken: int) -> dict[int, Question] | None:
@@ -102,7 +114,7 @@ class Solver:
         depth = question.depth - 1 - 2 * taken
         return {answer: Question.about(left, depth) for answer, left in parts if len(left) > 1}
 
-    def pose(self, question: Question, k: int) -> None:
+    def _pose(self, question: Question, k: int) -> None:
         s = self._s
         self._place(question)
         s.k, s.root_lanes[: s.blocks] = k, s.real_lanes[: s.blocks]
@@ -127,22 +139,3 @@ class Solver:
             self._heap = np.empty(min(self.setup.memory << 18, MAX_HEAP_WORDS), np.int32)
         self._s.buckets = 1 << (len(self._heap) // 64).bit_length() - 1
         heap.clear(self._s, self._heap)
-
-
-@lru_cache(maxsize=1)
-def _blocked_table(game: Game) -> tuple[Array, Table]:
-    """Return the guess of each slot, and the score table cut into blocks of slots.
-
-    The guesses are shuffled, so that any one block is a fair sample, but those with few distinct
-    symbols go last, since they are seldom good. The last block is filled up with repeats.
-    """
-    space = space_of(game)
-    distinct = np.count_nonzero(np.diff(np.sort(space.codes)), axis=1)
-    shuffled = np.arange(space.size, dtype=np.uint64) * 0x9E3779B97F4A7C15
-    order = np.lexsort((shuffled ^ shuffled << 23, distinct < distinct.max() - 1))
-    guesses = np.resize(order, (-(-space.size // WIDTH), WIDTH))
-    words = np.empty(guesses.size * space.size + WIDTH, np.uint8)
-    table = words[-words.ctypes.data % WIDTH :][: guesses.size * space.size]  # a row, a cache line
-    for block, rows in zip(guesses, table.reshape(-1, space.size, WIDTH), strict=True):
-        rows[:] = space.rows(block).T
-    return guesses.ravel(), table

@@ -14,6 +14,7 @@ from cpmind.budget import Budget
 from cpmind.cnf import Cnf
 from cpmind.errors import InternalError, LimitReached
 from cpmind.strategy.sat import proof
+from cpmind.strategy.sat.options import SatOptions
 from tests import brute
 from tests.brute import small_game
 
@@ -91,6 +92,13 @@ def test_a_proof_that_is_cut_short_changes_no_file(tmp_path):
     assert {path.read_text() for path in tmp_path.iterdir()} == {"older"}
 
 
+def test_a_proof_too_large_to_check_gives_unknown(tmp_path, monkeypatch):
+    monkeypatch.setattr(proof.size, "BYTES_PER_CHECKED_CLAUSE", 10**9)
+    answer = cpmind.exists(**SPLIT, proof=tmp_path)
+    assert answer.status is Status.UNKNOWN
+    assert answer.reason == "the memory limit was reached while the answer was being checked"
+
+
 def test_a_false_proof_is_rejected():
     cnf = Cnf()
     cnf.add(cnf.variable(), cnf.variable())
@@ -102,7 +110,7 @@ def test_a_formula_with_a_model_is_never_refuted():
     cnf = Cnf()
     cnf.add(cnf.variable())
     with pytest.raises(InternalError, match="has a model"):
-        proof.refute([proof.Part("true", cnf, [])], None, Budget())
+        proof.refute([proof.Part("true", cnf, [])], SatOptions(), Budget())
 
 
 def test_format_1_is_still_what_is_written(tmp_path):
