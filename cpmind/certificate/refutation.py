@@ -153,7 +153,7 @@ class _Checker:
             given = (truths == self.choices[first : first + step, None, None]).view(np.uint8)
             counts = np.empty((len(given), len(ends), truths.shape[1]), count_type)
             for spare, (start, end) in enumerate(pairwise([0, *ends])):
-                np.add.reduce(given[:, start:end], 1, count_type, counts[:, spare])
+                np.add.reduce(given[:, start:end], 1, count_type, out=counts[:, spare])
             narrow = truths.shape[1] == len(guesses)
             loads = gains @ (counts if narrow else counts.take(guesses, axis=2))
             kept = (loads <= rooms.take(guesses, axis=1)).all(axis=(0, 1)).nonzero()[0]

@@ -93,7 +93,7 @@ class Record:
         for row in self._select("role, game, ending, opponent, outcome, guesses, helped"):
             kinds[row[:4]].append(row[4:])
         with self._reading():
-            tallies = [_tally(*kind, games=games) for kind, games in kinds.items()]
+            tallies = [_tally(kind, games) for kind, games in kinds.items()]
         return sorted(tallies, key=lambda tally: (tally.role, -tally.games, str(tally.game)))
 
     def resume(self, *, time_limit: float | None = None) -> "Session":
@@ -167,7 +167,8 @@ def _clues(session: "Session") -> list[Any]:
     return [[list(clue.guess), list(clue.score)] for clue in session.match.board.clues]
 
 
-def _tally(role: str, game: str, ending: str, opponent: str, games: list[tuple[Any, ...]]) -> Tally:
+def _tally(kind: tuple[Any, ...], games: list[tuple[Any, ...]]) -> Tally:
+    role, game, ending, opponent = kind
     spread = Counter(int(guesses) for outcome, guesses, _ in games if outcome == "solved")
     return Tally(
         role=str(role),

@@ -15,17 +15,17 @@ WIDTH = 64
 Lanes = Any
 
 
-class _Vector(types.Type):  # type: ignore[misc]
+class _Vector(types.Type):
     def __init__(self, element: Any) -> None:
         self.element = element
         super().__init__(f"Lanes({element})")
 
 
 @extending.register_model(_Vector)
-class _VectorModel(extending.models.PrimitiveModel):  # type: ignore[misc]
+class _VectorModel(extending.models.PrimitiveModel):
     def __init__(self, models: Any, vector: _Vector) -> None:
         element = models.lookup(vector.element).get_value_type()
-        super().__init__(models, vector, ir.VectorType(element, WIDTH))
+        super().__init__(models, vector, ir.VectorType(element, WIDTH))  # type: ignore[no-untyped-call]
 
 
 _BYTES, _FLOATS = _Vector(types.uint8), _Vector(types.float32)

@@ -4,6 +4,9 @@ With k = 0 it is PPBFB, which tries every guess and so ends with a strategy or a
 k > 0 it is KWB, which gives up after k guesses, and so ends with a strategy or undecided.
 """
 
+from collections.abc import Callable
+from typing import Any, cast
+
 import numpy as np
 
 from cpmind.certificate.model import Reason
@@ -27,6 +30,8 @@ from cpmind.strategy.search.ppbfb import renewed_base, weigh
 from cpmind.strategy.search.state import Array, Heap, State, Table
 
 REPLIES, TRANSLATION = int(Reason.REPLIES), int(Reason.TRANSLATION)
+# In compiled code, int() would leave a byte a byte.
+_wide = cast(Callable[[Any], int], np.int64)
 
 
 @recursive_routine
@@ -83,7 +88,7 @@ def _decide(s: State, table: Table, heap: Heap, depth: int) -> int:
         for step in range(0 if lies_left and depth > 3 else parts, 2 * parts):
             taken = int(step < parts)
             part = step if taken else step - parts
-            answer = np.int64(s.order[depth, part])
+            answer = _wide(s.order[depth, part])
             if taken and s.loads[depth, answer] <= EASY:
                 continue
             outcome = _decide(s, table, heap, enter(s, depth, answer, taken))
@@ -128,7 +133,7 @@ def ranked_guesses(state: Array, table: Table) -> list[tuple[int, int]]:
         slot = next_guess(s, table, s.root_depth)
         if slot == NO_GUESS:
             break
-        ranked.append((s.costs[s.root_depth], np.int64(s.guess_of[slot])))
+        ranked.append((s.costs[s.root_depth], _wide(s.guess_of[slot])))
     return ranked
 
 
@@ -137,12 +142,12 @@ def parts_of(state: Array, table: Table, guess: int, taken: int) -> list[tuple[i
     """Return the answers to a guess at the root, hardest first, each with the position that it
     leaves, less `taken` lies. Return None if the counts show that the guess loses."""
     s = state[0]
-    parts = cut(s, table, s.root_depth, np.int64(s.slot_of[guess]))
+    parts = cut(s, table, s.root_depth, _wide(s.slot_of[guess]))
     if parts == GUESS_LOSES:
         return None
     positions = []
     for part in range(parts):
-        answer = np.int64(s.order[s.root_depth, part])
+        answer = _wide(s.order[s.root_depth, part])
         below = enter(s, s.root_depth, answer, taken)
         positions.append((answer, s.candidates[below, : s.sizes[below]].copy()))
     return positions
