@@ -31,7 +31,8 @@ def rings_of(space: Space) -> Array:
         rings.append(np.column_stack([np.arange(space.size), turn, turn[turn]]))
     joined = np.concatenate(rings)
     joined = joined[joined.argmin(axis=1) == 0]
-    return joined.take(np.argsort(joined[:, 0], kind="stable"), axis=0)
+    ordered: Array = joined[np.argsort(joined[:, 0], kind="stable")]
+    return ordered
 
 
 @routine
