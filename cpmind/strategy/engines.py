@@ -13,7 +13,7 @@ from cpmind.errors import InputError
 from cpmind.files import StrPath
 from cpmind.game import Ending, Game, check_range, choose
 from cpmind.status import Status
-from cpmind.strategy.decision import Decider, Decision
+from cpmind.strategy.decision import Decider, Decision, TooLarge
 from cpmind.strategy.sat import options as sat
 from cpmind.strategy.search import options as search
 from cpmind.workers import worker_count
@@ -190,12 +190,15 @@ class _SearchEngine:
         self._search, self._k = opened, k
 
     def decide(self, depth: int, budget: Budget) -> Decision:
-        certificate = self._search.decide(depth, budget)
+        certificate = self._search.decide(min(depth, search.MAX_DEPTH), budget)
         if certificate is None:
             reason = f"k = {self._k} found no strategy, which does not show that there is none"
             return Decision(Status.UNKNOWN, reason=reason)
-        won = certificate.claim is Claim.AT_MOST
-        return Decision(Status.YES if won else Status.NO, certificate)
+        if certificate.claim is Claim.AT_MOST:
+            return Decision(Status.YES, replace(certificate, depth=depth))
+        if depth > search.MAX_DEPTH:  # a no for fewer says nothing
+            raise TooLarge(f"the search goes {search.MAX_DEPTH} guesses deep, which are too few")
+        return Decision(Status.NO, certificate)
 
     def work(self) -> dict[str, int]:
         return {"positions": self._search.positions}

@@ -52,6 +52,14 @@ def test_what_auto_takes(game, options, engine, evidence):
     assert (answer.status, answer.engine, answer.evidence) == (Status.NO, engine, evidence)
 
 
+def test_a_loss_at_the_deepest_search_is_not_a_no(monkeypatch):
+    monkeypatch.setattr("cpmind.strategy.engines.search.MAX_DEPTH", 4)
+    with pytest.raises(InputError, match="the search goes 4 guesses deep"):
+        cpmind.exists(GAME, depth=6, engine="search")
+    best = cpmind.bounds(GAME, engine="search")
+    assert (best.status, best.lower, best.upper) == (Status.UNKNOWN, 5, None)
+
+
 def test_a_k_that_finds_nothing_is_unknown():
     answer = cpmind.exists(small_game(3, 4, lies=1), depth=5, ending="hit", k=1)
     assert (answer.status, answer.certificate) == (Status.UNKNOWN, None)
