@@ -33,6 +33,7 @@ _PADDING = """ \t"'"""
 _NO_SCORE_ALONE = re.compile(
     r"(?!.{0,14}\d:\d\d)(?:\d{3}|\d+\W+\d)"
 )  # unless it is a date and time
+_DATE = re.compile(r"(?:19|20)\d\d-[01]\d-[0-3]\d$")  # not the guess 2024 with the score 03-01
 _JOINING_DASH = re.compile(r"^-(?=\w)|^\s+-(?=[^\W\d]{3})")
 _PUNCTUATION = """,;:|/()[]{}"'<>=+-~!?.*#"""
 _SHADES = ("light", "dark", "pale")
@@ -266,7 +267,7 @@ class RowCutter:
 
     def _cuts(self, line: Line, layout: Layout) -> Iterator[_Cut]:
         for start in self._starts(line):
-            if start.numbered and layout.numbered:
+            if (start.numbered and layout.numbered) or _DATE.match(start.text):
                 return
             number, text = self._unnumbered(start.text, layout.numbered)
             for guess, merit, gap, tail in self._guesses(text, layout.pegs):

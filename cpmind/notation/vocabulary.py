@@ -75,9 +75,11 @@ PROSE = {
 ROW_LABELS = (
     "guess|clue|hint|row|turn|try|attempt|round|move|step|code|number|line|no\\.|my|your"
     "|first|second|third|fourth|fifth|sixth|last|next|then|i (?:guessed|tried|played)|was"
+    "|(?:please )?(?:enter|make) (?:a|your)(?: next)? guess"
 )
 SCORE_LABELS = (
     "score|scores|scored|result|feedback|hint|answer|response|reply|(?:and )?got|gives|has"
+    "|you (?:got|have|scored)"
 )
 
 GUESS_COLUMNS = (

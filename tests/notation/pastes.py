@@ -79,4 +79,8 @@ SAME_BOARD = [
     "[[1, 1, 2, 2], [1, 0]]\n[[1, 3, 4, 4], [0, 1]]\n([3, 5, 2, 6], (1, 2)),",
     "guess=1122 black=1 white=0\nguess=1344 black=0 white=1\nguess=3526 black=1 white=2",
     "1122 1A0B\n1344 0A1B\n3526 1A2B\n3632 ...",
+    "2024-03-01\n1122 1A0B\n1344 0A1B\n3526 1A2B\nDate: 2024-12-31",
+    "2024-03-01\nguess,bulls,cows\n1122,1,0\n1344,0,1\n3526,1,2",
+    "Enter your guess: 1122\nYou have 1 bull and 0 cows\nEnter your next guess: 1344\n"
+    "You got 0 bulls, 1 cow\nPlease enter a guess: 3526\n1 bull, 2 cows",
 ]
