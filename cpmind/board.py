@@ -73,6 +73,8 @@ class Board:
         )
 
     def _checked_clue(self, clue: Clue) -> Clue:
+        if not isinstance(clue.score, tuple | list) or len(clue.score) not in (1, 2):
+            raise InputError(f"a score is Score(exact, misplaced), not {clue.score!r}")
         score = Score(*clue.score)
         for half in score:
             if half is not None:

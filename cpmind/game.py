@@ -106,6 +106,8 @@ class Game:
     ) -> None:
         check_range("pegs", pegs, 1, MAX_PEGS)
         check_range("lies", lies, 0, MAX_LIES)
+        if repeats not in (True, False):
+            raise InputError(f"repeats must be True or False, not {repeats!r}")
         symbols = _checked_alphabet(alphabet(symbols))
         if not repeats and len(symbols) < pegs:
             raise InputError(f"{pegs} pegs with no repeats need {pegs} symbols, not {len(symbols)}")

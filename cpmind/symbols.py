@@ -3,7 +3,7 @@
 import re
 import string
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from cpmind.errors import InputError
 
@@ -48,6 +48,8 @@ def characters(word: str) -> tuple[str, ...]:
 
 def split_symbols(text: str | Sequence[str]) -> tuple[str, ...]:
     """Cut at commas and spaces, or where there are none, into characters."""
+    if not isinstance(text, Iterable):  # the number 042 has lost its zero
+        raise InputError(f'symbols are text or a list, as in "1234", not {text!r}')
     if not isinstance(text, str):
         return tuple(map(str, text))
     text = unicodedata.normalize("NFKC", text).strip()

@@ -49,6 +49,9 @@ def test_stated_lies_are_no_longer_assumed():
         ({"forbid": ((1, "7"),)}, "not one of the symbols"),
         ({"clues": (Clue("112", Score(1, 0)),)}, "3 pegs"),
         ({"clues": (Clue("1122", Score(-1, 0)),)}, "half of a score"),
+        ({"clues": (Clue("1122", "1A0B"),)}, "a score is Score"),
+        ({"clues": (Clue("1122", 1),)}, "a score is Score"),
+        ({"clues": (Clue(1122, Score(1, 0)),)}, "text or a list"),
         ({"clues": BOARD.clues * 50_001}, "100,000 rows"),
     ],
 )

@@ -92,3 +92,8 @@ def test_a_written_code_reads_back(symbols, pegs):
 def test_a_game_names_itself():
     assert str(Game()) == "MM(4,6) with no lies"
     assert str(small_game(3, 5, False, "black", 1)) == "AB(3,5), black feedback, with 1 lie"
+
+
+def test_the_word_no_does_not_pass_for_true():
+    with pytest.raises(InputError, match="True or False"):
+        Game(repeats="no")

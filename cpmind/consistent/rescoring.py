@@ -1,6 +1,7 @@
 """Codes as arrays of symbol numbers, and the check of an engine's codes that uses no solver."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -15,24 +16,19 @@ Codes = NDArray[np.uint8]
 UNKNOWN = -1
 
 
+# As a plain tuple it would lose its wrong rows in `dataclasses.asdict` of an answer.
+@dataclass(frozen=True, init=False, eq=False)
 class Candidate(tuple[str, ...]):
     """A consistent code. It is a tuple of symbols like any code, and knows its wrong rows."""
 
-    _wrong_rows: tuple[int, ...]
+    code: Code
+    wrong_rows: tuple[int, ...]
+    """The rows, counted from 1, that are lies if this code is the secret."""
 
     def __new__(cls, code: Iterable[str], wrong_rows: Iterable[int] = ()) -> Self:
         candidate = super().__new__(cls, code)
-        candidate._wrong_rows = tuple(wrong_rows)
+        vars(candidate).update(code=tuple(candidate), wrong_rows=tuple(wrong_rows))
         return candidate
-
-    @property
-    def code(self) -> Code:
-        return tuple(self)
-
-    @property
-    def wrong_rows(self) -> tuple[int, ...]:
-        """The rows, counted from 1, that are lies if this code is the secret."""
-        return self._wrong_rows
 
     def __repr__(self) -> str:
         return f"Candidate({self.code}, wrong_rows={self.wrong_rows})"

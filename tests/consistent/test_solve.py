@@ -1,7 +1,7 @@
 import json
 import pickle
 import random
-from dataclasses import replace
+from dataclasses import asdict, replace
 from itertools import islice
 from pathlib import Path
 
@@ -108,3 +108,9 @@ def test_a_candidate_is_a_code_and_survives_pickling():
 def test_bad_options_are_refused(options):
     with pytest.raises(InputError):
         cpmind.solve(Board(Game()), **options)
+
+
+def test_a_copy_of_an_answer_keeps_the_wrong_rows():
+    answer = cpmind.solve(cpmind.parse_board("1122 3A1B\n3632 4A0B"))
+    assert asdict(answer)["codes"] == ({"code": tuple("3632"), "wrong_rows": (1,)},)
+    assert pickle.loads(pickle.dumps(answer)).codes[0].wrong_rows == (1,)
