@@ -42,7 +42,7 @@ class BoardSource:
         if required and not self.given:
             raise InputError('give a board: a file, - for stdin, or --clue "1122 1A0B"')
         if self.path is not None and self.clues:
-            raise InputError("give a board or --clue, not both")
+            raise InputError('give a board or --clue, not both; quote each row: --clue "1122 1A0B"')
         options = self.rules.given() | {
             name: getattr(self, name) for name in ("scores", "trust", "fix", "forbid")
         }

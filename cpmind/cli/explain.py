@@ -1,8 +1,11 @@
 """cpmind explain: which rows of a board are wrong."""
 
+from __future__ import annotations
+
 import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import asdict, replace
+from typing import TYPE_CHECKING
 
 import click
 
@@ -12,13 +15,15 @@ from cpmind.cli.boards import BoardSource, board_options, show_board
 from cpmind.cli.options import json_option, seed_option, time_limit_option, workers_option
 from cpmind.cli.output import answer_json, exit_status, print_json, progress_display, say, warn
 from cpmind.cli.solve import EVERY_ROW_IF, NO_CODE_AT_ALL, code_json, engine_option, rule_lines
-from cpmind.consistent.engine import Settings
-from cpmind.consistent.explain import Explanation, explanations
-from cpmind.consistent.rescoring import Candidate
 from cpmind.game import Score
 from cpmind.notation.plain import format_score
 from cpmind.status import Status
 from cpmind.words import counted, named_rows
+
+if TYPE_CHECKING:
+    from cpmind.consistent.engine import Settings
+    from cpmind.consistent.explain import Explanation
+    from cpmind.consistent.rescoring import Candidate
 
 _MOST_ROWS_MARKED = 100  # of a longer board, only the wrong ones are
 
@@ -48,6 +53,8 @@ def command(
     Example:
       cpmind explain --clue "1122 0A0B" --clue "1234 3A0B" --clue "3344 1A2B"
     """
+    from cpmind.consistent.engine import Settings
+
     budget = Budget.of(time_limit)
     board = source.read()
     inquiry = _Inquiry(board, secret, engine, Settings(seed=seed, workers=workers), budget)
@@ -87,6 +94,8 @@ class _Inquiry:
     def __init__(
         self, board: Board, secret: str | None, engine: str, settings: Settings, budget: Budget
     ) -> None:
+        from cpmind.consistent.explain import explanations
+
         self._show: ProgressCallback | None = None
         budget = replace(budget, progress=self._report)
         self._answers = explanations(board, secret, engine, settings, budget)

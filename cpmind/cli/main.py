@@ -1,9 +1,11 @@
 """The entry point: finds the command, and turns every error into a message and an exit status."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
 
@@ -92,14 +94,36 @@ def _report(status: str, message: str, line: int | None, as_json: bool) -> None:
         print_json({"status": status, "error": message, "line": line})
 
 
+def _mend_streams() -> None:
+    """Take a stream that is closed, or that cannot encode a board's emoji."""
+    for name in ("stdout", "stderr"):
+        if (stream := getattr(sys, name)) is None:
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+
+def _failure(error: Exception) -> int:
+    """Report what no command expects. Python would exit with 1, which here means "proved none"."""
+    if isinstance(error, BrokenPipeError):
+        return EXIT_CLOSED_PIPE
+    with suppress(OSError):  # stderr may be what failed
+        if isinstance(error, OSError):
+            warn(f"error: {error}")
+        else:
+            sys.excepthook(type(error), error, error.__traceback__)
+    return EXIT_BAD_INPUT if isinstance(error, OSError) else EXIT_INTERNAL
+
+
 def main() -> NoReturn:
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # numpy's idle threads would only spin
+    _mend_streams()
     try:
         status = run(sys.argv[1:])
         sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes stdout once more as it exits, and would complain.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        status = EXIT_CLOSED_PIPE
+    except Exception as error:
+        status = _failure(error)
+        with suppress(OSError):
+            sys.stdout.close()  # or Python would flush it as it exits, and complain
     gc.freeze()  # with numba loaded, the last collection takes a tenth of a second
     sys.exit(status)

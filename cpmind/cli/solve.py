@@ -1,11 +1,14 @@
 """cpmind solve: the codes that fit a board."""
 
+from __future__ import annotations
+
 import json
 import sys
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, nullcontext, suppress
 from dataclasses import replace
 from itertools import chain, repeat
+from typing import TYPE_CHECKING
 
 import click
 
@@ -14,24 +17,18 @@ from cpmind.budget import Budget, Progress
 from cpmind.cli.boards import BoardSource, board_options, show_board
 from cpmind.cli.options import json_option, seed_option, time_limit_option, workers_option
 from cpmind.cli.output import answer_json, exit_status, print_json, progress_display, say, warn
-from cpmind.consistent.auto import Task
-from cpmind.consistent.engine import ENGINES, Settings
-from cpmind.consistent.lies import fewest_lies
-from cpmind.consistent.listing import BoardListing
-from cpmind.consistent.other_rules import OtherRule, other_rules
-from cpmind.consistent.rescoring import Candidate
-from cpmind.consistent.solve import (
-    DEFAULT_LIMIT,
-    SPARE_SECONDS,
-    Solutions,
-    solve,
-    summary,
-    with_spare_counts,
-)
+from cpmind.consistent.names import DEFAULT_LIMIT, ENGINES
 from cpmind.errors import InputError, LimitReached
 from cpmind.game import Game
 from cpmind.status import Status
 from cpmind.words import counted, named_rows
+
+if TYPE_CHECKING:
+    from cpmind.consistent.engine import Settings
+    from cpmind.consistent.listing import BoardListing
+    from cpmind.consistent.other_rules import OtherRule
+    from cpmind.consistent.rescoring import Candidate
+    from cpmind.consistent.solve import Solutions
 
 NO_CODE_AT_ALL = "No code meets the side constraints, however many rows are wrong."
 EVERY_ROW_IF = "Every row would be right if:"
@@ -75,15 +72,17 @@ def command(
     Example:
       cpmind solve --clue "1122 1A0B" --clue "1344 0A1B" --clue "3526 1A2B" --lies 1
     """
+    from cpmind.consistent.engine import Settings
+    from cpmind.consistent.solve import solve
+
     if every and limit is not None:
         raise InputError("--all and --limit both say how many codes to list: give one of them")
-    budget = Budget.of(time_limit)
+    budget, settings = Budget.of(time_limit), Settings(seed=seed, workers=workers)
     board = source.read()
     if not as_json:
         show_board(board)
         say()
     if every:
-        settings = Settings(seed=seed, workers=workers)
         answer = _solve_all(board, engine, settings, budget, as_json=as_json)
     else:
         with progress_display() as progress:
@@ -138,6 +137,9 @@ def _list(answer: Solutions, *, as_json: bool) -> None:
 def _solve_all(
     board: Board, engine: str, settings: Settings, budget: Budget, *, as_json: bool
 ) -> Solutions:
+    from cpmind.consistent.auto import Task
+    from cpmind.consistent.listing import BoardListing
+
     # Progress would be drawn over codes that stream to the same terminal.
     with nullcontext() if sys.stdout.isatty() else progress_display() as show:
 
@@ -153,6 +155,8 @@ def _solve_all(
 
 def _stream(listing: BoardListing, write: Callable[[Candidate], object]) -> Solutions:
     """Write each code as it comes. The answer keeps only the first."""
+    from cpmind.consistent.solve import summary, with_spare_counts
+
     found, first, reason = 0, [], None
     try:
         with closing(listing.codes()) as codes:
@@ -203,7 +207,7 @@ def _conclude(answer: Solutions, board: Board, budget: Budget) -> None:
     needs_lies = assumed and answer.status is Status.FOUND and answer.game.lies
     if board.clues and (answer.status is Status.NONE or needs_lies):
         with suppress(LimitReached):
-            for line in _advice(answer, board, budget.at_most(SPARE_SECONDS)):
+            for line in _advice(answer, board, budget):
                 say(line)
         say("`cpmind explain` tells which rows clash, and what their scores should be.")
 
@@ -246,6 +250,11 @@ def _assumption(answer: Solutions, board: Board) -> str:
 
 def _advice(answer: Solutions, board: Board, budget: Budget) -> Iterator[str]:
     """Yield what would make a board fit, if no code fits all of its rows."""
+    from cpmind.consistent.lies import fewest_lies
+    from cpmind.consistent.other_rules import other_rules
+    from cpmind.consistent.solve import SPARE_SECONDS
+
+    budget = budget.at_most(SPARE_SECONDS)
     if answer.status is Status.NONE and "lies" not in answer.assumed:
         lies = fewest_lies(board, budget, at_least=board.game.lies + 1)
         yield NO_CODE_AT_ALL if lies is None else f"It takes --lies {lies} to explain the board."

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cpmind.board import Board
+from cpmind.budget import Budget
 from cpmind.cli.boards import BoardSource, board_options, show_board
 from cpmind.cli.options import (
     GameOptions,
@@ -16,6 +17,7 @@ from cpmind.cli.options import (
     workers_option,
 )
 from cpmind.cli.output import answer_json, exit_status, print_json, progress_display, say
+from cpmind.consistent.names import ENGINES
 from cpmind.game import Ending, Game, game_to_json
 from cpmind.notation.plain import format_score
 from cpmind.play.rules import RULES
@@ -33,7 +35,7 @@ rule_option = click.option(
 )
 engine_option = click.option(
     "--engine",
-    type=click.Choice(["auto", "cpsat", "sat", "enum"]),
+    type=click.Choice(ENGINES),
     help="The solver of the rule consistent [default: cpsat], or of a sample [default: sat].",
 )
 candidates_only_option = click.option(
@@ -61,7 +63,7 @@ _PROOFS = {
 @workers_option
 @time_limit_option
 @json_option
-def command(source: BoardSource, as_json: bool, **how: Any) -> int:
+def command(source: BoardSource, time_limit: float | None, as_json: bool, **how: Any) -> int:
     """Suggest the next guess, and say what it guarantees.
 
     BOARD is a file, or - for stdin. With none, it suggests an opening. --lies counts past and
@@ -73,12 +75,13 @@ def command(source: BoardSource, as_json: bool, **how: Any) -> int:
     """
     from cpmind.play.suggest import suggest
 
+    budget = Budget.of(time_limit)
     board = source.read(required=False)
     if how["certificate"] is not None:
         how["certificate"], game = certificate_and_game(how["certificate"], source.rules)
         board = board if source.given else replace(board, game=game)
     with progress_display() as progress:
-        answer = suggest(board, progress=progress, **how)
+        answer = suggest(board, time_limit=budget.remaining, progress=progress, **how)
     if as_json:
         print_json(suggestion_json(answer))
     else:
@@ -111,6 +114,7 @@ def suggestion_json(answer: "Suggestion") -> dict[str, object]:
         "sampled": answer.sampled,
         "candidates": answer.candidates,
         "candidates_with_one_more_lie": answer.candidates_with_one_more_lie,
+        "reason": answer.reason,
         "parts": [
             {**part.score._asdict(), "candidates": part.candidates, "left": part.left}
             for part in answer.parts
@@ -121,7 +125,7 @@ def suggestion_json(answer: "Suggestion") -> dict[str, object]:
 def _show(board: Board, answer: "Suggestion") -> None:
     show_board(board)
     if answer.status is Status.UNKNOWN:
-        say("Unknown: the time limit was reached first.")
+        say(f"Unknown: {answer.reason}.")
     elif answer.guess is None:
         say(_no_code(answer))
     else:
@@ -149,7 +153,7 @@ def _assumed_lies(answer: "Suggestion") -> str:
     lies, more = answer.game.lies, answer.candidates_with_one_more_lie
     text = f"Assuming {_allowed(answer.game)} in the whole game"
     if more is not None and answer.candidates is not None:
-        text += f"; with --lies {lies + 1}, {counted(more - answer.candidates, 'more code')}"
+        text += f"; --lies {lies + 1} would allow {counted(more - answer.candidates, 'more code')}"
     return f"{text}."
 
 

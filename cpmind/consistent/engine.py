@@ -25,6 +25,7 @@ import numpy as np
 from cpmind.board import Board, Clue
 from cpmind.budget import Budget
 from cpmind.consistent.auto import Task, choose_engine
+from cpmind.consistent.names import ENGINES
 from cpmind.consistent.rescoring import Candidate, Codes, Rows, allowed_pegs, numbered
 from cpmind.errors import InputError, InternalError
 from cpmind.game import Code, CodeLike, Score, check_range
@@ -35,7 +36,6 @@ _CLASSES = {
     "sat": ("sat", "SatEngine"),
     "enum": ("enumeration", "EnumEngine"),
 }
-ENGINES = ("auto", *_CLASSES)
 MAX_SEED = 2**31 - 1
 _RESCORED_AT_ONCE = 1 << 15  # codes times rows
 

@@ -10,12 +10,12 @@ from cpmind.budget import Budget, ProgressCallback
 from cpmind.consistent.auto import Task
 from cpmind.consistent.engine import Settings, open_engine
 from cpmind.consistent.listing import BoardListing, Listing
+from cpmind.consistent.names import DEFAULT_LIMIT as DEFAULT_LIMIT
 from cpmind.consistent.rescoring import Candidate
 from cpmind.errors import LimitReached
 from cpmind.game import Game, check_range
 from cpmind.status import Status
 
-DEFAULT_LIMIT = 10
 MAX_LIMIT = 10**12
 SPARE_SECONDS = 0.5  # for a count or a hint that nobody asked for
 _SOLVER_LISTS_UP_TO = 1000  # codes; a higher limit is as good as asking for all

@@ -41,6 +41,7 @@ class Suggestion:
     It is None unless there is a `proof`: "certificate", "playout" (every line was played) or
     "count" (two candidates or fewer). `candidates` is None where they are too many to list, and
     then the `parts` are those of a sample. If the board is `solved`, `guess` is the secret.
+    If the status is UNKNOWN, `reason` says which limit was reached.
     """
 
     status: Status
@@ -56,6 +57,7 @@ class Suggestion:
     parts: tuple[Part, ...] = ()
     solved: bool = False
     candidates_with_one_more_lie: int | None = None
+    reason: str | None = None
 
     @property
     def sampled(self) -> bool:
@@ -102,8 +104,9 @@ def suggest(
         )
         answer = _suggest(codebreaker, board, budget)
         return replace(answer, assumed=assumed, candidates_with_one_more_lie=wider)
-    except LimitReached:
-        return Suggestion(Status.UNKNOWN, board.game, assumed, end, rule or "auto")
+    except LimitReached as limit:
+        unknown = Suggestion(Status.UNKNOWN, board.game, assumed, end, rule or "auto")
+        return replace(unknown, reason=str(limit))
 
 
 def _filled_in(board: Board, game: Game) -> Board:

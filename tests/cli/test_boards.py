@@ -32,7 +32,7 @@ def test_a_file_stdin_and_clues_are_one_board(cli, path, monkeypatch):
     [
         ([], "give a board", None),
         (["no-such-board.txt"], "cannot read no-such-board.txt", None),
-        (["board.txt", *CLUES], "not both", None),
+        (["board.txt", *CLUES], "not both; quote each row", None),
         ([*CLUES, "--clue", "3632"], "each --clue is a guess and its score", None),
         (["--clue", "hello", *CLUES], "each --clue is a guess and its score", None),
         ([*CLUES, "--clue", "363 1A0B"], "3 pegs", 5),

@@ -26,7 +26,7 @@ def test_candidates_only(cli):
 def test_text_says_what_was_assumed_and_why_the_guess_is_good(cli):
     status, out, _ = cli("suggest", *ROWS)
     assert status == 0
-    assert "Assuming no wrong row in the whole game; with --lies 1, 444 more codes." in out
+    assert "Assuming no wrong row in the whole game; --lies 1 would allow 444 more codes." in out
     assert "It can win: it is one of 44 candidates." in out
     assert "At most 3 more guesses" in out
     assert "It cuts the candidates into 13 parts, the largest of 8:" in out
@@ -60,6 +60,7 @@ def test_no_code_points_to_explain(cli):
 def test_the_time_limit(cli):
     result = cli("suggest", *ROWS, "--time-limit", 0, "--json")
     assert (result.status, result.json["status"], result.json["guess"]) == (3, "unknown", None)
+    assert result.json["reason"] == "the time limit was reached"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,46 @@
+"""The process around a command. Exit status 1 means "proved none", so no accident may give it."""
+
+import os
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+FULL = Path("/dev/full")
+SOLVE = "from cpmind.cli.main import main; sys.argv[1:] = ['solve', '--clue=🔴🔵 1A0B']; main()"
+
+
+def python(script, stdout=subprocess.PIPE, **how):
+    command = [sys.executable, "-c", f"import sys; {script}"]
+    return subprocess.run(command, stdout=stdout, stderr=subprocess.PIPE, text=True, **how)
+
+
+def test_help_loads_no_numpy():
+    result = python("from cpmind.cli.main import run; run(['--help']); print(*sys.modules)")
+    assert "cpmind.cli.solve" in result.stdout.split()
+    assert "numpy" not in result.stdout.split()
+
+
+def test_a_symbol_that_the_output_cannot_encode_is_spelt_out():
+    result = python(SOLVE, env=os.environ | {"PYTHONIOENCODING": "cp1252"})
+    assert result.returncode == 0
+    assert r"\U0001f534\U0001f534" in result.stdout
+
+
+def test_a_closed_stdout_leaves_the_exit_status():
+    assert python(SOLVE, preexec_fn=lambda: os.close(1)).returncode == 0
+
+
+@pytest.mark.skipif(not FULL.exists(), reason="there is no full device to write to")
+def test_a_full_disk_is_an_error():
+    with FULL.open("w") as full:
+        result = python(SOLVE, stdout=full)
+    assert result.returncode == 2
+    assert result.stderr.endswith("No space left on device\n")
+    assert "Traceback" not in result.stderr
+
+
+def test_a_bug_has_its_own_exit_status():
+    result = python(f"import cpmind.cli.solve as solve; solve.show_board = None; {SOLVE}")
+    assert (result.returncode, "TypeError" in result.stderr) == (70, True)
