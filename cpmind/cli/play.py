@@ -1,5 +1,6 @@
 """`cpmind play`: the game in the terminal."""
 
+import shlex
 from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
@@ -28,7 +29,8 @@ if TYPE_CHECKING:
 @click.option(
     "--codemaker",
     type=click.Choice(CODEMAKERS),
-    help="Tells the truth, lies at random, or stays as hard as it can.  [default: random]",
+    help="Tells the truth, lies at random, or stays as hard as it can.  "
+    "[default: random; with no lies, honest]",
 )
 @click.option("--secret", metavar="CODE", help="The code to break, chosen by a friend.")
 @click.option(
@@ -74,7 +76,8 @@ def command(
         raise InputError("--resume takes the game and its options from the record: give no others")
     else:
         session = Record(record).resume(time_limit=time_limit)
-    return Dialogue(session, None if no_record else Record(record)).run()
+    again = shlex.join(["cpmind", "play", "--resume", *(["--record", record] if record else [])])
+    return Dialogue(session, None if no_record else Record(record), again).run()
 
 
 def _setup(rules: GameOptions, given: dict[str, Any]) -> "Setup":

@@ -1,5 +1,6 @@
 """The conversation of `cpmind play`: show where the game stands, read a line, act on it."""
 
+import difflib
 import itertools
 import os
 from collections.abc import Callable
@@ -36,8 +37,11 @@ _ALIASES = {"?": "help", "h": "hint", "u": "undo", "q": "quit", "exit": "quit", 
 
 
 class Dialogue:
-    def __init__(self, session: Session, record: Record | None) -> None:
-        self._session, self._record = session, record
+    """`resume` is the command line that would go on with the game."""
+
+    def __init__(self, session: Session, record: Record | None, resume: str) -> None:
+        self._session, self._record, self._resume = session, record, resume
+        self._record_fails = False
         self._match, self._game = session.match, session.match.game
         self._screen = Screen(self._game)
         self._commands = _KEEPING if isinstance(self._match, KeepingMatch) else _BREAKING
@@ -53,12 +57,16 @@ class Dialogue:
                 self._turn()
         except EOFError:
             self._screen.say()
+        except KeyboardInterrupt:
+            self._screen.say()
+            raise
         except LimitReached as error:
             warn(f"unknown: {error}")
             return EXIT_UNKNOWN
         finally:
-            if self._record is not None and self._session.moves and not self._match.over:
-                warn("The game is kept: `cpmind play --resume` goes on with it.")
+            kept = self._record is not None and self._session.moves and not self._record_fails
+            if kept and not self._match.over:
+                warn(f"The game is kept: `{self._resume}` goes on with it.")
         return 0
 
     def _turn(self) -> None:
@@ -67,7 +75,7 @@ class Dialogue:
         try:
             self._act(line)
         except InputError as error:
-            self._screen.say(f"{error}. Try again, or type help.", style="yellow")
+            self._screen.say(self._complaint(line, error), style="yellow")
         if len(self._session.moves) > moves:
             self._keep_record()
         if (self._match.board, self._match.state) != (board, state):
@@ -76,8 +84,7 @@ class Dialogue:
             self._show_state()
 
     def _act(self, line: str) -> None:
-        word, *rest = line.lstrip("/:").split(maxsplit=1) or [""]
-        name, argument = _ALIASES.get(word.lower(), word.lower()), "".join(rest)
+        name, argument = _as_command(line)
         if name in self._commands and not self._is_guess(line):
             command: Callable[..., None] = getattr(self, f"_{name}")
             if argument and not self._commands[name][0]:
@@ -89,6 +96,15 @@ class Dialogue:
             self._session.answer(*parse_score(line, self._game))
         elif line:
             self._session.guess(_spelt_out(line, self._game))
+
+    def _complaint(self, line: str, error: InputError) -> str:
+        name = _as_command(line)[0]
+        if name not in self._commands:
+            if name in _BREAKING | _KEEPING:
+                return f"{name} is a command of the other role. Try again, or type help."
+            if near := difflib.get_close_matches(name, self._commands, 1, 0.7):
+                return f"{error}. Did you mean {near[0]}?"
+        return f"{error}. Try again, or type help."
 
     def _is_guess(self, line: str) -> bool:
         """With letters for symbols, "hint" may be a code. Then "/hint" is the command."""
@@ -110,12 +126,15 @@ class Dialogue:
         return len(self._match.board.clues)
 
     def _keep_record(self) -> None:
+        """A save writes the whole game, so one that works makes up for all that failed."""
         try:
             if self._record is not None:
                 self._record.save(self._session)
+            self._record_fails = False
         except InputError as error:
-            warn(f"warning: the rest of this game is not recorded: {error}")
-            self._record = None
+            if not self._record_fails:
+                warn(f"warning: this move is not recorded, and the next will try again: {error}")
+            self._record_fails = True
 
     # What is shown
 
@@ -230,6 +249,11 @@ class Dialogue:
 
     def _quit(self) -> None:
         self._done = True
+
+
+def _as_command(line: str) -> tuple[str, str]:
+    word, *rest = line.lstrip("/:").split(maxsplit=1) or [""]
+    return _ALIASES.get(word.lower(), word.lower()), "".join(rest)
 
 
 def _spelt_out(text: str, game: Game) -> CodeLike:

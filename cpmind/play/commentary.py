@@ -26,7 +26,7 @@ def opening(session: Session) -> list[str]:
         lines += [f"I need at most {_guesses(session.bound)}."] if session.bound else []
     else:
         lines = [f"Break my code in {_guesses(match.limit or 0)}."]
-        if session.opponent == "adaptive":
+        if session.opponent == "adaptive" and session.setup.secret is None:
             lines.append("I may swap it for any other that fits my scores.")
         if game.lies and session.opponent == "honest":
             lines.append("I will not lie, but you must allow for it.")

@@ -95,13 +95,13 @@ class Session:
         return hint
 
     def answer(self, exact: int | None, misplaced: int | None) -> None:
-        self._keeping().answer(Score(exact, misplaced), time_limit=self.time_limit)
+        self._keeping().answer(self._score(exact, misplaced), time_limit=self.time_limit)
         self.moves.append(["answer", exact, misplaced])
 
     def mend(self, row: int, exact: int | None, misplaced: int | None) -> None:
         match = self._keeping()
         before = match.board.clues[:-1]
-        match.mend(row, Score(exact, misplaced), time_limit=self.time_limit)
+        match.mend(row, self._score(exact, misplaced), time_limit=self.time_limit)
         self._left_the_plan |= match.board.clues[:-1] != before
         self.moves.append(["mend", row, exact, misplaced])
 
@@ -109,6 +109,7 @@ class Session:
         if self.match.over and self.setup.role is Role.BREAK:
             raise InputError("the game is over, and the secret is out")
         self.match.undo()
+        self._left_the_plan &= bool(self.match.board.clues)
         self.moves.append(["undo"])
 
     def resign(self) -> None:
@@ -131,6 +132,13 @@ class Session:
     @property
     def solved(self) -> bool:
         return self.match.state is State.SOLVED
+
+    def _score(self, exact: int | None, misplaced: int | None) -> Score:
+        """More marks than pegs is a typo, which must not use up a row and a lie."""
+        marks, pegs = (exact or 0) + (misplaced or 0), self.setup.game.pegs
+        if marks > pegs:
+            raise InputError(f"that score counts {marks:,} pegs, and a code has {pegs}")
+        return Score(exact, misplaced)
 
     def _breaking(self) -> BreakingMatch:
         if not isinstance(self.match, BreakingMatch):

@@ -27,18 +27,19 @@ THESIS = {
 
 def bounds_table() -> list[Json]:
     """Return a row for each game and ending that has a certificate."""
-    rows = (
+    return [
         _bounds(name, lies, ending)
-        for name in NAMED_GAMES
+        for name, game in NAMED_GAMES.items()
         for lies in range(MOST_LIES + 1)
         for ending in (Ending.CERTAIN, Ending.HIT)
-    )
-    return [row for row in rows if row["certificates"]]
+        if any(_by_depth(game.with_lies(lies), ending, claim) for claim in Claim)
+    ]
 
 
 def _bounds(name: str, lies: int, ending: Ending) -> Json:
-    stem = f"{game_stem(NAMED_GAMES[name].with_lies(lies))}-{ending}"
-    refuted, proved = (_by_depth(f"{stem}-{claim}-") for claim in (Claim.MORE_THAN, Claim.AT_MOST))
+    game = NAMED_GAMES[name].with_lies(lies)
+    refuted, own = _by_depth(game, ending, Claim.MORE_THAN), _by_depth(game, ending, Claim.AT_MOST)
+    proved = _by_depth(game, Ending.CERTAIN, Claim.AT_MOST) | own  # hit <= certain
     below, upper = max(refuted, default=None), min(proved, default=None)
     files = (path for path in (refuted.get(below or -1), proved.get(upper or -1)) if path)
     return {
@@ -47,12 +48,14 @@ def _bounds(name: str, lies: int, ending: Ending) -> Json:
         "ending": ending,
         "lower": None if below is None else below + 1,
         "upper": upper,
+        "own_strategy": upper in own,
         "thesis": THESIS.get((name, lies)) if ending is Ending.CERTAIN else None,
         "certificates": [{"name": path.name, "bytes": path.stat().st_size} for path in files],
     }
 
 
-def _by_depth(prefix: str) -> dict[int, Path]:
+def _by_depth(game: Game, ending: Ending, claim: Claim) -> dict[int, Path]:
+    prefix = f"{game_stem(game)}-{ending}-{claim}-"
     paths = (path for path in shipped_paths() if path.name.startswith(prefix))
     return {int(path.stem.removeprefix(prefix)): path for path in paths}
 
@@ -74,6 +77,7 @@ def walk(game: Game, ending: Ending, answers: Sequence[Score]) -> Json:
         "depth": depth,
         "rows": rows,
         **_point(cursor),
+        "by_lies": _by_lies(cursor, game.lies),
         "codes": codes if len(codes) <= CODES_SHOWN else [],
         "branches": [
             {"score": answer, **_point(after), "truly": _truly(cursor, answer)}
@@ -106,6 +110,11 @@ def _point(cursor: Cursor) -> Json:
         "guess": move and move.guess,
         "guarantee": move.guarantee if move else 0,
     }
+
+
+def _by_lies(cursor: Cursor, lies: int) -> list[int]:
+    """Count the candidates for which 0, 1, 2 and more of the answers so far are lies."""
+    return [int(np.count_nonzero(cursor.position == lies - told)) for told in range(lies + 1)]
 
 
 def _codes(cursor: Cursor) -> list[Code]:

@@ -18,10 +18,13 @@ def listen(host: str, port: int) -> socket.socket:
     if not host:  # which a socket would read as every interface
         raise InputError("the host is empty: give an address such as 127.0.0.1")
     try:
-        return socket.create_server((host, port), family=family)
+        listener = socket.create_server((host, port), family=family)
     except (OSError, TypeError) as error:
         cause = str(getattr(error, "strerror", error)).partition(" (while")[0]
         raise InputError(f"cannot listen on {host} port {port}: {cause}") from error
+    # asyncio does not set this on such a socket, and each answer would wait 40 ms for an ACK.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
 
 
 def is_private(listener: socket.socket) -> bool:

@@ -36,6 +36,7 @@ class Player(io.StringIO):
 def play(cli, monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("CPMIND_RECORD", "games.db")
+    monkeypatch.setattr("secrets.randbits", lambda bits: 1)  # the seed of a game that names none
 
     def run(script, *options):
         player = Player(script)
@@ -102,6 +103,44 @@ def test_a_typo_costs_no_turn(play):
     assert "\x1b" not in out
 
 
+def test_a_mistyped_command_is_named(play):
+    out = play(["hnit", "mend 1 1A0B"], *SECRET).out
+    assert "Did you mean hint?" in out and "mend is a command of the other role" in out
+
+
+def test_a_score_of_too_many_pegs_costs_no_row_and_no_lie(play):
+    out = play(["5 0", "3 2", "1 0", "mend 1 9 9", "q"], "--role", "keep", "--lies", 1).out
+    assert re.findall(r"counts (\d+) pegs", out) == ["5", "5", "18"]
+    assert re.findall(r"score (\d)>", out) == list("11122")
+
+
+def test_the_adaptive_codemaker_says_whether_it_may_swap_the_code(play):
+    assert "may swap" in play([], "--codemaker", "adaptive").out
+    assert "may swap" not in play([], "--codemaker", "adaptive", "--secret", "3632").out
+
+
+def test_ctrl_c_keeps_the_game_and_says_how_to_go_on(play):
+    def script(player):
+        yield "1122"
+        raise KeyboardInterrupt
+
+    left = play(script, *SECRET, "--record", "my games.db")
+    assert left.status == 130
+    assert "`cpmind play --resume --record 'my games.db'`" in left.err
+    assert "in 2 guesses" in play(["3632"], "--resume", "--record", "my games.db").out
+
+
+def test_a_record_that_fails_for_a_while_loses_nothing(play, tmp_path):
+    def script(player):
+        yield from ("1122", "1344")
+        (tmp_path / "games.db").rmdir()
+        yield "3632"
+
+    (tmp_path / "games.db").mkdir()
+    assert play(script, *SECRET).err.count("not recorded") == 1
+    assert [tally.spread for tally in Record("games.db").tallies()] == [{3: 1}]
+
+
 def test_running_out_and_resigning_show_the_code(play):
     assert "No guess is left. The code was 3632." in play(["1111"] * 10, *SECRET).out
     assert "You gave up. The code was 3632." in play(["resign"], *SECRET).out
@@ -140,12 +179,12 @@ def test_a_code_that_spells_a_command_is_a_guess(play):
     ],
 )
 def test_a_whole_game_as_the_codemaker_with_a_lie(play, options, secret):
-    game = play(keeping(secret, {1: "0A4B"}), "--lies", 1, *options)
+    game = play(keeping(secret, {1: "3A1B"}), "--lies", 1, *options)
     first = re.search(r"I guess  (.*)", game.out)[1].replace(" ", "")
     assert game.status == 0
     assert f"Your code is {secret}." in game.out
     true = cpmind.score(secret, first)
-    assert f"Row 1 ({first}) was scored 0A4B, and its true score is {true}." in game.out
+    assert f"Row 1 ({first}) was scored 3A1B, and its true score is {true}." in game.out
 
 
 def test_too_many_slips_are_named_and_can_be_mended(play):

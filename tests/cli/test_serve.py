@@ -8,6 +8,7 @@ import httpx
 import pytest
 
 from cpmind.cli.serve import command
+from cpmind.web.server import listen
 
 
 def test_the_default_address_is_loopback():
@@ -38,6 +39,13 @@ def test_it_serves_records_and_stops_at_ctrl_c(tmp_path):
             server.kill()
     assert server.returncode == 130
     assert (tmp_path / "games.db").exists()
+
+
+def test_answers_are_sent_without_waiting_for_an_acknowledgement():
+    with listen("127.0.0.1", 0) as listener, socket.create_connection(listener.getsockname()):
+        connection, _ = listener.accept()
+        with connection:
+            assert connection.getsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY)
 
 
 def test_a_port_that_is_taken_is_a_clear_error(cli):

@@ -13,6 +13,9 @@ def test_only_mending_an_earlier_row_voids_the_bound():
     assert session.bound == 7
     session.mend(1, 0, 1)
     assert session.bound is None
+    session.undo()
+    session.undo()
+    assert session.bound == 7
 
 
 def test_a_secret_that_is_out_cannot_be_guessed_after_an_undo():

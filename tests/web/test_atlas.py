@@ -18,6 +18,15 @@ def test_the_table_gives_what_its_certificates_claim(client):
     assert (row["lower"], row["upper"]) == (refutation.depth + 1, strategy.depth) == (7, 7)
 
 
+def test_every_upper_bound_is_the_one_that_the_shipped_strategy_plays_to(client):
+    for row in client.get("/api/bounds").json()["rows"]:
+        line = {name: row[name] for name in ("game", "lies", "ending")}
+        assert (
+            row["lower"] <= row["upper"] == client.post("/api/strategy", json=line).json()["depth"]
+        )
+        assert row["own_strategy"] == (f"-{row['ending']}-" in row["certificates"][-1]["name"])
+
+
 @pytest.mark.parametrize(("lies", "ending"), [(0, "certain"), (1, "certain"), (1, "hit")])
 def test_random_lines_end_in_time_and_count_as_brute_force_does(lies, ending):
     game, dice = cpmind.Game(lies=lies), random.Random(lies)
@@ -25,6 +34,7 @@ def test_random_lines_end_in_time_and_count_as_brute_force_does(lies, ending):
         line, spare = [], dict.fromkeys(game.codes(), lies)
         while (point := walk(game, Ending(ending), line))["guess"]:
             assert len(line) + point["guarantee"] <= point["depth"]
+            assert point["by_lies"][::-1] == [[*spare.values()].count(n) for n in range(lies + 1)]
             branch, guess = dice.choice(point["branches"]), point["guess"]
             true = {code for code in spare if game.score(code, guess) == branch["score"]}
             spare = {code: left - (code not in true) for code, left in spare.items()}

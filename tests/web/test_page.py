@@ -17,9 +17,11 @@ def known_secret(monkeypatch):
     """The server runs in this process."""
     monkeypatch.setattr(codemakers, "random_code", lambda game, _: tuple("36321"[: game.pegs]))
     monkeypatch.setattr(codemakers, "LIE_CHANCE", 1)
+    monkeypatch.setattr("secrets.randbits", lambda bits: 1)  # each game's seed
 
 
 def enter(page, keys, section, rows):
+    expect(page.locator("[aria-busy]")).to_have_count(0)
     page.keyboard.type(f"{keys}\n")
     expect(page.locator(f"#{section} .played")).to_have_count(rows)
 
@@ -73,6 +75,39 @@ def test_trying_to_beat_the_certified_strategy(visit):
     answer_truly(page, "7095")
     expect(page.locator(".verdict")).to_have_text(re.compile("is 7095.*within my bound of 9"))
     expect(page.locator(".flagged .place")).to_have_text("1")
+
+
+def test_a_mistyped_score_is_never_sent_as_another(visit):
+    page = visit("keep")
+    expect(page.locator(".asked")).to_be_visible()
+    page.keyboard.type("33\n")
+    expect(page.get_by_role("alert")).to_have_text("That score counts 6 pegs, and a code has 4.")
+    page.keyboard.press("Backspace")
+    page.keyboard.type("37\n")
+    expect(page.get_by_role("alert")).to_have_text("Choose each count first.")
+    page.keyboard.type("2")
+    page.keyboard.press("Backspace")
+    enter(page, "10", "keep", 1)
+    expect(page.locator(".played .tally")).to_have_text("1A0B")
+
+
+def test_a_reload_waits_for_a_game_that_is_busy(visit):
+    page = visit("break")
+    expect(page.locator(".palette")).to_be_visible()
+    enter(page, "1122", "break", 1)
+    page.route("**/api/games/*", lambda route: route.fulfill(status=409, json={}), times=1)
+    page.reload()
+    expect(page.locator(".played .code")).to_have_text("1122")
+
+
+def test_messages_stay_in_sight_under_a_long_board(visit):
+    page = visit("break", viewport={"width": 360, "height": 480})
+    expect(page.locator(".palette")).to_be_visible()
+    for row in range(1, 8):
+        enter(page, "1111", "break", row)
+    page.keyboard.press("Enter")
+    for part in (page.get_by_role("alert"), page.locator(".palette")):
+        expect(part).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_slip_is_found_and_mended(visit):
@@ -129,6 +164,21 @@ def test_walking_a_strategy_and_reading_the_bounds(visit):
     expect(page.locator(".played")).to_have_count(rows - 1)
     page.get_by_role("link", name="Bounds").click()
     expect(page.get_by_role("row", name=re.compile("^Mastermind 2 9 7–10"))).to_be_visible()
+
+
+def test_a_branch_of_the_last_strategy_is_not_followed_in_the_next(visit):
+    page, held = visit("explore"), []
+    expect(page.locator(".branch")).to_have_count(14)
+    page.route("**/api/strategy", lambda route: held.append(route), times=1)
+    page.get_by_role("button", name="AB game, 1 lie").click()
+    page.locator(".branch").first.click()
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+    expect(page.locator(".board-name")).to_contain_text("AB(4,10) with 1 lie")
+    expect(page.locator(".played")).to_have_count(0)
+    page.locator(".branch").first.click()  # 0A0B, which is true of 6 * 5 * 4 * 3 codes
+    expect(page.get_by_label("Position")).to_contain_text("no lie for 360 codes, 1 lie for 4,680")
 
 
 def test_a_dark_phone_plays_by_touch_and_never_scrolls_sideways(visit):

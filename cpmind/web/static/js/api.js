@@ -1,6 +1,6 @@
 // The server, and what the browser remembers.
 
-/** Return the answer's JSON, or throw an Error with the server's reason. */
+/** Return the answer's JSON, or throw an Error with the server's reason and `status`. */
 export async function call(method, path, body, signal) {
   const headers = { "Content-Type": "application/json" };
   let response;
@@ -11,7 +11,8 @@ export async function call(method, path, body, signal) {
   }
   const answer = await response.json().catch(() => null);
   if (response.ok && answer) return answer;
-  throw new Error(answer?.error ?? `the server failed with status ${response.status}`);
+  const reason = answer?.error ?? `the server failed with status ${response.status}`;
+  throw Object.assign(new Error(reason), { status: response.status });
 }
 
 /** Return a function that posts to `path`, and drops the request before it, whose answer is stale. */
@@ -30,6 +31,7 @@ export function latest(path, show, fail) {
 }
 
 export const bounds = async () => (await call("GET", "bounds")).rows;
+export const strategies = async () => (await bounds()).filter((row) => row.own_strategy);
 
 /** A JSON value under a key. A browser may forbid storage, and then nothing is remembered. */
 export function remembered(key, storage = "sessionStorage") {

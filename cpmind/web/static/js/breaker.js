@@ -1,11 +1,10 @@
 // You break the code.
 
 import { call } from "./api.js";
-import { announce, button, figure, fill, h, number, paragraphs, problem, select } from "./dom.js";
-import { code, emptyRows, hole, peg, playedRow, row, scoreWords } from "./pegs.js";
+import { announce, button, figure, fill, h, number, paragraphs, select } from "./dom.js";
+import { ROWS_SHOWN, code, emptyRows, hole, peg, playedRow, row, scoreWords } from "./pegs.js";
 import { Table } from "./table.js";
 
-const ROWS_SHOWN = 7;
 const CODEMAKERS = [
   ["random", "Lies at random"],
   ["adaptive", "Adapts to you"],
@@ -145,7 +144,7 @@ export class Breaker extends Table {
 
   async submit() {
     const guess = this.draft;
-    if (guess.includes(null)) return this.tell(problem(new Error("fill every hole first")));
+    if (guess.includes(null)) return this.complain(new Error("fill every hole first"));
     this.reset(this.view);
     if (!(await this.move("guess", { code: guess.join(" ") }))) this.setDraft(guess);
   }

@@ -1,10 +1,18 @@
 // A walk down a certified strategy, one answer at a time.
 
-import { bounds, latest } from "./api.js";
+import { latest, strategies } from "./api.js";
 import { branchList } from "./branches.js";
 import { announce, button, card, counted, figure, fill, h, number, problem } from "./dom.js";
-import { code, codeList, emptyRows, playedRow, row } from "./pegs.js";
+import { ROWS_SHOWN, code, codeList, emptyRows, playedRow, row } from "./pegs.js";
 import { kindTitle } from "./settings.js";
+
+/** With lies to spare no code drops out for some rows, and this shows what an answer changed. */
+function liesTold(counts) {
+  const parts = counts.map(
+    (count, lies) => count && `${counted(lies, "lie")} for ${counted(count, "code")}`,
+  );
+  return `The answers so far hold ${parts.filter(Boolean).join(", ")}.`;
+}
 
 export class Explorer {
   chips = h(".chips", { role: "group", "aria-label": "Strategies" });
@@ -14,14 +22,15 @@ export class Explorer {
   ask = latest(
     "strategy",
     (point) => this.show(point),
-    (error) => fill(this.answers, problem(error)),
+    (error) => this.fail(error),
   );
 
   constructor(root) {
+    this.root = root;
     root.append(this.chips, h(".split", h(".side", this.board, this.facts), this.answers));
-    bounds().then(
-      (rows) => this.offer(rows.filter(({ upper }) => upper)),
-      (error) => fill(this.answers, problem(error)),
+    strategies().then(
+      (kinds) => this.offer(kinds),
+      (error) => this.fail(error),
     );
   }
 
@@ -38,11 +47,18 @@ export class Explorer {
 
   go(answers) {
     const { game, lies, ending } = this.kind;
+    this.root.setAttribute("aria-busy", "true");
     this.ask({ game, lies, ending, answers });
+  }
+
+  fail(error) {
+    this.root.removeAttribute("aria-busy");
+    fill(this.answers, problem(error));
   }
 
   /** Take a step. The button that was pressed is about to go, so the focus moves first. */
   step(answers) {
+    if (this.root.hasAttribute("aria-busy")) return; // what shows may be another strategy's
     this.answers.focus({ preventScroll: true });
     this.go(answers);
   }
@@ -54,6 +70,7 @@ export class Explorer {
 
   show(view) {
     const { game, rows, guess, depth, candidates, guarantee, codes } = (this.view = view);
+    this.root.removeAttribute("aria-busy");
     const line = rows.map(({ score }) => score);
     const back = (index) =>
       button("Back", () => this.step(line.slice(0, index)), "mend", {
@@ -67,7 +84,7 @@ export class Explorer {
         "ol.rows",
         rows.map((one, index) => playedRow(game, one, index + 1, null, back(index))),
         guess && row("current", rows.length + 1, code(game, guess)),
-        emptyRows(game, rows.length + 2, rows.length + guarantee),
+        emptyRows(game, rows.length + 2, Math.min(rows.length + guarantee, ROWS_SHOWN)),
       ),
     );
     fill(
@@ -78,6 +95,7 @@ export class Explorer {
         figure(guarantee, "more at worst"),
         figure(view.branches.length, "answers"),
       ),
+      guess && game.lies > 0 && rows.length > 0 && h("p.muted", liesTold(view.by_lies)),
       guess && codes.length > 0 && codeList(game, codes),
     );
     fill(this.answers, guess ? this.branches(view, line) : this.end(view));

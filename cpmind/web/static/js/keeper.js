@@ -1,24 +1,11 @@
 // You keep the code, and cpmind breaks it.
 
-import { bounds, remembered } from "./api.js";
-import {
-  button,
-  card,
-  counted,
-  figure,
-  fill,
-  h,
-  number,
-  problem,
-  range,
-  segments,
-  select,
-} from "./dom.js";
-import { code, emptyRows, playedRow, row, scoreText, trueScore } from "./pegs.js";
+import { remembered, strategies } from "./api.js";
+import { button, card, counted, figure, fill, h, number, range, segments, select } from "./dom.js";
+import { ROWS_SHOWN, code, emptyRows, playedRow, row, scoreText, trueScore } from "./pegs.js";
 import { kindTitle } from "./settings.js";
 import { Table } from "./table.js";
 
-const ROWS_SHOWN = 7;
 const RULES = [
   ["certified", "Certified"],
   ["auto", "Best at hand"],
@@ -50,14 +37,17 @@ export class Keeper extends Table {
       this.ownMemory.set(this.own.value);
       if (this.view) this.draw();
     });
+    this.own.addEventListener("keydown", (event) => {
+      if (event.key === "Enter") this.focus();
+    });
     const challenges = h(".chips", { role: "group", "aria-label": "Challenges" });
     root.append(challenges);
     this.open(
       card("Help with scoring", h("label.field", h("span", "Your code"), this.own), this.ownNote),
     );
-    bounds().then(
+    strategies().then(
       (rows) => {
-        this.certified = rows.filter(({ upper }) => upper);
+        this.certified = rows;
         const lying = this.certified.filter(({ lies, ending }) => lies && ending === "certain");
         this.challenges = new Map(lying.map((kind) => [kind, this.challenge(kind)]));
         fill(challenges, [...this.challenges.values()]);
@@ -205,11 +195,17 @@ export class Keeper extends Table {
     else if (key === "Escape" && this.mending) this.mend(null);
     else if (!halves.length) return false;
     else if (key === "Enter") this.submit();
-    else if (/^\d$/.test(key) && key <= this.view.game.pegs)
-      halves[this.typed++ % halves.length].value = key;
+    else if (key === "Backspace") this.drawEntry();
+    else if (/^\d$/.test(key)) this.type(key);
     else return false;
     this.focus();
     return true;
+  }
+
+  /** A digit that is too large still takes its place, or the next would land in the wrong half. */
+  type(digit) {
+    const half = this.halves[this.typed++ % this.halves.length];
+    for (const radio of half) radio.checked = radio.value === digit;
   }
 
   mend(place) {
@@ -223,12 +219,12 @@ export class Keeper extends Table {
   submit(score = this.chosen()) {
     if (this.root.hasAttribute("aria-busy")) return; // the next guess has not been seen yet
     if (score) this.move("score", { score, row: this.mending ?? this.view.rows.length + 1 });
-    else this.tell(problem(new Error("choose each count first")));
+    else this.complain(new Error("choose each count first"));
   }
 
   chosen() {
     const values = this.halves.map((half) => half.value);
-    if (values[1] === "" && values[0] >= this.view.game.pegs - 1) values[1] = "0";
+    if (values[1] === "" && this.typed < 2 && values[0] >= this.view.game.pegs - 1) values[1] = "0";
     return values.includes("") ? null : [+values[0], values.length > 1 ? +values[1] : null];
   }
 }

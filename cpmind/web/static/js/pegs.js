@@ -2,6 +2,7 @@
 
 import { counted, h, range } from "./dom.js";
 
+export const ROWS_SHOWN = 7; // before any is played
 const MOST_MARKS = 8;
 
 export function peg(game, symbol) {

@@ -5,6 +5,19 @@ import { announce, button, card, download, fill, h, paragraphs, problem } from "
 import { code, holes } from "./pegs.js";
 import { Settings } from "./settings.js";
 
+const RETRY_MS = 500;
+
+/** Return null if the game is gone. A reload may find it still busy with its last move. */
+async function fetchGame(id) {
+  try {
+    return await call("GET", `games/${id}`);
+  } catch (error) {
+    if (error.status !== 409) return null;
+    await new Promise((resolve) => setTimeout(resolve, RETRY_MS));
+    return fetchGame(id);
+  }
+}
+
 /** A role extends this with `entry`, `reset`, `drawRows`, `drawEntry`, `figures` and `news`. */
 export class Table {
   view = null;
@@ -31,19 +44,15 @@ export class Table {
 
   /** Lay the table out, and go on with the game that this tab had, if the server still has it. */
   async open(...cards) {
-    const status = h(
-      "section.card",
-      { "aria-label": "Status" },
-      this.notice,
-      this.facts,
-      this.actions,
-    );
+    const status = h("section.card", { "aria-label": "Status" }, this.facts, this.actions);
     const side = h(".side", status, cards, card("New game", this.settings.form));
     this.actions.hidden = true;
-    this.root.append(h(".split", h(".board", this.head, this.rows, this.entry), side));
+    // The notice is beside the entry, so that it is in sight however long the board grows.
+    const board = h(".board", this.head, this.rows, this.notice, this.entry);
+    this.root.append(h(".split", board, side));
     const { id, values } = this.memory.get() ?? {};
     if (values) this.settings.set(values);
-    const view = id && (await call("GET", `games/${id}`).catch(() => null));
+    const view = id && (await fetchGame(id));
     if (!view) return this.start();
     this.reset(view);
     this.show(view);
@@ -79,7 +88,7 @@ export class Table {
         await task();
         return true;
       } catch (error) {
-        this.tell(problem(error));
+        this.complain(error);
         return false;
       } finally {
         this.root.removeAttribute("aria-busy");
@@ -110,6 +119,11 @@ export class Table {
 
   tell(...nodes) {
     fill(this.notice, nodes);
+  }
+
+  complain(error) {
+    this.tell(problem(error));
+    this.entry.scrollIntoView({ block: "nearest" });
   }
 
   /** The flag of a row that turned out to be a lie. */
