@@ -62,7 +62,8 @@ class Instance:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        return cls(**fields | {"task": Task(fields["task"]), "game": Game(**fields["game"])})
+        parts: dict[str, Any] = {"task": Task(fields["task"]), "game": Game(**fields["game"])}
+        return cls(**fields | parts)
 
     @property
     def name(self) -> str:

@@ -73,7 +73,7 @@ class Record:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        parts = {
+        parts: dict[str, Any] = {
             "instance": Instance.from_json(fields["instance"]),
             "limits": Limits(**fields["limits"]),
             "outcome": Outcome(fields["outcome"]),

@@ -2,7 +2,7 @@
 
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
@@ -42,7 +42,9 @@ def _numbers(context: click.Context, option: click.Parameter, given: Sequence[st
     return numbers
 
 
-def _list_option(*names: str, text: str, read: Any = _numbers) -> Any:
+def _list_option(
+    *names: str, text: str, read: Any = _numbers
+) -> Callable[[options.Command], options.Command]:
     return click.option(*names, multiple=True, callback=read, metavar="LIST", help=text)
 
 
