@@ -34,6 +34,8 @@ def atomic_path(path: StrPath) -> Iterator[Path]:
         yield scratch
         with scratch.open("rb+") as file:
             os.fsync(file.fileno())
+        if target.exists():
+            scratch.chmod(target.stat().st_mode)
         scratch.replace(target)
     except OSError as error:
         raise InputError(f"cannot write {path}: {error.strerror}") from error

@@ -48,3 +48,10 @@ def test_a_link_is_written_through(path):
 def test_what_cannot_be_written_is_named(tmp_path, name):
     with pytest.raises(InputError, match="cannot write"):
         write_atomically(tmp_path / name, "new")
+
+
+def test_a_private_file_stays_private_when_it_is_replaced(tmp_path):
+    path = tmp_path / "board.txt"
+    path.touch(0o600)
+    write_atomically(path, "new")
+    assert (path.read_text(), path.stat().st_mode & 0o777) == ("new", 0o600)

@@ -31,7 +31,8 @@ class Space:
 
     def indices(self, codes: NDArray[np.integer]) -> NDArray[np.intp]:
         """Return the numbers of codes that are given as rows of symbol numbers."""
-        return np.searchsorted(self._values, codes @ self._place_values)
+        values: NDArray[np.intp] = codes @ self._place_values
+        return values if self.game.repeats else np.searchsorted(self._values, values)
 
     @cached_property
     def answers(self) -> tuple[Score, ...]:

@@ -10,18 +10,23 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
+from cpmind.budget import Budget
 from cpmind.strategy.space import OUT, Position, Space
 
 MAX_PEGS_IN_FULL = 5  # past it there are too many peg orders, and only swaps are tried
 
 Permutation = NDArray[np.intp]
+_UNLIMITED = Budget()
 
 
-def distinct_guesses(space: Space, position: Position) -> NDArray[np.intp]:
+def distinct_guesses(
+    space: Space, position: Position, budget: Budget = _UNLIMITED
+) -> NDArray[np.intp]:
     """Return the first guess of each class, in rising order."""
-    images = list(symmetries(space, position))
+    images = list(symmetries(space, position, budget))
     first = np.arange(space.size)
     while True:
+        budget.check()
         before = first
         for image in images:
             first = np.minimum(first, first[image])
@@ -29,10 +34,13 @@ def distinct_guesses(space: Space, position: Position) -> NDArray[np.intp]:
             return np.unique(first)
 
 
-def symmetries(space: Space, position: Position) -> Iterator[Permutation]:
+def symmetries(
+    space: Space, position: Position, budget: Budget = _UNLIMITED
+) -> Iterator[Permutation]:
     """Yield permutations of the codes that keep every score and fix the position."""
     alive = np.flatnonzero(position != OUT)
     for pegs, symbols in _proposals(space, position):
+        budget.check()
         moved = space.indices(symbols[space.codes[alive][:, pegs]])
         if np.array_equal(position[moved], position[alive]):
             yield space.indices(symbols[space.codes[:, pegs]])

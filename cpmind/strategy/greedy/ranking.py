@@ -71,7 +71,7 @@ def best_guess(
     if len(position) <= 2:
         return position.likeliest
     own = position.candidates[np.argsort(-position.spare, kind="stable")]
-    distinct = _distinct(position)
+    distinct = _distinct(position, budget)
     if distinct is not None:
         own = own[np.isin(own, distinct)]
     codes, weight = position.codes, weights(position.spare)
@@ -120,7 +120,7 @@ def _parts(guesses: Codes, classes: list[tuple[float, Codes]]) -> tuple[Sizes, S
     return sizes, heaviest
 
 
-def _distinct(position: Position) -> Indices | None:
+def _distinct(position: Position, budget: Budget) -> Indices | None:
     """Return the first guess of each class of lemma 5, or None where ranking all is quicker."""
     game = position.game
     _, levels = np.unique(position.spare, return_inverse=True)
@@ -133,4 +133,4 @@ def _distinct(position: Position) -> Indices | None:
         return None
     dense = np.full(game.size, OUT, np.int8)
     dense[position.candidates] = levels
-    return distinct_guesses(position.space, dense)
+    return distinct_guesses(position.space, dense, budget)
