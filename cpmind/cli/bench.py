@@ -136,8 +136,17 @@ def _runs(
     every = range(seed, seed + (seeds or (1 if boards else plan.seeds)))
     if boards:
         return runs_of(_from_files(boards, every, **axes), engines, limits)
-    grids = plan.grids or [Grid(**axes)]
+    grids = plan.grids or [_own_grid(**axes)]
     return runs_of((each for grid in grids for each in grid.instances(every)), engines, limits)
+
+
+def _own_grid(**axes: Any) -> Grid:
+    grid = Grid(**axes)
+    if "rows" in axes and not any(task.has_board for task in grid.tasks):
+        raise InputError("--rows is for the tasks on a board, not for game or exists")
+    if "ending" in axes and all(task.has_board for task in grid.tasks):
+        raise InputError("--ending is for the tasks game and exists: name one with --task")
+    return grid
 
 
 def _from_files(

@@ -20,6 +20,7 @@ def show_report(records: Sequence[Record], faults: Sequence[str], *, details: bo
     say("Median CPU seconds to build and solve")
     (_show_details if details else _show_medians)(records)
     say()
+    _show_refusals(records)
     _show_auto(report.auto_score(records))
     for machine in dict.fromkeys(tuple(record.machine.items()) for record in records):
         say("Measured on: " + ", ".join(f"{name} {value}" for name, value in machine))
@@ -83,6 +84,14 @@ def _time(runs: Sequence[Record]) -> str:
 
 def _seconds(seconds: float) -> str:
     return f"{seconds:.{3 if seconds < 0.1 else 2 if seconds < 10 else 1}f}"
+
+
+def _show_refusals(records: Sequence[Record]) -> None:
+    """One line an engine, for its smallest game, since the larger ones have the same cause."""
+    refused = (record for record in records if record.outcome is Outcome.REFUSED)
+    for engine, runs in report.by_engine(refused).items():
+        first = min(runs, key=lambda run: run.instance.game.size)
+        say(f"{engine} refused {first.instance.name}: {first.reason}")
 
 
 def _show_auto(score: report.AutoScore) -> None:

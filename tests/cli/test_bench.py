@@ -98,6 +98,12 @@ def test_the_table_shows_timeouts(cli):
     assert "peak MB" in cli("bench", "--report", "--details").out
 
 
+def test_a_refusal_says_why(cli):
+    output = cli("bench", "--task", "one", "--pegs", 13, "--engine", "enum", "--seeds", 1)
+    assert output.status == 0
+    assert "enum refused MM(13,13): enum cannot finish" in output.out
+
+
 def test_a_disagreement_fails_the_run(cli):
     stored(record("enum", 1), record("sat", 1, answer="none\x1b[2J"))
     output = cli("bench", "--report")
@@ -131,6 +137,8 @@ def test_quick_cannot_use_a_minute_of_solving():
         ("--time-limit nan", "time limit"),
         ("--time-limit 0", "time limit"),
         ("--quick --pegs 4", "give one of"),
+        ("--task game --rows 5", "--rows is for the tasks on a board"),
+        ("--pegs 4 --ending hit", "--ending is for the tasks game and exists"),
         ("--report --quick", "runs nothing"),
         ("--report", "cannot read"),
         ("--csv cpmind-bench.jsonl", "overwrite"),
