@@ -170,3 +170,9 @@ def test_the_time_limit_gives_unknown(game):
     board = Board(game).with_clue("1" * game.pegs, Score(1, 0))
     answer = suggest(board, time_limit=0)
     assert (answer.status, answer.guess) == (Status.UNKNOWN, None)
+
+
+def test_the_time_limit_stops_the_search_for_symmetries():
+    with mock.patch("cpmind.strategy.greedy.ranking.costs", side_effect=AssertionError):
+        answer = suggest(Board(NAMED_GAMES["super"]), rule="minimax", time_limit=0)
+    assert answer.status is Status.UNKNOWN
