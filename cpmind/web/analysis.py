@@ -1,5 +1,6 @@
 """Everything that the page says about a pasted board. This runs in a solver's process."""
 
+import re
 from dataclasses import replace
 
 from cpmind.board import Board
@@ -20,11 +21,15 @@ MAX_PEGS = 32
 MAX_SYMBOLS = 36
 MAX_LIES = 20
 PEGS_SHOWN = 400  # over all the candidates that are listed
+_OPTION = re.compile(r"--(pegs|symbols|feedback|scores)\b")
 
 
 def analyse(text: str, game: str | None, lies: int | None, seconds: float) -> Json:
     """The codes get the most time. What a later step cannot finish is left out, and said."""
-    board = _within_limits(parse_board(text, game=game, lies=lies))
+    try:
+        board = _within_limits(parse_board(text, game=game, lies=lies))
+    except InputError as error:
+        raise InputError(_for_the_page(error.cause), error.line) from None
     budget, shown = Budget.of(seconds), PEGS_SHOWN // max(board.game.pegs, 4)
     found = solve(
         board, limit=shown, count=can_list(board.game), workers=1, time_limit=budget.remaining * 0.6
@@ -38,7 +43,7 @@ def analyse(text: str, game: str | None, lies: int | None, seconds: float) -> Js
     return board_view(replace(board, game=found.game)) | {
         "status": found.status.value,
         "headline": _headline(found),
-        "notes": [*_assumptions(board, found), *board.warnings[:5]],
+        "notes": [*_assumptions(board, found), *map(_for_the_page, board.warnings[:5])],
         "count": found.count,
         "codes": [{"code": list(code), "wrong_rows": code.wrong_rows} for code in found.codes],
         "more": found.more,
@@ -48,6 +53,13 @@ def analyse(text: str, game: str | None, lies: int | None, seconds: float) -> Js
         "blame": _blame(why),
         "next": hint,
     }
+
+
+def _for_the_page(message: str) -> str:
+    """The reader's advice names options, which the page takes as header lines."""
+    if (option := _OPTION.search(message)) is None:
+        return message
+    return f'{message}. Here, {option[0]} is a line above the rows that starts with "{option[1]}:".'
 
 
 def _within_limits(board: Board) -> Board:

@@ -36,6 +36,12 @@ def test_a_board_past_a_limit_is_refused(text, limit):
         analyse(text, None, None, 120)
 
 
+def test_advice_to_give_an_option_can_be_followed_on_the_page():
+    with pytest.raises(cpmind.InputError, match=r'line 1: .*starts with "scores:"'):
+        analyse("1122 1 correct", None, None, 120)
+    assert analyse("scores: correct=exact\n1122 1 correct", None, None, 120)["codes"]
+
+
 def test_answers_and_errors_come_back_from_the_solver_s_process(client):
     assert client.post("/api/board", json={"text": "1122 1A0B"}).json()["count"] == 256
     error = client.post("/api/board", json={"text": "1122 1A0B\n1129 0A0B", "game": "mastermind"})

@@ -108,6 +108,9 @@ def test_messages_stay_in_sight_under_a_long_board(visit):
     page.keyboard.press("Enter")
     for part in (page.get_by_role("alert"), page.locator(".palette")):
         expect(part).to_be_in_viewport(ratio=0.9)
+    page.get_by_role("button", name="Start a new game").click()  # far below the board
+    expect(page.locator(".played")).to_have_count(0)
+    expect(page.locator(".row.current")).to_be_in_viewport(ratio=0.9)
 
 
 def test_a_slip_is_found_and_mended(visit):

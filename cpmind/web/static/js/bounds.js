@@ -6,8 +6,8 @@ import { gameTitle } from "./settings.js";
 
 const HEADINGS = ["Game", "Lies", "cpmind", "Thesis"];
 const NOTES = [
-  "A game ends when one code is left and it was the last guess; even a winning score may be a lie. " +
-    "With honest wins it ends when the code is guessed, which never takes longer.",
+  "A game ends when one code is left and it was the last guess; even a winning score may be a " +
+    "lie. With honest wins it ends when the code is guessed, which never takes longer.",
   "Mastermind has 4 pegs of 6 colours. The AB game (Bulls and Cows) has 4 different digits of 10.",
   "The thesis is Li-Te Huang, “On the study of deductive games with lies”, 2005. Its " +
     "abstract does not say whether a win may be lied about.",
