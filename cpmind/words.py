@@ -8,6 +8,10 @@ def counted(number: int, noun: str, plural: str = "s") -> str:
     return f"{number:,} {noun}{plural}" if number > 1 else f"{number or 'no'} {noun}"
 
 
+def count_guesses(number: int) -> str:
+    return counted(number, "guess", "es") if number else "0 guesses"
+
+
 def named_rows(rows: Sequence[int], joint: str = "and") -> str:
     """Return "row 2", or "rows 1, 2 and 5"."""
     *others, last = rows

@@ -62,7 +62,7 @@ def game_stem(game: Game) -> str:
     return f"{family}-{game.pegs}-{len(game.symbols)}{black}-lies-{game.lies}"
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=8)
 def _read(path: Path) -> Certificate:
     from cpmind.certificate.file import read_certificate  # which imports `locate`
 

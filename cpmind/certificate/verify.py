@@ -17,6 +17,7 @@ from cpmind.certificate.static import confused_pair
 from cpmind.errors import InputError
 from cpmind.files import StrPath
 from cpmind.game import Code, Ending, Game, Score
+from cpmind.words import count_guesses
 
 Line = list[tuple[int, int]]
 
@@ -84,10 +85,6 @@ def verify(
 
             flaw = check_refutation(certificate, budget)
             return replace(valid, valid=flaw is None, reason=flaw)
-
-
-def count_guesses(number: int) -> str:
-    return f"{number:,} guess" if number == 1 else f"{number:,} guesses"
 
 
 def _verify_strategy(valid: Verdict, strategy: Strategy, budget: Budget) -> Verdict:

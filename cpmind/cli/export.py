@@ -111,11 +111,12 @@ def cnf(claim: ClaimOptions, output: str | None, time_limit: float | None, as_js
     if claim.depth is None:
         raise InputError("give the number of guesses, as in --depth 4")
     game, static = claim.rules.build(), claim.static
+    ending = claim.ending or (Ending.IDENTIFY if static else Ending.CERTAIN)
+    facts = answer_json(Status.OK, game) | {"ending": ending, "static": static}
+    _announce(facts)
     formula, comments = strategy_cnf(
         game, depth=claim.depth, ending=claim.ending, static=static, time_limit=time_limit
     )
-    ending = claim.ending or (Ending.IDENTIFY if static else Ending.CERTAIN)
-    facts = answer_json(Status.OK, game) | {"ending": ending, "static": static}
     return _deliver(formula.dimacs(comments), facts, output, as_json)
 
 
@@ -194,11 +195,17 @@ def _board(
 
     _protect(source.path, output)
     read = source.read()
+    _announce(answer_json(Status.OK, read.game, read.assumed))
     board = read.with_lies(with_fewest_lies(read, budget).game.lies)
     if read.assumed:
         game = f"{board.game}, symbols {board.game.text(board.game.symbols)}"
         warn(f"The model is of {game}; assumed: {', '.join(read.assumed)}.")
     return board, answer_json(Status.OK, board.game, read.assumed)
+
+
+def _announce(facts: dict[str, object]) -> None:
+    """Keep the facts for the answer of a run that a limit stops."""
+    click.get_current_context().obj.update(facts)
 
 
 def _convert(

@@ -4,7 +4,7 @@ import gc
 import io
 import os
 import sys
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from importlib import import_module
 from typing import NoReturn
@@ -53,8 +53,9 @@ def cli() -> None:
 def run(args: Sequence[str]) -> int:
     """Run one command line and return its exit status."""
     as_json = "--json" in args
+    subject: dict[str, object] = {}  # what a command says of its game before a limit can stop it
     try:
-        with cli.make_context("cpmind", list(args)) as context:
+        with cli.make_context("cpmind", list(args), obj=subject) as context:
             status: int = cli.invoke(context) or 0
             return status
     except click.exceptions.Exit as stop:
@@ -69,7 +70,7 @@ def run(args: Sequence[str]) -> int:
         _report("error", str(error), error.line, as_json)
         return EXIT_BAD_INPUT
     except (LimitReached, MemoryError) as error:
-        _report("unknown", str(error) or "memory ran out", None, as_json)
+        _report("unknown", str(error) or "memory ran out", None, as_json, subject)
         return EXIT_UNKNOWN
     except InternalError as error:
         _report("error", f"this is a bug in cpmind: {error}", None, as_json)
@@ -88,10 +89,16 @@ def _interrupted() -> int:
     return EXIT_INTERRUPTED
 
 
-def _report(status: str, message: str, line: int | None, as_json: bool) -> None:
+def _report(
+    status: str,
+    message: str,
+    line: int | None,
+    as_json: bool,
+    subject: Mapping[str, object] | None = None,
+) -> None:
     warn(f"{status}: {message}")
     if as_json:
-        print_json({"status": status, "error": message, "line": line})
+        print_json({**(subject or {}), "status": status, "error": message, "line": line})
 
 
 def _mend_streams() -> None:

@@ -17,7 +17,7 @@ from cpmind.play import commentary
 from cpmind.play.loop import KeepingMatch, State
 from cpmind.play.session import Session
 from cpmind.play.stats import Record
-from cpmind.strategy.greedy.codes import is_win
+from cpmind.strategy.codes import is_win
 from cpmind.symbols import fold, split_symbols
 
 # A command is the method of its name. For each role: its arguments, and what it does.

@@ -12,7 +12,7 @@ from cpmind.consistent.engine import Engine, Query, Settings, open_engine
 from cpmind.consistent.rescoring import Candidate
 from cpmind.errors import InputError, LimitReached
 from cpmind.game import Code, Ending, Game, Score
-from cpmind.strategy.greedy.codes import is_win
+from cpmind.strategy.codes import is_win
 from cpmind.strategy.greedy.position import Position, can_list
 
 SAMPLE_WORK = 3000  # the codes of a sample, times pegs, times symbols

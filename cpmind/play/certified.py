@@ -12,8 +12,8 @@ from cpmind.certificate.shipped import shipped_strategy
 from cpmind.errors import InputError
 from cpmind.files import StrPath
 from cpmind.game import Ending, Game, Score
+from cpmind.strategy.codes import Indices
 from cpmind.strategy.greedy.choice import Choice
-from cpmind.strategy.greedy.codes import Indices
 from cpmind.strategy.greedy.playout import Plan
 from cpmind.strategy.greedy.position import Position
 

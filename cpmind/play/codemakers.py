@@ -17,7 +17,7 @@ from cpmind.errors import InputError, LimitReached
 from cpmind.game import Code, CodeLike, Ending, Feedback, Game, Score
 from cpmind.play.candidates import Listed, Solved
 from cpmind.play.rules import CODEMAKERS
-from cpmind.strategy.greedy.codes import is_win, score_of, win
+from cpmind.strategy.codes import is_win, score_of, win
 from cpmind.strategy.greedy.position import Position, Spare, can_list
 from cpmind.strategy.greedy.ranking import SPARE_LIE_WEIGHT, weights
 

@@ -7,7 +7,7 @@ from cpmind.notation.plain import format_score
 from cpmind.play.loop import Clash, Lie, Match, State
 from cpmind.play.session import Role, Session
 from cpmind.play.suggest import Suggestion
-from cpmind.strategy.greedy.codes import is_win
+from cpmind.strategy.codes import is_win
 from cpmind.words import counted, named_rows
 
 _ENDINGS = {

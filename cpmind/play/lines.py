@@ -13,7 +13,7 @@ import numpy as np
 from cpmind.board import Board, Clue
 from cpmind.certificate.follow import Cursor
 from cpmind.game import Feedback, Game, Score
-from cpmind.strategy.greedy.codes import Indices
+from cpmind.strategy.codes import Indices
 from cpmind.strategy.greedy.position import Position
 from cpmind.strategy.space import Space, space_of
 

@@ -16,7 +16,7 @@ from cpmind.play.candidates import solution, with_fewest_lies
 from cpmind.play.certified import Certified, checked
 from cpmind.play.codebreakers import Codebreaker, Decision
 from cpmind.status import Status
-from cpmind.strategy.greedy.codes import is_win, score_of, win
+from cpmind.strategy.codes import is_win, score_of, win
 from cpmind.strategy.greedy.playout import Playout, longest_of_few
 from cpmind.strategy.greedy.position import Position
 

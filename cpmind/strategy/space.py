@@ -5,7 +5,8 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.game import Code, CodeLike, Feedback, Game, Score
+from cpmind.game import Code, CodeLike, Game, Score
+from cpmind.strategy.codes import Answers, Codes, score_of
 
 Position = NDArray[np.int8]
 """The spare lies of every code, or OUT for one that is no candidate."""
@@ -22,6 +23,10 @@ class Space:
         self.size = game.size
         self.codes = _all_codes(game)
 
+    @cached_property
+    def every(self) -> Codes:
+        return Codes.numbered(self.game, self.codes)
+
     def code(self, index: int) -> Code:
         return tuple(self.game.symbols[symbol] for symbol in self.codes[index])
 
@@ -37,7 +42,7 @@ class Space:
     @cached_property
     def answers(self) -> tuple[Score, ...]:
         """The scores that some guess truly gets, in rising order, so the win is last."""
-        return tuple(self._score_of(int(raw)) for raw in self._raw_answers)
+        return tuple(score_of(self.game, answer) for answer in self._true_answers)
 
     @property
     def win(self) -> int:
@@ -54,10 +59,9 @@ class Space:
 
     def rows(self, guesses: slice | NDArray[np.intp]) -> NDArray[np.uint8]:
         """Return some rows of the table, with no need of the rest."""
-        number = np.zeros(256, np.uint8)
-        number[self._raw_answers] = np.arange(len(self._raw_answers))
-        answers = bytearray(self._raw_scores(guesses).data).translate(number.tobytes())
-        return np.frombuffer(answers, np.uint8).reshape(-1, self.size)
+        number = np.zeros(int(self._true_answers[-1]) + 1, np.uint8)
+        number[self._true_answers] = np.arange(len(self._true_answers))
+        return number.take(self.every[guesses].answers(self.every))
 
     def start(self) -> Position:
         return np.full(self.size, self.game.lies, np.int8)
@@ -78,32 +82,10 @@ class Space:
         return self.codes @ self._place_values
 
     @cached_property
-    def _counts(self) -> NDArray[np.uint8]:
-        symbols = np.arange(len(self.game.symbols))[:, None, None]
-        counts: NDArray[np.uint8] = (self.codes == symbols).sum(axis=2, dtype=np.uint8)
-        return counts
-
-    def _raw_scores(self, guesses: slice | NDArray[np.intp]) -> NDArray[np.uint8]:
-        """Return exact * (pegs + 1) + misplaced, which fits a byte for up to 15 pegs."""
-        raw = np.zeros((len(self.codes[guesses]), self.size), np.uint8)
-        for column in np.ascontiguousarray(self.codes.T):
-            raw += (column[guesses, None] == column).view(np.uint8)
-        if self.game.feedback is Feedback.BLACK_WHITE:
-            raw *= self.game.pegs
-            for count in self._counts:
-                raw += np.minimum(count[guesses, None], count)
-        return raw
-
-    @cached_property
-    def _raw_answers(self) -> NDArray[np.uint8]:
+    def _true_answers(self) -> Answers:
         # Guesses with the same pattern of repeats get the same answers.
-        _, firsts = np.unique(np.sort(self._counts, axis=0), axis=1, return_index=True)
-        return np.unique(self._raw_scores(firsts))
-
-    def _score_of(self, raw: int) -> Score:
-        if self.game.feedback is Feedback.BLACK:
-            return Score(raw)
-        return Score(*divmod(raw, self.game.pegs + 1))
+        _, firsts = np.unique(np.sort(self.every.counts, axis=0), axis=1, return_index=True)
+        return np.unique(self.every[firsts].answers(self.every))
 
 
 def _all_codes(game: Game) -> NDArray[np.uint8]:

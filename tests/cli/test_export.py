@@ -82,3 +82,10 @@ def test_nothing_is_written_for_a_bad_strategy_or_over_the_input(cli, tmp_path):
     assert [file.read_text() for file in tmp_path.iterdir()] == [
         (FORMATS / "strategy-1.txt").read_text()
     ]
+
+
+@pytest.mark.parametrize("args", [("dimacs", *CLASH), ("cnf", "--pegs", 2, "--depth", 3)])
+def test_an_export_that_runs_out_of_time_names_its_game(cli, args):
+    output = cli("export", *args, "--time-limit", 0, "--json")
+    assert (output.status, output.json["status"]) == (3, "unknown")
+    assert {"game", "assumed"} <= output.json.keys()

@@ -7,7 +7,7 @@ import numpy as np
 
 from cpmind.budget import Budget
 from cpmind.game import Score
-from cpmind.strategy.greedy.codes import Indices
+from cpmind.strategy.codes import Indices
 from cpmind.strategy.greedy.position import Position
 from cpmind.strategy.greedy.ranking import RANKINGS, TIE, best_guess, costs, first_best, weights
 

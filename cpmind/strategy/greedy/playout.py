@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cpmind.budget import Budget
 from cpmind.errors import LimitReached
 from cpmind.game import Ending, Score
-from cpmind.strategy.greedy.codes import Answers, Indices, answer_of, score_of, win
+from cpmind.strategy.codes import Answers, Indices, answer_of, score_of, win
 from cpmind.strategy.greedy.position import Position, Spare
 
 MAX_DEPTH = 300  # well within Python's own limit of recursion

@@ -3,14 +3,14 @@
 import hashlib
 from collections.abc import Mapping
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cpmind.board import Board, Clue
 from cpmind.game import Code, Game
-from cpmind.strategy.greedy.codes import Codes, Indices, is_win, score_of, win
+from cpmind.strategy.codes import Codes, Indices, is_win, score_of, win
 from cpmind.strategy.space import Space, space_of
 
 MAX_LISTED = 1 << 20
@@ -38,7 +38,8 @@ class Position:
     def start(cls, board: Board) -> "Position":
         """Return the position before the board's first row, under its side constraints."""
         game = board.game
-        space, every = _listing(game.with_lies(0))
+        space = space_of(game.with_lies(0))
+        every = space.every
         allowed = np.ones(len(every), np.bool_)
         for wanted, pegs in ((True, board.fix), (False, board.forbid)):
             for place, symbol in pegs:
@@ -100,9 +101,3 @@ class Position:
     def only(self, which: Indices) -> "Position":
         """Keep the candidates at some rising indices."""
         return Position(self.space, self.every, self.candidates[which], self.spare[which])
-
-
-@lru_cache(maxsize=4)
-def _listing(game: Game) -> tuple[Space, Codes]:
-    space = space_of(game)
-    return space, Codes.numbered(game, space.codes)

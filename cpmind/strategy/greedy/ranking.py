@@ -17,7 +17,7 @@ from numpy.typing import NDArray
 
 from cpmind.budget import Budget
 from cpmind.game import Game
-from cpmind.strategy.greedy.codes import Codes, Indices, win
+from cpmind.strategy.codes import Codes, Indices, win
 from cpmind.strategy.greedy.position import Position, Spare
 from cpmind.strategy.space import OUT
 from cpmind.strategy.symmetry import distinct_guesses

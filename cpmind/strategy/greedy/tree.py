@@ -13,7 +13,7 @@ import numpy as np
 
 from cpmind.budget import Budget
 from cpmind.game import Ending, Feedback
-from cpmind.strategy.greedy.codes import Codes, Indices, win
+from cpmind.strategy.codes import Codes, Indices, win
 from cpmind.strategy.greedy.kernels import BLOCK, Bytes, Level, Tables, improve, scratch_for
 from cpmind.strategy.greedy.playout import Lengths
 from cpmind.strategy.greedy.ranking import TIE, Ranking

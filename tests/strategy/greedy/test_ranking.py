@@ -7,9 +7,9 @@ from hypothesis import strategies as st
 from cpmind import Board, Game, Score
 from cpmind.budget import Budget
 from cpmind.play.candidates import Listed
+from cpmind.strategy.codes import Codes, score_of
 from cpmind.strategy.greedy import ranking
 from cpmind.strategy.greedy.choice import Choice
-from cpmind.strategy.greedy.codes import Codes, score_of
 from cpmind.strategy.greedy.position import Position
 from cpmind.strategy.greedy.ranking import RANKINGS, best_guess
 from tests import brute
