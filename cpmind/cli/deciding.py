@@ -92,7 +92,7 @@ def title(game: Game, ending: Ending, static: bool) -> str:
 
 
 def effort(engine: str, seconds: "Seconds", work: Mapping[str, int]) -> str:
-    counts = "".join(f", {count:,} {name}" for name, count in work.items())
+    counts = "".join(f", {n:,} {name[:-1] if n == 1 else name}" for name, n in work.items())
     return f"Engine: {engine}{counts}; {seconds.solve:.2f} s, and {seconds.check:.2f} s to check."
 
 
