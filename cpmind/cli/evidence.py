@@ -15,6 +15,7 @@ from cpmind.errors import InputError
 from cpmind.files import read_bytes
 from cpmind.game import Feedback, Game
 from cpmind.status import Status
+from cpmind.words import count_guesses
 
 if TYPE_CHECKING:
     from cpmind.certificate.model import Certificate
@@ -97,8 +98,6 @@ class Checked:
             say(f"Still possible: {shown}{f' and {more:,} more' if more > 0 else ''}")
 
     def _claim(self) -> str:
-        from cpmind.certificate.verify import count_guesses
-
         verdict = self.verdict
         if self.depth is None:
             return "this strategy does not always win"

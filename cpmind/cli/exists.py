@@ -9,6 +9,7 @@ from cpmind.cli.main import EXIT_INTERRUPTED
 from cpmind.cli.options import GameOptions, game_options, json_option, time_limit_option
 from cpmind.cli.output import answer_json, exit_status, print_json, say
 from cpmind.status import Status
+from cpmind.words import count_guesses
 
 if TYPE_CHECKING:
     from cpmind.strategy.exists import Existence
@@ -102,7 +103,7 @@ def _show(answer: "Existence", path: str | None) -> None:
 
 def _verdict(answer: "Existence") -> str:
     title = deciding.title(answer.game, answer.ending, answer.static)
-    guesses, s = ("1 guess", "s") if answer.depth == 1 else (f"{answer.depth:,} guesses", "")
+    guesses, s = count_guesses(answer.depth), "s" if answer.depth == 1 else ""
     if answer.confused is not None:
         return f"this list does not always suffice for {title}"
     if answer.status is Status.UNKNOWN:

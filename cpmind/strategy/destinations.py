@@ -34,7 +34,8 @@ def staged(folder: Path) -> Iterator[Path]:
     """Yield a scratch folder, whose files move to `folder` if the block ends well."""
     with _writing_to(folder), tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
         yield Path(scratch)
-        for file in sorted(Path(scratch).iterdir()):
+        # A claim sorts before its proof and its parts, and must never stand without them.
+        for file in sorted(Path(scratch).iterdir(), reverse=True):
             file.replace(folder / file.name)
 
 

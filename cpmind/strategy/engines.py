@@ -163,7 +163,8 @@ def _open_sat(question: Plan) -> Iterator[Decider]:
     else:
         from cpmind.strategy.sat.engine import SatEngine
 
-        yield SatEngine(question.game, question.ending, options)
+        advice = "; use --engine search" if question.game.lies <= search.MAX_LIES else ""
+        yield SatEngine(question.game, question.ending, options, advice)
 
 
 @contextmanager

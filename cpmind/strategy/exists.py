@@ -10,7 +10,7 @@ from typing import NamedTuple
 from cpmind.budget import Budget, ProgressCallback
 from cpmind.certificate.file import write_certificate
 from cpmind.certificate.model import Certificate, StaticStrategy
-from cpmind.certificate.verify import count_guesses, verify
+from cpmind.certificate.verify import verify
 from cpmind.errors import InputError, LimitReached
 from cpmind.files import StrPath
 from cpmind.game import Code, CodeLike, Ending, Game, check_range
@@ -18,6 +18,7 @@ from cpmind.status import Status
 from cpmind.strategy.decision import LIMITS, Decider, Decision, Evidence, checked, limit_words
 from cpmind.strategy.destinations import prepare_file, prepare_folder
 from cpmind.strategy.engines import Plan, Settings, open_engine, plan
+from cpmind.words import count_guesses
 
 MAX_DEPTH = 1_000_000
 
@@ -85,8 +86,8 @@ def exists(
     listed = None if guesses is None else _read_list(question, guesses)
     depth = _depth_of(depth, listed)
     path = None if isinstance(certificate, bool) else certificate
+    prepare_folder(proof)  # first, since the certificate may go in it
     prepare_file(path, checkpoint=checkpoint)
-    prepare_folder(proof)
     unknown = Existence(Status.UNKNOWN, game, question.ending, static, depth, question.engine.value)
     answer = _decide(question, unknown, budget) if listed is None else _try(listed, unknown, budget)
     if path is not None and answer.certificate is not None:

@@ -26,7 +26,6 @@ from cpmind.strategy.sat.options import SatOptions
 from cpmind.strategy.sat.proof import TreeProof
 from cpmind.strategy.space import OUT, Position, space_of
 
-ADVICE = "; use --engine search"
 SPLIT_ABOVE = 10_000  # clauses of the whole tree
 _MEMO_ENTRY_BYTES = 400
 
@@ -49,10 +48,13 @@ class Play:
 
 
 class SatEngine:
+    """`advice` ends the message of a limit."""
+
     name = "sat"
 
-    def __init__(self, game: Game, ending: Ending, options: SatOptions) -> None:
-        size.check_game(game, ADVICE)
+    def __init__(self, game: Game, ending: Ending, options: SatOptions, advice: str = "") -> None:
+        size.check_game(game, advice)
+        self._advice = advice
         self._game, self._ending, self._options = game, ending, options
         self._hit = ending is Ending.HIT
         self._space = space_of(game)
@@ -85,7 +87,8 @@ class SatEngine:
         shape = size.Shape.of(self._game, hit=self._hit)
         whole = not self._options.uses("lazy") and not self._options.uses("cubes")
         clauses = shape.tree(rounds) if whole else shape.line(rounds)
-        size.check_clauses(clauses, self._options.memory, f"{ADVICE}, or raise --memory")
+        advice = f"{self._advice}, or raise --memory" if self._advice else "; raise --memory"
+        size.check_clauses(clauses, self._options.memory, advice)
 
     def _solve(self, position: Position, rounds: int, budget: Budget) -> int | Loss:
         """Return the node of a strategy, or the loss from which it follows that there is none."""
@@ -163,7 +166,7 @@ class SatEngine:
             encoding.expand(end.node, budget)
             solver.load(budget)
             if solver.statistics()["clauses"] > size.clause_limit(self._options.memory):
-                raise LimitReached(f"the formula outgrew the memory limit{ADVICE}")
+                raise LimitReached(f"the formula outgrew the memory limit{self._advice}")
 
     def _play(self, solver: SatSolver, node: Node, position: Position) -> Play:
         if not node.guesses:
@@ -192,7 +195,7 @@ class SatEngine:
     def _check_memo(self) -> None:
         held = (len(self._won) + 2 * len(self._lost)) * (self._space.size + _MEMO_ENTRY_BYTES)
         if held > size.byte_limit(self._options.memory):
-            raise LimitReached(f"the solved positions outgrew the memory limit{ADVICE}")
+            raise LimitReached(f"the solved positions outgrew the memory limit{self._advice}")
 
 
 def work_of(solver: SatSolver) -> dict[str, int]:

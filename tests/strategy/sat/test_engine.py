@@ -95,6 +95,13 @@ def test_a_formula_that_will_not_fit_is_refused(game, without):
         cpmind.exists(game, depth=7, engine="sat", without=without)
 
 
+@pytest.mark.parametrize(("lies", "cause"), [(8, "raise --memory"), (200, "at most 127 lies")])
+def test_the_search_is_not_advised_for_more_lies_than_it_takes(lies, cause):
+    with pytest.raises(InputError, match=cause) as refusal:
+        cpmind.exists(cpmind.Game(lies=lies), depth=30)
+    assert "search" not in str(refusal.value)
+
+
 def test_a_formula_that_outgrows_its_memory_gives_unknown():
     game = small_game(3, 3, lies=1)
     answer = cpmind.exists(game, depth=6, engine="sat", without="cubes", memory=4)

@@ -78,6 +78,26 @@ def test_a_yes_writes_no_proof(tmp_path):
     assert (answer.status, answer.proof_files, list(tmp_path.iterdir())) == (Status.YES, (), [])
 
 
+def test_a_certificate_may_go_in_the_new_folder_for_proofs(tmp_path):
+    path = tmp_path / "new" / "three.cert"
+    cpmind.exists(small_game(2, 2), depth=3, proof=path.parent, certificate=path)
+    assert cpmind.verify(path).valid
+
+
+def test_ctrl_c_among_the_moves_leaves_no_claim_without_its_parts(tmp_path, monkeypatch):
+    move = Path.replace
+
+    def interrupted(source, target):
+        if target.parent == tmp_path and target.name.endswith("part-1.drat"):
+            raise KeyboardInterrupt
+        return move(source, target)
+
+    monkeypatch.setattr(Path, "replace", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        cpmind.exists(**SPLIT, proof=tmp_path)
+    assert {".part-" in path.name for path in tmp_path.iterdir()} == {True}
+
+
 def test_a_proof_that_is_cut_short_changes_no_file(tmp_path):
     for path in cpmind.exists(**SPLIT, proof=tmp_path).proof_files:
         path.write_text("older")
