@@ -10,11 +10,12 @@ import math
 import operator
 import random
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+
+import numpy as np
 
 from cpmind.bench.instances import Instance, Task
 from cpmind.board import MAX_ROWS, Board, Clue
-from cpmind.consistent.auto import shares_left
 from cpmind.consistent.rescoring import Codes, Rows, numbered
 from cpmind.game import Code, Game, Score
 from cpmind.play.codemakers import random_code
@@ -90,3 +91,13 @@ def _survivors(instance: Instance, codes: int, sample: Codes) -> Iterator[float]
     wrong = (Rows(game, [clue]).wrong(sample).sum() for clue in _true_clues(instance))
     shares = shares_left((count / (_SAMPLE + 1) for count in wrong), game.lies)
     return (codes * share for share in shares)
+
+
+def shares_left(chances: Iterable[float], lies: int) -> Iterator[float]:
+    """Yield the share of codes that fit 0, 1, 2... rows, each wrong with its own chance."""
+    by_lies = np.zeros(lies + 1)
+    by_lies[0] = 1
+    yield 1
+    for wrong in chances:
+        by_lies = (1 - wrong) * by_lies + wrong * np.append(0, by_lies[:-1])
+        yield by_lies.sum()

@@ -15,6 +15,7 @@ from ortools.sat.python.cp_model import CpModel, CpSolver, IntVar, LinearExpr
 
 from cpmind.board import Board, Clue
 from cpmind.budget import Budget, ProgressCallback
+from cpmind.consistent.auto import PROBE_PAST_PEGS
 from cpmind.consistent.cpsat_run import solutions
 from cpmind.consistent.engine import ANY, MAX_SEED, Batches, Query, Settings
 from cpmind.consistent.lies import with_fewest_lies
@@ -34,7 +35,6 @@ _PLAIN_SEARCH = {
 }
 # With no lie and rows to spare, the linear relaxation finds the code at once, or else is a burden.
 _LINEAR_PROBE = _PLAIN_SEARCH | {"linearization_level": 1, "max_number_of_conflicts": 300}
-_PROBE_PAST_PEGS = 24  # up to here the plain search takes no longer than a probe that fails
 _PROBE_ROWS_A_SYMBOL = 2
 
 
@@ -212,7 +212,7 @@ class CpSatEngine(ModelledEngine):
     def _worth_probing(self, query: Query) -> bool:
         game, rows = self.game, len(self.clues) + len(query.true)
         to_spare = rows >= _PROBE_ROWS_A_SYMBOL * len(game.symbols)
-        return game.pegs > _PROBE_PAST_PEGS and to_spare and 0 in (game.lies, query.lies)
+        return game.pegs > PROBE_PAST_PEGS and to_spare and 0 in (game.lies, query.lies)
 
     def _solve(self, model: CpModel, parameters: Mapping[str, object], budget: Budget) -> Batches:
         solver = CpSolver()

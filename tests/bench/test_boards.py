@@ -2,7 +2,7 @@ import statistics
 
 import pytest
 
-from cpmind.bench.boards import secret_of, seeded_board
+from cpmind.bench.boards import secret_of, seeded_board, shares_left
 from cpmind.bench.instances import Instance, Task
 from tests.brute import small_game, true_score
 
@@ -52,3 +52,7 @@ def test_seeded_boards_stay_as_stored_results_knew_them():
     board = seeded_board(Instance(Task.ONE, small_game(4, 6, lies=1), 0, "100%"))
     rows = ", ".join(f"{''.join(clue.guess)} {clue.score}" for clue in board.clues)
     assert rows == "1344 0A1B, 5645 1A1B, 6515 1A1B, 5656 1A1B, 5535 1A0B, 4521 2A0B, 6132 0A2B"
+
+
+def test_the_shares_left_are_binomial():
+    assert list(shares_left([0.5] * 3, lies=1)) == [1, 1, 3 / 4, 4 / 8]

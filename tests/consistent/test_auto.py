@@ -7,8 +7,9 @@ from cpmind.bench.instances import Instance
 from cpmind.bench.instances import Task as Measured
 from cpmind.budget import Budget
 from cpmind.consistent import cpsat
-from cpmind.consistent.auto import Task, choose_engine, shares_left
+from cpmind.consistent.auto import Task, choose_engine
 from cpmind.consistent.engine import Settings, open_engine
+from cpmind.consistent.sieve import forecast
 from tests.brute import small_game
 from tests.consistent.boards import boards, brute_force, with_rows
 
@@ -27,6 +28,10 @@ def board_of(game, rows):
         (small_game(10, 16, repeats=False), 2, "sat", "enum"),
         (small_game(16, 16), 1, "sat", "sat"),
         (small_game(20, 20), 30, "cpsat", "cpsat"),
+        (small_game(20, 20, lies=8), 50, "sat", "sat"),
+        (small_game(22, 22, repeats=False), 40, "sat", "sat"),
+        (small_game(22, 10, feedback="black"), 30, "sat", "sat"),
+        (small_game(30, 10, feedback="black"), 90, "cpsat", "cpsat"),
         (small_game(32, 32), 0, "sat", "sat"),
         (Game(pegs=64, symbols="1-64"), 0, "cpsat", "cpsat"),
     ],
@@ -42,13 +47,20 @@ def test_fixed_pegs_make_a_game_smaller():
     assert choose_engine(board, Task.FIND) == "enum"
 
 
-def test_the_shares_left_are_binomial():
-    assert list(shares_left([0.5] * 3, lies=1)) == [1, 1, 3 / 4, 4 / 8]
+@given(board=boards())
+def test_the_forecast_of_a_small_board_is_its_count(board):
+    assert forecast(board).codes == len(brute_force(board))
+
+
+def test_the_forecast_of_a_crowded_board_is_near_its_count():
+    board = board_of(small_game(9, 10, lies=1), 5)
+    with open_engine(board, "enum") as engine:
+        assert forecast(board).codes == pytest.approx(engine.count(Budget()), rel=0.3)
 
 
 @pytest.fixture
 def always_probe(monkeypatch):
-    monkeypatch.setattr(cpsat, "_PROBE_PAST_PEGS", 0)
+    monkeypatch.setattr(cpsat, "PROBE_PAST_PEGS", 0)
     monkeypatch.setattr(cpsat, "_PROBE_ROWS_A_SYMBOL", 0)
 
 
@@ -62,7 +74,7 @@ def test_the_linear_probe_equals_brute_force(always_probe, board):
 @pytest.mark.parametrize("conflicts", [0, 1, 5, 20])
 def test_a_probe_that_is_cut_short_loses_and_repeats_no_code(always_probe, monkeypatch, conflicts):
     monkeypatch.setitem(cpsat._LINEAR_PROBE, "max_number_of_conflicts", conflicts)
-    board = board_of(small_game(6, 4), 2)
+    board = board_of(small_game(6, 4), 1)
     expected = brute_force(board)
     assert len(expected) > conflicts
     with open_engine(board, "cpsat") as engine:
