@@ -107,10 +107,10 @@ def file_instances(
         if not task.has_board:
             raise InputError(f"the task {task} takes a grid of games, not a board")
         asked = board.with_lies(0) if task is Task.NONE else board
-        text = format_board(asked)
+        text, rows, assumed = format_board(asked), str(len(board.clues)), "lies" in asked.assumed
+        digest = digest_of(text)
         for seed in seeds:
-            rows = str(len(board.clues))
-            yield Instance(task, asked.game, seed, rows, None, name, digest_of(text), text)
+            yield Instance(task, asked.game, seed, rows, None, name, digest, text, assumed)
 
 
 def runs_of(instances: Iterable[Instance], engines: Sequence[str], limits: Limits) -> list[Run]:

@@ -55,6 +55,8 @@ class Instance:
     digest: str | None = None
     """Of a file's board, so that an edited file is a new instance."""
     text: str | None = field(default=None, compare=False, repr=False)
+    lies_assumed: bool = False
+    """The file names no lies, so finding the fewest that explain it is part of the task."""
 
     def to_json(self) -> dict[str, Any]:
         fields = {name: value for name, value in vars(self).items() if name != "text"}

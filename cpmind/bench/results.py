@@ -91,6 +91,7 @@ class Record:
         optional = [self.answer, self.reason, instance.rows, instance.ending, instance.file]
         return (
             all(isinstance(figure, int | float) and math.isfinite(figure) for figure in figures)
+            and isinstance(instance.lies_assumed, bool)
             and all(isinstance(text, str) for text in texts)
             and all(isinstance(text, str | None) for text in (*optional, instance.digest))
         )

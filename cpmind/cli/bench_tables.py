@@ -67,7 +67,7 @@ def _cell(cell: Instance, runs: Sequence[Record]) -> list[object]:
     share = f" ({cell.rows})" if cell.rows and cell.rows.endswith("%") else ""
     rows = f"{median(run.board_rows for run in runs):.0f}{share}" if cell.task.has_board else ""
     name = f"{cell.name}, {cell.ending}" if cell.ending else cell.name
-    return [cell.task.value, name, cell.game.lies, rows]
+    return [cell.task.value, name, "fewest" if cell.lies_assumed else cell.game.lies, rows]
 
 
 def _time(runs: Sequence[Record]) -> str:

@@ -89,6 +89,13 @@ def test_a_board_of_your_own_is_measured_again_once_edited(cli):
     assert answers == ["1 lies", "0 lies"]
 
 
+def test_the_table_says_when_the_lies_of_a_board_are_assumed(cli, asked):
+    Path("mine.txt").write_text("1122 1A0B\n1122 0A0B\n")
+    shown = " ".join(cli("bench", "mine.txt", "--task", "count,none").out.split())
+    assert "count mine.txt fewest" in shown
+    assert "none mine.txt 0" in shown
+
+
 def test_the_table_shows_timeouts(cli):
     times = {"enum": ["timeout"] * 3, "sat": [1, 2, "timeout"], "auto": [1, "memory", "timeout"]}
     stored(*(record(e, t, seed=seed) for e, own in times.items() for seed, t in enumerate(own)))
