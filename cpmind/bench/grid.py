@@ -78,9 +78,9 @@ SUITES = {
     ),
     "boards": Suite(
         (
-            Grid(pegs=[8, 14, 23], lies=[1]),
+            Grid(pegs=[8, 11, 14, 23], lies=[1]),
             Grid(pegs=[23], lies=[2]),
-            Grid(tasks=[Task.COUNT], pegs=[6, 11, 20], lies=[1]),
+            Grid(tasks=[Task.COUNT], pegs=[6, 20], lies=[1]),
             Grid(tasks=[Task.COUNT], pegs=[20], lies=[0, 2, 3, 4]),
             Grid(tasks=[Task.COUNT], pegs=[16], lies=[9]),
             Grid(tasks=[Task.COUNT], pegs=[10, 11], rows=["50%"]),

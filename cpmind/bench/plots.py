@@ -7,11 +7,12 @@ from typing import Any
 
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import MaxNLocator
+from matplotlib.ticker import LogFormatter, MaxNLocator
 
 from cpmind.bench.instances import MEANINGS, Instance
 from cpmind.bench.report import (
     SHORTEST,
+    attempted,
     by_engine,
     capped_median,
     crossover,
@@ -104,7 +105,7 @@ def _longest_series(
 
 def _draw_medians(axes: Axes, records: Sequence[Record], axis: _Axis, note: str) -> None:
     axes.set_title(f"{MEANINGS[records[0].instance.task]} ({note})", fontsize=10)
-    for engine, own in by_engine(records).items():
+    for engine, own in by_engine(attempted(records)).items():
         points = sorted(grouped(own, lambda run: axis(run.instance)).items())
         medians = [capped_median(runs) for _, runs in points]
         (line,) = axes.plot([x for x, _ in points], medians, label=_plain(engine), **_style(engine))
@@ -121,6 +122,8 @@ def _panels(count: int, label: str) -> tuple[Figure, list[Axes]]:
     for axes in panels:
         axes.set(xlabel=label, ylabel=_TIME, yscale="log")
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
+        axes.yaxis.set_major_formatter("{x:g}")
+        axes.yaxis.set_minor_formatter(LogFormatter())
         axes.spines[["top", "right"]].set_visible(False)
     return figure, panels
 

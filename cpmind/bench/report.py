@@ -39,6 +39,11 @@ def median_seconds(records: Iterable[Record]) -> float:
     return statistics.median(record.seconds for record in records)
 
 
+def attempted(records: Iterable[Record]) -> list[Record]:
+    """A refusal is no time, so it has no place on a curve."""
+    return [record for record in records if record.outcome is not Outcome.REFUSED]
+
+
 def misses(records: Iterable[Record]) -> Counter[Outcome]:
     return Counter(record.outcome for record in records if record.outcome is not Outcome.SOLVED)
 
@@ -89,7 +94,7 @@ def crossover(records: Iterable[Record]) -> float | None:
     """
     leads = []
     for size, runs in sorted(grouped(records, lambda record: record.instance.game.size).items()):
-        medians = {engine: capped_median(own) for engine, own in by_engine(runs).items()}
+        medians = {engine: capped_median(own) for engine, own in by_engine(attempted(runs)).items()}
         medians.pop("auto", None)
         if (enum := medians.pop("enum", None)) is not None and medians:
             leads.append((math.log10(size), math.log(min(medians.values()) / enum)))

@@ -74,6 +74,12 @@ def test_the_size_plot_marks_the_crossover_and_the_timeouts():
     assert "no answer" in drawn
 
 
+def test_a_refusal_is_not_drawn_and_makes_no_crossover():
+    drawn = lines(plots.against_size(race((0.1, 1), ("refused", 1))))
+    assert drawn.keys() == {"enum", "sat"}
+    assert list(drawn["enum"].get_ydata()) == pytest.approx([0.1])
+
+
 def test_the_lies_plot_keeps_to_one_game():
     runs = [record("sat", 1 + lies, lies=lies) for lies in (2, 0, 1)] + [record("sat", 9, pegs=5)]
     assert lines(plots.against_lies(runs))["sat"].get_xydata().tolist() == [[0, 1], [1, 2], [2, 3]]
