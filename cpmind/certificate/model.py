@@ -10,7 +10,7 @@ from enum import IntEnum, StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.game import Code, Ending, Game, Score
+from cpmind.game import Code, Ending, Game, Score, choose
 
 
 class Claim(StrEnum):
@@ -87,6 +87,10 @@ class Certificate:
     ending: Ending
     depth: int
     evidence: Strategy | StaticStrategy | Refutation
+
+    def __post_init__(self) -> None:
+        # The checkers tell endings apart by identity, and would take "hit" for another one.
+        object.__setattr__(self, "ending", choose(Ending, self.ending))
 
     @property
     def claim(self) -> Claim:

@@ -10,10 +10,13 @@ from hypothesis import strategies as st
 
 import cpmind
 from cpmind import InputError, Score
+from cpmind.budget import Budget
 from cpmind.certificate import counting
+from cpmind.certificate.effort import Effort
 from cpmind.certificate.graph import starts_of
 from cpmind.certificate.model import Certificate, Reason, Refutation
 from cpmind.certificate.orbits import spread
+from cpmind.certificate.refutation import _Checker, _Place
 from cpmind.certificate.rules import rules_of
 from cpmind.game import Ending
 from tests import brute
@@ -113,6 +116,40 @@ def test_a_lemma_of_identify_proves_nothing_under_hit(entries):
     verdict = cpmind.verify(replace(certificate, ending=Ending.HIT))
     assert not verdict.valid
     assert "does not suit this ending" in verdict.reason
+
+
+def test_an_ending_given_as_text_is_that_ending():
+    refutation = tight_refutation(small_game(1, 3, lies=1), Ending.IDENTIFY)
+    assert not is_true(replace(refutation, ending=Ending.HIT))
+    assert not cpmind.verify(replace(refutation, ending="hit")).valid
+    assert cpmind.verify(replace(refutation, ending="identify")).valid
+    with pytest.raises(InputError, match="ending must be one of"):
+        replace(refutation, ending="win")
+
+
+@settings(max_examples=200)
+@given(games, st.booleans(), st.integers(2, 6), st.integers(0, 2**32))
+def test_neither_counts_nor_symmetry_cover_a_guess_that_wins(game, hit, size, seed):
+    """At the least depth that wins, list every losing guess: no winning one may then pass."""
+    random, rules = np.random.default_rng(seed), rules_of(game)
+    codes = np.sort(random.permutation(rules.size)[:size]).astype(np.uint16)
+    spares = random.integers(0, game.lies + 1, len(codes)).astype(np.int8)
+    position = frozenset(zip(map(rules.code, codes), spares.tolist(), strict=True))
+    ending = "hit" if hit else "identify"
+    depth = next(q for q in range(99) if brute.wins(game, position, q, ending))
+
+    def wins(guess):
+        parts = brute.positions_after(game, position, guess, ending).values()
+        return all(brute.wins(game, part, depth - 1, ending) for part in parts)
+
+    winning = np.array([wins(guess) for guess in game.codes()])
+    checker = _Checker(rules, made_of(game, (Reason.REPLIES,)), hit, Effort(Budget(), 0))
+    place = _Place(codes, spares, depth, ())
+    guesses = np.flatnonzero(winning)
+    assert list(checker._unbeaten(place, guesses, checker._renewed_base(place))) == list(guesses)
+    covered = ~winning
+    spread(rules, codes, spares, covered)
+    assert not covered[guesses].any()
 
 
 def test_a_missing_reply_is_named():
