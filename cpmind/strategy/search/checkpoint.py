@@ -1,10 +1,12 @@
 """The results of finished tasks, in an SQLite file: a commit is whole or absent after any crash."""
 
 import json
+import os
 import sqlite3
 import zlib
 from collections.abc import Iterator
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import numpy as np
 
@@ -33,7 +35,9 @@ class Checkpoint:
 
     def results(self) -> Iterator[tuple[Question, Result]]:
         """Yield the results in the order in which they came."""
-        for *row, checksum in self._database.execute("SELECT * FROM tasks ORDER BY rowid"):
+        # All at once: while a query is open, another run on this file cannot commit.
+        rows = self._database.execute("SELECT * FROM tasks ORDER BY rowid").fetchall()
+        for *row, checksum in rows:
             if _checksum(row) != checksum:
                 raise sqlite3.DatabaseError("a task's checksum is wrong")
             position, depth, outcome, k, evidence = row
@@ -53,11 +57,14 @@ class Checkpoint:
 @contextmanager
 def open_checkpoint(path: StrPath, setup: Setup) -> Iterator[Checkpoint]:
     """Open the file, or start it. It serves every depth and k of one game and ending."""
+    if not os.fspath(path):
+        raise InputError("the name of the checkpoint is empty")
     try:
-        with closing(sqlite3.connect(path, isolation_level=None)) as database:
+        # To SQLite, a bare name such as ":memory:" may mean a database that is never saved.
+        with closing(sqlite3.connect(Path(path).absolute(), isolation_level=None)) as database:
             _start_or_check(database, _subject(setup))
             yield Checkpoint(database)
-    except sqlite3.Error as error:
+    except (sqlite3.Error, UnicodeDecodeError) as error:  # SQLite's message may quote the damage
         raise InputError(f"cannot use the checkpoint {path}: {error}") from error
 
 

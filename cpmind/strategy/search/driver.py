@@ -85,11 +85,11 @@ class Search:
         self._planner = self._planner or Solver(self._setup)
         top, goal, account = Top(self._planner, self._known, k), Goal(root, 0), (root, k > 0)
         running: dict[Future[Result], tuple[Goal, Task]] = {}
-        # A lone worker gets no queue, so that what it does never depends on timing.
-        capacity = 1 if self._pool.size == 1 else 2 * self._pool.size
         started, positions = time.monotonic(), self.positions
         try:
             while True:
+                # A lone worker gets no queue, so that what it does never depends on timing.
+                capacity = 1 if self._pool.size == 1 else 2 * self._pool.size
                 questions = {task.question for _, task in running.values()}
                 step = top.advance(goal, questions, capacity - len(running))
                 if isinstance(step, Result):
@@ -136,7 +136,7 @@ def open_search(
     budget = budget or Budget()
     check_fits(game)
     with ExitStack() as stack:
-        pool = stack.enter_context(open_pool(options.workers, options.scheduler))
+        pool = stack.enter_context(open_pool(options.workers, options.scheduler, budget))
         memory = max((options.memory or DEFAULT_MEMORY) // pool.size, MIN_HEAP)
         setup = Setup(game, ending is Ending.HIT, options.without, memory)
         checkpoint = None

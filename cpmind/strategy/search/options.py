@@ -42,6 +42,8 @@ class SearchOptions:
     def __post_init__(self) -> None:
         if self.k is not None:
             check_range("k", self.k, 1, MAX_CODES)
+        if self.workers is not None and self.scheduler is not None:
+            raise InputError("a cluster has its own workers: give --workers or --scheduler")
         if self.memory is not None:
             check_range("the memory of a search, in MB,", self.memory, MIN_MEMORY, MAX_MEMORY)
         if unknown := sorted(self.without - TECHNIQUES.keys()):

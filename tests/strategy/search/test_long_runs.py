@@ -15,6 +15,8 @@ import pytest
 
 import cpmind
 from cpmind import Game, InputError, Status
+from cpmind.strategy.search.checkpoint import open_checkpoint
+from cpmind.strategy.search.task import Setup
 from tests.brute import small_game
 
 FORMAT_1 = Path(__file__).parents[2] / "data" / "formats" / "checkpoint-1.sqlite"
@@ -90,6 +92,30 @@ def test_a_file_that_is_no_checkpoint_is_refused_and_kept(tmp_path):
     with pytest.raises(InputError, match="cannot use the checkpoint"):
         cpmind.exists(Game(), depth=5, checkpoint=path)
     assert path.read_text() == "1122 1A0B\n"
+
+
+def test_a_checkpoint_is_always_a_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(InputError, match="is empty"):
+        cpmind.exists(Game(), depth=5, checkpoint="")
+    cpmind.exists(Game(), depth=5, checkpoint=":memory:")
+    assert tasks_in(tmp_path / ":memory:")
+
+
+def test_a_checkpoint_with_a_garbled_schema_is_refused(tmp_path):
+    path = tmp_path / "run.sqlite"
+    path.write_bytes(FORMAT_1.read_bytes().replace(b"TABLE tasks", b"\xffABLE tasks"))
+    with pytest.raises(InputError, match="cannot use the checkpoint"):
+        cpmind.exists(small_game(3, 4, lies=1), depth=6, checkpoint=path)
+
+
+def test_a_run_that_is_loading_a_checkpoint_does_not_stop_another(tmp_path):
+    path = shutil.copy(FORMAT_1, tmp_path)
+    setup, before = Setup(small_game(3, 4, lies=1), False, frozenset(), 16), tasks_in(path)
+    with open_checkpoint(path, setup) as loading, open_checkpoint(path, setup) as running:
+        results = loading.results()
+        running.add(*next(results))
+    assert len(tasks_in(path)) == len(before) + 1
 
 
 def test_a_cluster_gives_the_same_verdict_when_a_worker_is_killed():
