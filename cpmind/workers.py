@@ -110,7 +110,7 @@ def _connect(address: str) -> Any:
 def _failures_named(client: Any, address: str) -> Iterator[None]:
     """A cluster that breaks down is a limit: the answer is unknown, and the bounds so far stand."""
     from distributed import KilledWorker
-    from distributed.comm import CommClosedError
+    from distributed.comm.core import CommClosedError
 
     try:
         yield
