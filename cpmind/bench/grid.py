@@ -93,7 +93,9 @@ SUITES = {
     ),
     "games": Suite((Grid(tasks=[Task.GAME], pegs=[4, 8, 16, 24], lies=[0, 2]),), 3, 10),
     "strategies": Suite(
-        (Grid(tasks=[Task.EXISTS], pegs=[2, 3], colors=[3, 4], lies=[0, 1]),), seeds=1, seconds=10
+        (Grid(tasks=[Task.EXISTS], pegs=[2, 3, 4], colors=[4], lies=[0, 1, 2]),),
+        seeds=1,
+        seconds=10,
     ),
 }
 
