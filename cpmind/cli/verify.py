@@ -138,7 +138,15 @@ class _Survey:
 
     def rows(self) -> list[tuple[Game, Ending, _Bounds]]:
         keys = sorted(self.proved, key=lambda key: (key[0].size, key[1], key[0].lies))
-        return [(*key, self.proved[key]) for key in keys]
+        return [(*key, self._bounds(*key)) for key in keys]
+
+    def _bounds(self, game: Game, ending: Ending) -> _Bounds:
+        """A strategy for `certain` serves under `hit` too."""
+        bounds = replace(self.proved[game, ending])
+        certain = self.proved.get((game, Ending.CERTAIN), _Bounds())
+        if ending is Ending.HIT and certain.upper is not None:
+            bounds.add("at-most", certain.upper)
+        return bounds
 
     def json(self) -> dict[str, object]:
         bounds = [{"game": game_to_json(g), "ending": e, **vars(b)} for g, e, b in self.rows()]

@@ -108,3 +108,12 @@ def test_the_table_of_shipped_bounds_holds_only_what_was_proved(cli, false, monk
     false.unlink()
     status, out, _ = cli("verify", "--shipped")
     assert (status, out.split()[-6:]) == (0, ["MM(2,3)", "with", "1", "lie", "certain", "6"])
+
+
+def test_a_strategy_for_certain_bounds_the_game_under_hit_too(cli):
+    names = ("mm-4-6-lies-1-certain-at-most-7", "mm-4-6-lies-1-hit-more-than-6")
+    rows = cli("verify", *names, "--json").json["bounds"]
+    assert [(row["ending"], row["lower"], row["upper"]) for row in rows] == [
+        ("certain", None, 7),
+        ("hit", 7, 7),
+    ]
