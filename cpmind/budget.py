@@ -2,8 +2,10 @@
 
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, MutableMapping
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
+from typing import Any
 
 from cpmind.errors import InputError, LimitReached
 
@@ -53,3 +55,13 @@ class Budget:
     def report(self, message: str, done: float | None = None) -> None:
         if self.progress is not None:
             self.progress(Progress(message, done))
+
+
+@contextmanager
+def cpu_clock(totals: MutableMapping[str, Any], name: str) -> Iterator[None]:
+    """Add the CPU seconds that the block takes to `totals[name]`."""
+    start = time.process_time()
+    try:
+        yield
+    finally:
+        totals[name] += time.process_time() - start

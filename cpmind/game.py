@@ -12,6 +12,7 @@ from typing import NamedTuple, TypeVar
 from cpmind.errors import InputError
 from cpmind.symbols import alphabet, fold, numbered_symbols, quoted, split_symbols
 
+MAX_SEED = 2**31 - 1
 MAX_PEGS = 128
 MAX_SYMBOLS = 128
 MAX_SYMBOL_LENGTH = 40

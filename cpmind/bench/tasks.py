@@ -1,17 +1,16 @@
 """Doing one task with one engine. Each returns an answer that every engine must give alike."""
 
 import itertools
-import time
 from collections import Counter
-from collections.abc import Iterator, Mapping
-from contextlib import ExitStack, closing, contextmanager
+from collections.abc import Mapping
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 
 from cpmind.bench.boards import dice_of, lie, secret_of
 from cpmind.bench.instances import Contender, Instance, Task, digest_of
 from cpmind.bench.settings import board_settings, strategy_settings
 from cpmind.board import Board
-from cpmind.budget import Budget
+from cpmind.budget import Budget, cpu_clock
 from cpmind.consistent import auto
 from cpmind.consistent.engine import Engine, Settings, open_engine
 from cpmind.consistent.lies import fewest_lies, with_fewest_lies
@@ -91,7 +90,7 @@ class Attempt:
         return self._planted(lies is not None, f"{lies} lies")
 
     def _build(self, budget: Budget) -> str:
-        with self._clock("build_seconds"):
+        with cpu_clock(self.statistics, "build_seconds"):
             board = parse_board(self.instance.text or "")
         settings = replace(self._settings(), lazy_rows=False)
         with open_engine(board, self.contender.engine, settings) as engine:
@@ -130,7 +129,7 @@ class Attempt:
         """Refute each depth in turn until one has a strategy, which is checked."""
         settings = replace(strategy_settings(self.contender), ending=self.instance.ending)
         with ExitStack() as stack:
-            with self._clock("build_seconds"):
+            with cpu_clock(self.statistics, "build_seconds"):
                 question = strategies.plan(self.instance.game, settings)
                 engine = stack.enter_context(strategies.open_engine(question, budget))
             try:
@@ -142,7 +141,7 @@ class Attempt:
                         break
             finally:
                 self._record(engine.name, engine.work())
-            with self._clock("check_seconds"):
+            with cpu_clock(self.statistics, "check_seconds"):
                 checked(decision, depth, budget)
         return f"depth {depth}"
 
@@ -164,11 +163,3 @@ class Attempt:
         if not found and self.instance.file is None and self.instance.task is not Task.NONE:
             raise InternalError("the engine found no code, and the secret fits the board")
         return answer if found else "none"
-
-    @contextmanager
-    def _clock(self, name: str) -> Iterator[None]:
-        start = time.process_time()
-        try:
-            yield
-        finally:
-            self.statistics.update({name: time.process_time() - start})

@@ -1,12 +1,10 @@
 """Playing a strategy move by move, with the moves that its graph leaves to the lemmas."""
 
-from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
-from cpmind.board import Clue
 from cpmind.certificate.finishers import first_finisher
 from cpmind.certificate.model import Certificate, Strategy
 from cpmind.certificate.replay import NO_NODE
@@ -29,24 +27,6 @@ def depth_under(ending: Ending, proved: Ending, depth: int, lies: int) -> int | 
     if proved is Ending.HIT and ending is not Ending.HIT and lies:
         return None  # it believes every winning answer
     return depth + (proved is Ending.IDENTIFY) - (ending is Ending.IDENTIFY)
-
-
-def follow(
-    certificate: Certificate, clues: Sequence[Clue], ending: Ending | None = None
-) -> Move | None:
-    """Return what a valid strategy plays after `clues`, under its own ending or another.
-
-    Returns None if a row has some other guess or half a score, if no candidate is left, or if the
-    game is over.
-    """
-    cursor = Cursor.start(certificate, ending)
-    halves = [half is None for half in cursor.rules.answers[0]]
-    for clue in clues:
-        whole = [half is None for half in clue.score] == halves
-        if cursor.move is None or cursor.move.guess != clue.guess or not whole:
-            return None
-        cursor = cursor.after(clue.score)
-    return cursor.move
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,11 +71,6 @@ class Cursor:
             return None
         is_candidate = bool(self.position[self.guess] != OUT)
         return Move(self.rules.code(self.guess), self._guarantee(), is_candidate)
-
-    @property
-    def key(self) -> Hashable:
-        """Two cursors of one strategy with the same key play alike from here on."""
-        return self.node, self.guess, self.position.tobytes(), self.planned.tobytes()
 
     def after(self, score: Score) -> "Cursor":
         """Return the point after an answer to `guess`, even one that no code gives."""

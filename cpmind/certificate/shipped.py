@@ -44,7 +44,7 @@ def locate(path: StrPath) -> StrPath:
 def shipped_strategy(game: Game, ending: Ending = Ending.CERTAIN) -> Certificate | None:
     """Return the shortest shipped strategy that serves under `ending`, in the symbols of `game`.
 
-    It keeps its own ending and depth: give `ending` to `follow` too.
+    It keeps its own ending and depth: give `ending` to `Cursor.start` too.
     """
     choices = []
     for path in FOLDER.glob(f"{game_stem(game)}-*.cert"):

@@ -8,6 +8,7 @@ from cpmind.bench import report
 from cpmind.bench.instances import Instance
 from cpmind.bench.results import Outcome, Record
 from cpmind.cli.output import print_table, say
+from cpmind.words import counted
 
 _CELL = ("task", "instance", "lies", "rows")
 _COUNTERS = ("guesses", "lies_told", "conflicts", "prefixes", "positions")
@@ -27,7 +28,7 @@ def show_report(records: Sequence[Record], faults: Sequence[str], *, details: bo
     for fault in faults:
         say(f"FAILED: {fault}", "bold red")
     if not faults:
-        say(f"No two answers differ, in {len(records):,} {'run' if len(records) == 1 else 'runs'}.")
+        say(f"No two answers differ, in {counted(len(records), 'run')}.")
 
 
 def _show_medians(records: Sequence[Record]) -> None:

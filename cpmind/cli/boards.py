@@ -10,13 +10,14 @@ from typing import Any
 import click
 
 from cpmind.board import Board
-from cpmind.cli.options import Command, GameOptions, game_options
+from cpmind.cli.options import Command, GameOptions, game_options, with_options
 from cpmind.cli.output import say, warn
 from cpmind.errors import InputError
 from cpmind.game import Feedback, game_to_json
 from cpmind.notation.board import parse_board, read_board
 from cpmind.notation.plain import format_score
 from cpmind.notation.text import MAX_BYTES
+from cpmind.words import counted
 
 _MOST_ROWS_SHOWN = 100
 
@@ -96,9 +97,7 @@ def board_options(command: Command) -> Command:
         names = ("rules", "path", "clues", "scores", "trust", "fix", "forbid")
         return command(source=BoardSource(**{name: options.pop(name) for name in names}), **options)
 
-    return functools.reduce(
-        lambda inner, add: add(inner), reversed(_BOARD_OPTIONS), game_options(gathered)
-    )
+    return with_options(_BOARD_OPTIONS, game_options(gathered))
 
 
 def show_board(board: Board, wrong: Collection[int] = ()) -> None:
@@ -123,7 +122,7 @@ def show_board(board: Board, wrong: Collection[int] = ()) -> None:
 def _describe(board: Board) -> str:
     game = board.game
     facts = {
-        "pegs": f"{game.pegs} {'peg' if game.pegs == 1 else 'pegs'}",
+        "pegs": counted(game.pegs, "peg"),
         "symbols": f"symbols {game.text(game.symbols)}",
         "repeats": "repeats allowed" if game.repeats else "no repeats",
     }

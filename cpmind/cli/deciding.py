@@ -1,6 +1,5 @@
 """What `exists` and `bounds` share: the options of the engines, and words for their answers."""
 
-import functools
 import time
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -15,6 +14,7 @@ from cpmind.cli.options import (
     ending_option,
     scheduler_option,
     seed_option,
+    with_options,
     workers_option,
 )
 from cpmind.cli.output import progress_display, warn
@@ -59,7 +59,7 @@ _ENGINE_OPTIONS = (
 
 def engine_options(command: Command) -> Command:
     """Add the options that become `Settings`, under the names of its fields."""
-    return functools.reduce(lambda inner, add: add(inner), reversed(_ENGINE_OPTIONS), command)
+    return with_options(_ENGINE_OPTIONS, command)
 
 
 class TechniquesCommand(click.Command):

@@ -10,10 +10,11 @@ import click
 from cpmind.budget import Budget
 from cpmind.cli.deciding import title
 from cpmind.cli.options import Command, GameOptions, ending_option, game_options
-from cpmind.cli.output import answer_json, say, warn
+from cpmind.cli.output import answer_json, progress_display, say, warn
 from cpmind.errors import InputError
 from cpmind.files import read_bytes
-from cpmind.game import Feedback, Game
+from cpmind.game import Game
+from cpmind.notation.plain import format_score
 from cpmind.status import Status
 from cpmind.words import count_guesses
 
@@ -90,8 +91,7 @@ class Checked:
         if verdict.line:
             say("A losing line of play:")
         for row, clue in enumerate(verdict.line, 1):
-            score = clue.score.exact if game.feedback is Feedback.BLACK else clue.score
-            say(f"{row:3}  {game.text(clue.guess)}  {score}")
+            say(f"{row:3}  {game.text(clue.guess)}  {format_score(clue.score, game)}")
         if verdict.candidates:
             shown = " ".join(map(game.text, verdict.candidates[:_SHOWN_CANDIDATES]))
             more = len(verdict.candidates) - _SHOWN_CANDIDATES
@@ -112,11 +112,12 @@ def check(path: str, claim: ClaimOptions, budget: Budget) -> Checked:
     """Read a file, or - for stdin, and verify it. Warnings go to stderr."""
     from cpmind.certificate.verify import verify
 
-    written = _read(path, claim, budget)
-    for warning in written.warnings:
-        warn(f"warning: {warning}")
-    certificate, depth = written.certificate, written.depth
-    verdict = verify(certificate, time_limit=budget.remaining, progress=budget.progress)
+    with progress_display() as progress:
+        written = _read(path, claim, replace(budget, progress=progress))
+        for warning in written.warnings:
+            warn(f"warning: {warning}")
+        certificate, depth = written.certificate, written.depth
+        verdict = verify(certificate, time_limit=budget.remaining, progress=progress)
     if depth is None and verdict.worst is not None:
         depth, certificate = verdict.worst, replace(certificate, depth=verdict.worst)
     return Checked(certificate, verdict, depth, written.assumed)

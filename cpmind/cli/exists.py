@@ -45,6 +45,7 @@ def command(
 
     Exit status: 0 yes, 1 no, 3 unknown.
     """
+    from cpmind.strategy.engines import Settings, ending_of
     from cpmind.strategy.exists import exists, split_guesses
 
     game = rules.build()
@@ -54,7 +55,7 @@ def command(
         with deciding.progress_shown() as progress:
             answer = exists(game, guesses=listed, certificate=wanted, progress=progress, **options)
     except KeyboardInterrupt:
-        ending = options["ending"] or ("identify" if options["static"] else "certain")
+        ending = ending_of(Settings(ending=options["ending"], static=options["static"]))
         facts = {"ending": ending, "evidence": None, "reason": "interrupted"}
         facts |= {name: options[name] for name in ("static", "depth", "engine")}
         if as_json:

@@ -3,7 +3,6 @@
 import os
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import click
@@ -13,10 +12,9 @@ from cpmind.budget import Budget
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.evidence import Checked, ClaimOptions, check, claim_options
 from cpmind.cli.options import Command, json_option, time_limit_option
-from cpmind.cli.output import EXIT_NO, answer_json, print_json, progress_display, warn
+from cpmind.cli.output import EXIT_NO, answer_json, print_json, warn
 from cpmind.errors import InputError
 from cpmind.files import write_atomically
-from cpmind.game import Ending
 from cpmind.status import Status
 
 if TYPE_CHECKING:
@@ -106,12 +104,13 @@ def cnf(claim: ClaimOptions, output: str | None, time_limit: float | None, as_js
     Example:
       cpmind export cnf --pegs 2 --colors 3 --lies 1 --depth 6 -o strategy.cnf
     """
+    from cpmind.strategy.engines import Settings, ending_of
     from cpmind.strategy.sat.export import strategy_cnf
 
     if claim.depth is None:
         raise InputError("give the number of guesses, as in --depth 4")
     game, static = claim.rules.build(), claim.static
-    ending = claim.ending or (Ending.IDENTIFY if static else Ending.CERTAIN)
+    ending = ending_of(Settings(ending=claim.ending, static=static))
     facts = answer_json(Status.OK, game) | {"ending": ending, "static": static}
     _announce(facts)
     formula, comments = strategy_cnf(
@@ -227,8 +226,7 @@ def _valid(
 ) -> Checked | None:
     """Only what the checker accepts is written."""
     _protect(path, output)
-    with progress_display() as progress:
-        checked = check(path, claim, replace(budget, progress=progress))
+    checked = check(path, claim, budget)
     if checked.verdict.valid:
         return checked
     warn(f"nothing was written, because {path} is invalid: {checked.verdict.reason}")

@@ -1,14 +1,14 @@
 """Options that several commands share."""
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, fields, replace
 from typing import Any
 
 import click
 
 from cpmind.errors import InputError
-from cpmind.game import NAMED_GAMES, Ending, Feedback, Game
+from cpmind.game import MAX_SEED, NAMED_GAMES, Ending, Feedback, Game
 from cpmind.symbols import numbered_symbols
 
 Command = Callable[..., int]
@@ -51,6 +51,13 @@ _GAME_OPTIONS = (
 )
 
 
+def with_options(options: Sequence[Callable[[Command], Command]], command: Command) -> Command:
+    """Add the options so that --help lists them in this order."""
+    for add in reversed(options):
+        command = add(command)
+    return command
+
+
 def game_options(command: Command) -> Command:
     """Add the options that name a game, and pass them on as one `rules: GameOptions`."""
 
@@ -63,7 +70,7 @@ def game_options(command: Command) -> Command:
             raise InputError("--colors and --symbols both name the symbols: give one of them")
         return command(rules=rules, **options)
 
-    return functools.reduce(lambda inner, add: add(inner), reversed(_GAME_OPTIONS), gathered)
+    return with_options(_GAME_OPTIONS, gathered)
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -75,7 +82,7 @@ workers_option = click.option(
 )
 seed_option = click.option(
     "--seed",
-    type=click.IntRange(0, 2**31 - 1),
+    type=click.IntRange(0, MAX_SEED),
     metavar="N",
     help="One seed with one worker gives one result.",
 )

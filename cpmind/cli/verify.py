@@ -16,7 +16,6 @@ from cpmind.cli.output import (
     EXIT_UNKNOWN,
     print_json,
     print_table,
-    progress_display,
     say,
     warn,
 )
@@ -64,7 +63,7 @@ def command(
     if len(paths) > 1 or shipped:
         return _check_all(paths, claim, budget, shipped, as_json)
     try:
-        checked = _check(paths[0], claim, budget)
+        checked = check(paths[0], claim, budget)
     except KeyboardInterrupt:
         warn("unknown: interrupted")
         if as_json:
@@ -86,11 +85,6 @@ def _shipped(paths: Sequence[str], claim: ClaimOptions) -> list[str]:
         raise InputError(f"there is no certificate in {FOLDER}: install cpmind again")
     # The small ones first, so that a time limit or Ctrl-C leaves as many bounds as it can.
     return [str(path) for path in sorted(shipped_paths(), key=lambda path: path.stat().st_size)]
-
-
-def _check(path: str, claim: ClaimOptions, budget: Budget) -> Checked:
-    with progress_display() as progress:
-        return check(path, claim, replace(budget, progress=progress))
 
 
 @dataclass
@@ -121,7 +115,7 @@ class _Survey:
 
     def check(self, path: str, name: str, claim: ClaimOptions, budget: Budget) -> None:
         try:
-            checked = _check(path, claim, budget)
+            checked = check(path, claim, budget)
         except InputError as error:
             self._fail(path, name, EXIT_BAD_INPUT, str(error), error.line)
         except (LimitReached, MemoryError) as error:

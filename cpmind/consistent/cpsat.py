@@ -17,13 +17,13 @@ from cpmind.board import Board, Clue
 from cpmind.budget import Budget, ProgressCallback
 from cpmind.consistent.auto import PROBE_PAST_PEGS
 from cpmind.consistent.cpsat_run import solutions
-from cpmind.consistent.engine import ANY, MAX_SEED, Batches, Query, Settings
+from cpmind.consistent.engine import ANY, Batches, Query, Settings
 from cpmind.consistent.lies import with_fewest_lies
 from cpmind.consistent.listing import Listing
 from cpmind.consistent.modelled import ModelledEngine
 from cpmind.consistent.solve import DEFAULT_LIMIT, Solutions, collect
 from cpmind.errors import InputError, LimitReached
-from cpmind.game import Code, Feedback, Game
+from cpmind.game import MAX_SEED, Code, Feedback, Game
 
 # Measured; see docs/benchmarks.md. The model is small and its symmetries end with the first rows,
 # so plain clause learning does best.

@@ -12,10 +12,9 @@ LimitReached at the deadline, and the engine stays usable.
 
 import itertools
 import random
-import time
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing
 from dataclasses import dataclass, field, replace
 from importlib import import_module
 from typing import Any, ClassVar, Self
@@ -23,12 +22,12 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from cpmind.board import Board, Clue
-from cpmind.budget import Budget
+from cpmind.budget import Budget, cpu_clock
 from cpmind.consistent.auto import Task, choose_engine
 from cpmind.consistent.names import ENGINES
 from cpmind.consistent.rescoring import Candidate, Codes, Rows, allowed_pegs, numbered
 from cpmind.errors import InputError, InternalError
-from cpmind.game import Code, CodeLike, Score, check_range
+from cpmind.game import MAX_SEED, Code, CodeLike, Score, check_range
 from cpmind.workers import MAX_WORKERS
 
 _CLASSES = {
@@ -36,7 +35,6 @@ _CLASSES = {
     "sat": ("sat", "SatEngine"),
     "enum": ("enumeration", "EnumEngine"),
 }
-MAX_SEED = 2**31 - 1
 _RESCORED_AT_ONCE = 1 << 15  # codes times rows
 
 Batches = Generator[Codes, None, None]
@@ -121,7 +119,7 @@ class Engine(ABC):
 
     def build(self, budget: Budget) -> None:
         """Bring the model up to date. Every question does this first."""
-        with self._clock("build_seconds"):
+        with cpu_clock(self._seconds, "build_seconds"):
             self._build(budget)
             if len(self._rows.guesses) < len(self.clues):
                 self._rows = Rows(self.game, self.clues)
@@ -208,19 +206,11 @@ class Engine(ABC):
     def _timed(self, batches: Batches) -> Batches:
         with closing(batches):
             while True:
-                with self._clock("solve_seconds"):
+                with cpu_clock(self._seconds, "solve_seconds"):
                     batch = next(batches, None)
                 if batch is None:
                     return
                 yield batch
-
-    @contextmanager
-    def _clock(self, name: str) -> Iterator[None]:
-        start = time.process_time()
-        try:
-            yield
-        finally:
-            self._seconds[name] += time.process_time() - start
 
     def _rescored(self, batch: Codes, query: Query) -> Iterator[Candidate]:
         step = max(1, _RESCORED_AT_ONCE // (len(self.clues) + 8))

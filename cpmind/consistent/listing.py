@@ -10,7 +10,6 @@ from cpmind.budget import Budget
 from cpmind.consistent.auto import Task
 from cpmind.consistent.engine import Candidates, Engine, Query, Settings, open_engine
 from cpmind.consistent.lies import with_fewest_lies
-from cpmind.consistent.rescoring import Candidate
 
 _SORTED_AT_ONCE = {"enum": 2048, "sat": 12, "cpsat": 12}  # about what comes at no extra cost
 _CODES_PER_REPORT = 1024
@@ -59,12 +58,9 @@ class Listing:
                 if len(head) > few:
                     width = (high - low + 1) // 2
                     continue
-                yield from self._sorted(head)
+                yield from sorted(head, key=lambda code: len(code.wrong_rows))
                 yield from band
             low, width = high + 1, 2 * width
-
-    def _sorted(self, codes: list[Candidate]) -> list[Candidate]:
-        return sorted(codes, key=lambda code: len(code.wrong_rows))
 
 
 class BoardListing(Listing):

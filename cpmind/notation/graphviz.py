@@ -3,7 +3,8 @@
 from cpmind.budget import Budget
 from cpmind.certificate.model import Certificate
 from cpmind.certificate.rules import rules_of
-from cpmind.notation.plans import Mark, Plan, Situation, answer_text, too_large, unfold
+from cpmind.notation.plain import format_score
+from cpmind.notation.plans import Mark, Plan, Situation, too_large, unfold
 
 MAX_BOXES = 20_000
 _NOTES = {Mark.REPEAT: " (repeat)", Mark.CUT: " ..."}
@@ -31,7 +32,8 @@ def format_graphviz(certificate: Certificate, budget: Budget, levels: int | None
         lines.append(f"  n{box} [label={_quoted(label)}];")
         for score, following in plan.situations.items():
             if following.plan is not None:
-                lines.append(f'  n{box} -> n{draw(following)} [label="{answer_text(score)}"];')
+                answer = format_score(score, game)
+                lines.append(f'  n{box} -> n{draw(following)} [label="{answer}"];')
         return box
 
     draw(unfold(certificate, budget, levels, MAX_BOXES))

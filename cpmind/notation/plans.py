@@ -22,6 +22,7 @@ from cpmind.certificate.replay import NO_NODE
 from cpmind.certificate.rules import OUT, rules_of
 from cpmind.errors import InputError
 from cpmind.game import Ending, Feedback, Game, Score
+from cpmind.notation.plain import format_score
 
 MAX_NESTING = 200
 MAX_PLANS = 500_000
@@ -59,10 +60,6 @@ def answer_groups(game: Game, *, impossible: bool = False) -> list[list[Score]]:
     if not impossible:
         groups[pegs - 1].remove(Score(pegs - 1, 1))
     return groups
-
-
-def answer_text(score: Score) -> str:
-    return str(score.exact if score.misplaced is None else score)
 
 
 class _Candidates(NamedTuple):
@@ -240,7 +237,8 @@ class Folder:
         for part in self._splitter.parts(position, plan.guess):
             written, then = plan.situations.get(part.score) or (part.size, None)
             if written != part.size:
-                leaves = f"with the answer {answer_text(part.score)} leaves {part.size}"
+                answer = format_score(part.score, self._splitter.rules.game)
+                leaves = f"with the answer {answer} leaves {part.size}"
                 self._remark(plan, f"{leaves}, and the text says {written}")
             if part.size > 1 and (then or part.is_true) and part.score in self._numbers:
                 node = self._node(then, part.of(position))

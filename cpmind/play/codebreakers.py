@@ -8,10 +8,10 @@ from cpmind.board import Board
 from cpmind.budget import Budget
 from cpmind.certificate.follow import Cursor
 from cpmind.certificate.model import Certificate
-from cpmind.consistent.engine import MAX_SEED, Settings
+from cpmind.consistent.engine import Settings
 from cpmind.consistent.names import ENGINES
 from cpmind.errors import InputError
-from cpmind.game import Code, CodeLike, Ending, Game, check_range, choose
+from cpmind.game import MAX_SEED, Code, CodeLike, Ending, Game, check_range, choose
 from cpmind.play.candidates import Listed, Solved
 from cpmind.play.certified import Certified, start_of
 from cpmind.play.lines import follow, join

@@ -11,7 +11,7 @@ from cpmind.budget import Budget
 from cpmind.certificate.model import Claim
 from cpmind.errors import InputError
 from cpmind.files import StrPath
-from cpmind.game import Ending, Game, check_range, choose
+from cpmind.game import MAX_SEED, Ending, Game, check_range, choose
 from cpmind.status import Status
 from cpmind.strategy.decision import Decider, Decision, TooLarge
 from cpmind.strategy.sat import options as sat
@@ -21,7 +21,6 @@ from cpmind.workers import worker_count
 if TYPE_CHECKING:
     from cpmind.strategy.search.driver import Search
 
-MAX_SEED = 2**31 - 1
 ALL = "all"  # as a technique to go without: every one that the engine has
 # Up to here SAT has answered, and had its proof checked, before numba has loaded.
 QUICK_CODES, QUICK_LIES = 16, 1

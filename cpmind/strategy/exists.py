@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from cpmind.budget import Budget, ProgressCallback
 from cpmind.certificate.file import write_certificate
+from cpmind.certificate.graph import MAX_DEPTH
 from cpmind.certificate.model import Certificate, StaticStrategy
 from cpmind.certificate.verify import verify
 from cpmind.errors import InputError, LimitReached
@@ -19,8 +20,6 @@ from cpmind.strategy.decision import LIMITS, Decider, Decision, Evidence, checke
 from cpmind.strategy.destinations import prepare_file, prepare_folder
 from cpmind.strategy.engines import Plan, Settings, open_engine, plan
 from cpmind.words import count_guesses
-
-MAX_DEPTH = 1_000_000
 
 
 class Seconds(NamedTuple):

@@ -11,6 +11,7 @@ import numpy as np
 from cpmind import Score
 from cpmind.certificate.build import StrategyBuilder
 from cpmind.certificate.compact import compact
+from cpmind.certificate.follow import Cursor
 from cpmind.certificate.model import Certificate
 from cpmind.game import Ending
 from tests import brute
@@ -140,3 +141,15 @@ def plan_wins(game, ending, depth, plan, finishers=()):
         return wins(branches.get(score), position, planned, left - 1, guess)
 
     return wins(plan, brute.start(game), brute.start(game), depth, None)
+
+
+def follow(certificate, clues, ending=None):
+    """Return the move after these rows, or None if they leave the strategy or end the game."""
+    cursor = Cursor.start(certificate, ending)
+    halves = [half is None for half in cursor.rules.answers[0]]
+    for clue in clues:
+        whole = [half is None for half in clue.score] == halves
+        if cursor.move is None or cursor.move.guess != clue.guess or not whole:
+            return None
+        cursor = cursor.after(clue.score)
+    return cursor.move

@@ -3,11 +3,11 @@ from functools import cache
 import pytest
 
 from cpmind import Clue, InputError, Score
-from cpmind.certificate.follow import depth_under, follow
+from cpmind.certificate.follow import depth_under
 from cpmind.game import Ending
 from tests import brute
 from tests.brute import small_game
-from tests.certificate.plans import after, best_certificate, compacted, open_scores
+from tests.certificate.plans import after, best_certificate, compacted, follow, open_scores
 
 GAMES = [
     small_game(1, 1),

@@ -2,10 +2,9 @@ import pytest
 
 from cpmind import Game, InputError, read_certificate, write_certificate
 from cpmind.certificate import shipped
-from cpmind.certificate.follow import follow
 from cpmind.game import Ending
 from tests.brute import small_game
-from tests.certificate.plans import best_certificate
+from tests.certificate.plans import best_certificate, follow
 
 
 def test_a_strategy_is_found_by_the_shape_of_its_game(tmp_path, monkeypatch):

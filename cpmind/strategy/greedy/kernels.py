@@ -11,7 +11,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpmind.strategy.jit import intrinsic, kernel, routine
-from cpmind.strategy.search.lanes import WIDTH, Lanes, above, bytes_of, count_equal, load, store
+from cpmind.strategy.search.lanes import (
+    WIDTH,
+    Lanes,
+    above,
+    aligned_bytes,
+    bytes_of,
+    count_equal,
+    load,
+    store,
+)
 
 BLOCK = 4 * WIDTH  # four vectors side by side keep the processor busy
 _CHUNK = 255  # secrets whose scores are held at once, so that their count fits a byte
@@ -58,18 +67,12 @@ class Scratch(NamedTuple):
 def scratch_for(tables: Tables) -> Scratch:
     return Scratch(
         np.empty(BLOCK, np.int64),
-        _aligned(len(tables.worth) * BLOCK),
-        _aligned(_CHUNK * BLOCK),
-        _aligned(BLOCK),
+        aligned_bytes(len(tables.worth) * BLOCK),
+        aligned_bytes(_CHUNK * BLOCK),
+        aligned_bytes(BLOCK),
         np.empty((len(tables.answers), BLOCK), np.int32),
         np.empty(BLOCK),
     )
-
-
-def _aligned(size: int) -> Bytes:
-    """A vector that straddles two cache lines takes twice as long to load."""
-    room = np.empty(size + WIDTH, np.uint8)
-    return room[-room.ctypes.data % WIDTH :][:size]
 
 
 @kernel

@@ -1,10 +1,10 @@
 """The plain formula of a question, for other solvers."""
 
 from cpmind.budget import Budget
+from cpmind.certificate.graph import MAX_DEPTH
 from cpmind.cnf import Cnf
 from cpmind.game import Ending, Game, check_range
 from cpmind.strategy.engines import Settings, ending_of
-from cpmind.strategy.exists import MAX_DEPTH
 from cpmind.strategy.sat import size
 from cpmind.strategy.sat.encoding import Encoding
 from cpmind.strategy.sat.formula import rounds_of

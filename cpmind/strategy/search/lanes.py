@@ -6,13 +6,21 @@ of lanes is a mask: an int64 whose bit i stands for lane i.
 
 from typing import Any
 
+import numpy as np
 from llvmlite import ir
 from numba import extending, types
+from numpy.typing import NDArray
 
 from cpmind.strategy.jit import intrinsic
 
 WIDTH = 64
 Lanes = Any
+
+
+def aligned_bytes(size: int) -> NDArray[np.uint8]:
+    """A vector that straddles two cache lines takes twice as long to load."""
+    room = np.empty(size + WIDTH, np.uint8)
+    return room[-room.ctypes.data % WIDTH :][:size]
 
 
 class _Vector(types.Type):
@@ -37,26 +45,21 @@ def _address(context: Any, builder: Any, signature: Any, args: Any) -> Any:
     return builder.gep(array.data, [args[1]])
 
 
+def _load(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+    pointer = context.get_value_type(signature.return_type).as_pointer()
+    address = builder.bitcast(_address(context, builder, signature, args), pointer)
+    return builder.load(address, align=1)
+
+
 @intrinsic
 def load(_: Any, array: Any, start: Any) -> Any:
     """Return the bytes of a flat array from `start` on."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pointer = context.get_value_type(_BYTES).as_pointer()
-        address = builder.bitcast(_address(context, builder, signature, args), pointer)
-        return builder.load(address, align=1)
-
-    return _BYTES(array, types.int64), emit
+    return _BYTES(array, types.int64), _load
 
 
 @intrinsic
 def load_floats(_: Any, array: Any, start: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pointer = context.get_value_type(_FLOATS).as_pointer()
-        address = builder.bitcast(_address(context, builder, signature, args), pointer)
-        return builder.load(address, align=1)
-
-    return _FLOATS(array, types.int64), emit
+    return _FLOATS(array, types.int64), _load
 
 
 @intrinsic

@@ -7,7 +7,7 @@ import numpy as np
 
 from cpmind.budget import Budget
 from cpmind.game import Game
-from cpmind.strategy.search.lanes import WIDTH
+from cpmind.strategy.search.lanes import WIDTH, aligned_bytes
 from cpmind.strategy.search.state import Array, Table
 from cpmind.strategy.space import Space, space_of
 
@@ -33,9 +33,7 @@ def blocked_table(game: Game, budget: Budget) -> BlockedTable:
 
 def _build(space: Space, budget: Budget) -> BlockedTable:
     blocks = _blocks_of_guesses(space)
-    size = blocks.size * space.size
-    memory = np.empty(size + WIDTH, np.uint8)
-    table = memory[-memory.ctypes.data % WIDTH :][:size]  # so that a row is one cache line
+    table = aligned_bytes(blocks.size * space.size)
     for number, rows in enumerate(table.reshape(-1, space.size, WIDTH)):
         budget.check()
         budget.report("scoring every pair of codes", number / len(blocks))
