@@ -28,10 +28,10 @@ Answer = Any  # a pair of counts, a total, or a string of marks
 Candidates = tuple[int, ...]
 Sizes = tuple[int, ...]  # how many candidates have s or more spare lies
 Renaming = tuple[Code, dict[int, int]]  # the old place of each peg, and the new names of symbols
-REPLIES, PAIR, TRANSLATION, PIGEONHOLE, VOLUME = range(5)
+REPLIES, PAIR, TRANSLATION, PIGEONHOLE, VOLUME, TWIN = range(6)
 
 HEADER_KEYS = {"format", "version", "game", "board", "ending", "depth", "evidence", "answers"}
-HEADER_KEYS |= {"nodes", "edges", "finishers", "bounds", "symmetries"}
+HEADER_KEYS |= {"nodes", "edges", "finishers", "bounds", "symmetries", "twins"}
 GAME_KEYS = {"pegs", "symbols", "repeats", "feedback", "lies"}
 GAME_KEYS |= {"codes_size", "guess_list_size", "max_slip"}
 NO_ROWS = {"rows": [], "trust": [], "fix": [], "forbid": [], "min_lies": 0}
@@ -103,6 +103,10 @@ class Rules:
         for answer, part in self.parts(guess).items():
             if part & position[0]:
                 yield self.after(position, guess, answer)
+
+    def image(self, code: int, places: Code, names: dict[int, int]) -> int:
+        symbols = (self.guesses[code][place] for place in places)
+        return self.numbers[tuple(names.get(symbol, symbol) for symbol in symbols)]
 
     @cached_property
     def answers(self) -> int:
@@ -364,26 +368,37 @@ class RefutationCheck:
         self.reasons, degrees = columns.plain(nodes), columns.plain(nodes)
         steps = (-(step + 1) // 2 if step % 2 else step // 2 for step in columns.plain(edges))
         guesses = list(itertools.accumulate(steps))
-        insist(all(0 <= guess < len(rules.guesses) for guess in guesses), "a guess is no code")
         answers = [as_answer(header["answers"][answer]) for answer in columns.plain(edges)]
         replies = zip(guesses, answers, columns.targets(nodes, edges), strict=True)
         self.replies = edges_by_node(degrees, list(replies))
         self.lost, bounds = cache(self._lost), header.get("bounds", [])
         insist(bounds == [] or (bounds == ["triangle"] and rules.hit), "a bound does not hold")
         self.triangles = bool(bounds)
-        self.renamings = None  # format 1 names none, and the checker proposes its own
+        self.symmetries, self.twins = None, []  # format 1 names none; the checker proposes some
         if header["version"] > 1:
-            self.renamings = read_renamings(rules, header.get("symmetries", 0), columns)
+            self.symmetries = read_renamings(rules, header.get("symmetries", 0), columns)
+            self.twins = read_renamings(rules, header.get("twins", 0), columns)
+        for reason, own in zip(self.reasons, self.replies, strict=True):
+            named = len(self.twins if reason == TWIN else rules.guesses)
+            insist(all(0 <= guess < named for guess, _, _ in own), "a guess is out of range")
 
     def _lost(self, position: Candidates, q: int, entry: int) -> None:
         """Reject the refutation unless the entry shows that the position is lost in q."""
         hit, reason = self.rules.hit, self.reasons[entry]
         allowed = (REPLIES, VOLUME) if hit else (REPLIES, PAIR, TRANSLATION, PIGEONHOLE)
-        insist(reason in allowed, "a lemma does not suit the ending")
+        insist(reason in (*allowed, TWIN), "a lemma does not suit the ending")
         insist(position[0].bit_count() > 1, "a position with one candidate is won")
-        if q <= hit:
+        if reason == TWIN:
+            ((number, _, target),) = self.replies[entry]
+            insist(self.reasons[target] != TWIN, "a twin leads to a twin")
+            renamed = (
+                sum(1 << self.rules.image(code, *self.twins[number]) for code in members(level))
+                for level in position
+            )
+            self.lost(tuple(renamed), q, target)
+        elif q <= hit:
             return
-        if reason == REPLIES:
+        elif reason == REPLIES:
             self.every_guess_loses(position, q, self.replies[entry])
         elif reason == TRANSLATION:
             ((_, _, target),) = self.replies[entry]
@@ -399,7 +414,7 @@ class RefutationCheck:
         for guess, answer, target in replies:
             insist(not rules.is_win(answer), "a reply ends the game")
             self.lost(rules.after(position, guess, answer), q - 1, target)
-        covered = orbits(rules, position, {guess for guess, _, _ in replies}, self.renamings)
+        covered = orbits(rules, position, {guess for guess, _, _ in replies}, self.symmetries)
         left = set(range(len(rules.guesses))) - covered
         # The number of all answers serves as the base too, and takes no work to find.
         left = {it for it in left if not self.beaten(position, q, it, rules.answers - rules.hit)}
@@ -428,21 +443,16 @@ def orbits(
     if not guesses:
         return guesses
     spare = {code: spare_of(position, code) for code in members(position[0])}
-
-    def image(code: int, places: Code, names: dict[int, int]) -> int:
-        symbols = (rules.guesses[code][place] for place in places)
-        return rules.numbers[tuple(names.get(symbol, symbol) for symbol in symbols)]
-
     if named is None:
         named = list(proposals(rules, spare)) if rules.symmetric else []
     symmetries = [
         proposal
         for proposal in named
-        if all(spare.get(image(code, *proposal)) == lies for code, lies in spare.items())
+        if all(spare.get(rules.image(code, *proposal)) == lies for code, lies in spare.items())
     ]
     reached = new = guesses
     while new:
-        new = {image(guess, *symmetry) for guess in new for symmetry in symmetries} - reached
+        new = {rules.image(guess, *symmetry) for guess in new for symmetry in symmetries} - reached
         reached = reached | new
     return reached
 

@@ -13,8 +13,8 @@ from cpmind.certificate.columns import Column, Unpacker
 from cpmind.certificate.compact import compact
 from cpmind.certificate.graph import (
     MAX_FINISHERS,
+    MAX_RENAMINGS,
     MAX_STATIC_GUESSES,
-    MAX_SYMMETRIES,
     check_fits,
     check_shape,
     damaged,
@@ -92,7 +92,8 @@ def to_bytes(certificate: Certificate) -> bytes:
         fields |= {"finishers": len(evidence.finishers)}
     if isinstance(evidence, Refutation) and not header.fits_format_1(certificate):
         fields |= {"symmetries": len(evidence.symmetries or ()), "bounds": list(evidence.bounds)}
-        body = chain(body, [np.array(evidence.symmetries or (), int).ravel()])
+        fields |= {"twins": len(evidence.twins)} if evidence.twins else {}
+        body = chain(body, (np.array(it, int).ravel() for it in evidence.renamings.values()))
     data = header.encode(fields | {"nodes": nodes, "edges": edges})
     data += columns.pack(chain(header.list_columns(game), body))
     _check_size(nodes, edges, len(data))
@@ -208,13 +209,18 @@ def _refutation(
 def _with_what_is_named(
     refutation: Refutation, fields: header.Fields, packed: Unpacker, game: Game
 ) -> Refutation:
-    count, width = fields.get("symmetries", 0), game.pegs + len(game.symbols)
-    check_range("the number of symmetries", count, 0, MAX_SYMMETRIES)
-    symmetries = packed.column(count * width).reshape(count, width).tolist()
+    symmetries, twins = (_renamings(fields, key, packed, game) for key in refutation.renamings)
     names = header.field({"bounds": []} | fields, "bounds", list)
     require(all(name in list(Bound) for name in names), "it names an unknown bound")
-    bounds = tuple(map(Bound, names))
-    return replace(refutation, symmetries=tuple(map(tuple, symmetries)), bounds=bounds)
+    return replace(refutation, symmetries=symmetries, bounds=tuple(map(Bound, names)), twins=twins)
+
+
+def _renamings(
+    fields: header.Fields, key: str, packed: Unpacker, game: Game
+) -> tuple[tuple[int, ...], ...]:
+    count, width = fields.get(key, 0), game.pegs + len(game.symbols)
+    check_range(f"the number of {key}", count, 0, MAX_RENAMINGS)
+    return tuple(map(tuple, packed.column(count * width).reshape(count, width).tolist()))
 
 
 def _static(packed: Unpacker, game: Game, length: int) -> StaticStrategy:

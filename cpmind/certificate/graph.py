@@ -24,7 +24,7 @@ MAX_DEPTH = 1_000_000
 MAX_ANSWERS = 255
 MAX_STATIC_GUESSES = 4096
 MAX_FINISHERS = 4096
-MAX_SYMMETRIES = 100_000
+MAX_RENAMINGS = 100_000  # as symmetries, and as many for twins
 # With no symmetry to go by, finding a game's answers takes every guess against every secret.
 MAX_PAIRS = 2**28
 MAX_FACTS = 2**26  # guesses times pegs times symbols
@@ -87,21 +87,27 @@ def _check_strategy(strategy: Strategy, codes: int) -> None:
 
 
 def _check_refutation(refutation: Refutation, codes: int) -> None:
-    entries, guesses = len(refutation.reasons), refutation.reply_guesses
+    entries = len(refutation.reasons)
+    guesses, targets = refutation.reply_guesses, refutation.reply_targets
     _check_kinds("iu", refutation.reasons, guesses)
-    _check_edges(refutation, entries, refutation.reply_answers, refutation.reply_targets)
+    _check_edges(refutation, entries, refutation.reply_answers, targets)
     require(entries > 0, "a refutation has no entry")
-    require(_below(guesses, codes), "a guess is not a code of the game")
-    require(len(guesses) == len(refutation.reply_targets), "its columns differ in length")
+    require(len(guesses) == len(targets), "its columns differ in length")
     require(np.isin(refutation.reasons, list(Reason)).all(), "an entry has an unknown reason")
+    twins, degrees = refutation.reasons == Reason.TWIN, np.diff(refutation.starts)
+    of_twins = np.repeat(twins, degrees)
+    require(_below(guesses[~of_twins], codes), "a guess is not a code of the game")
+    require(_below(guesses[of_twins], len(refutation.twins)), "a twin has no renaming")
+    single = (degrees[twins] == 1).all() and not twins[targets[of_twins]].any()
+    require(single, "a twin must lead to exactly one entry, which is no twin")
 
 
 def _check_what_is_named(refutation: Refutation, game: Game) -> None:
     require(all(bound in list(Bound) for bound in refutation.bounds), "it names an unknown bound")
-    symmetries = refutation.symmetries or ()
-    check_range("the number of symmetries", len(symmetries), 0, MAX_SYMMETRIES)
-    require(game.symmetric or not symmetries, "it names symmetries, and its game has none")
-    require(all(is_renaming(game, it) for it in symmetries), "a symmetry is no permutation")
+    for name, renamings in refutation.renamings.items():
+        check_range(f"the number of {name}", len(renamings), 0, MAX_RENAMINGS)
+        require(game.symmetric or not renamings, f"it names {name}, and its game has none")
+        require(all(is_renaming(game, it) for it in renamings), "a renaming is no permutation")
 
 
 def is_renaming(game: Game, numbers: Sequence[int]) -> bool:

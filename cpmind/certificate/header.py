@@ -1,9 +1,9 @@
 """The first line of a certificate's file: its game, its board and its answers, as JSON.
 
 Format 1 holds a whole game with black and white pegs. Format 2 adds a board, lists of codes, the
-other feedbacks, and the symmetries and bounds that a refutation relies on. A key that a reader
+other feedbacks, and the renamings and bounds that a refutation relies on. A key that a reader
 passed over could change the claim, so format 2 refuses any that it does not know. Lists and
-symmetries are columns: a reader of format 1 must find the version within MAX_HEADER_BYTES.
+renamings are columns: a reader of format 1 must find the version within MAX_HEADER_BYTES.
 """
 
 import json
@@ -28,9 +28,10 @@ MAX_HEADER_BYTES = 100_000
 
 Fields = dict[str, Any]
 
+_KEYS_OF_FORMAT_2 = ("board", "symmetries", "twins", "bounds")
 _KEYS = {
-    *("format", "version", "game", "board", "ending", "depth"),
-    *("evidence", "answers", "finishers", "symmetries", "bounds", "nodes", "edges"),
+    *("format", "version", "game", "ending", "depth"),
+    *("evidence", "answers", "finishers", "nodes", "edges", *_KEYS_OF_FORMAT_2),
 }
 _GAME = {"pegs": int, "symbols": list, "repeats": bool, "feedback": str, "lies": int}
 _LISTS = ("codes_size", "guess_list_size")
@@ -43,7 +44,9 @@ def fits_format_1(certificate: Certificate) -> bool:
     game, evidence = certificate.game, certificate.evidence
     few = isinstance(evidence, StaticStrategy) or len(evidence.answers) <= _ANSWERS_OF_FORMAT_1
     usual = game.feedback in _PAIRS and game_to_json(game, brief=True).keys() == _GAME.keys()
-    names = isinstance(evidence, Refutation) and (evidence.symmetries or evidence.bounds)
+    names = isinstance(evidence, Refutation) and any(
+        (evidence.bounds, *evidence.renamings.values())
+    )
     return certificate.board is None and usual and few and not names
 
 
@@ -108,9 +111,7 @@ def decode(data: bytes) -> Fields:
     require(version >= 1, "its header has no valid version")
     game = field(header, "game", dict)
     if version == 1:
-        plain = header.keys().isdisjoint(
-            ("board", "symmetries", "bounds")
-        ) and game.keys().isdisjoint(_LISTS)
+        plain = header.keys().isdisjoint(_KEYS_OF_FORMAT_2) and game.keys().isdisjoint(_LISTS)
         require(plain and game.get("feedback") in _PAIRS, "it has what only format 2 can hold")
     else:
         _refuse_unknown(header, _KEYS)

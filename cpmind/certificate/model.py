@@ -69,6 +69,7 @@ class Reason(IntEnum):
     TRANSLATION = 2  # lemma 3: its one reply's target refutes the position with a lie fewer
     PIGEONHOLE = 3  # lemma 4
     VOLUME = 4  # the counting bound that holds under `hit`
+    TWIN = 5  # its one reply's target refutes the position with its pegs and symbols renamed
 
 
 class Bound(StrEnum):
@@ -88,6 +89,8 @@ class Refutation:
     A guess with no reply may be covered by the `bounds`, or by the `symmetries`. Each of those is
     the old place of each new peg, and then the new number of each old symbol. Format 1 names no
     symmetries: with None, the checker looks for some by itself.
+
+    `twins` are renamings of the same form. In a twin entry, the reply's guess is an index of them.
     """
 
     answers: tuple[Answer, ...]
@@ -98,6 +101,12 @@ class Refutation:
     reply_targets: NDArray[np.int32]
     symmetries: tuple[tuple[int, ...], ...] | None = None
     bounds: tuple[Bound, ...] = ()
+    twins: tuple[tuple[int, ...], ...] = ()
+
+    @property
+    def renamings(self) -> dict[str, tuple[tuple[int, ...], ...]]:
+        """Both lists of renamings, by their keys in a file and in the order of its columns."""
+        return {"symmetries": self.symmetries or (), "twins": self.twins}
 
 
 @dataclass(frozen=True, eq=False)

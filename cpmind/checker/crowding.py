@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 from cpmind.certificate.model import Numbers
 from cpmind.checker.bitsets import packed, sizes
 
+DEPTH = 4  # of the entry, so that two guesses are left after the second
+
 
 class Crowding:
     """`truths[w, h]` is candidate w's answer to the guess h, and `choices` the answers to give."""

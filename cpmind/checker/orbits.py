@@ -26,6 +26,11 @@ class Symmetries:
         width = scorer.game.pegs + len(scorer.game.symbols)
         self._named = None if named is None else np.array(named, np.intp).reshape(-1, width)
 
+    def image(self, renaming: Sequence[int]) -> NDArray[np.intp]:
+        """Return what a renaming, as a file has it, maps each code to."""
+        pegs = self._scorer.game.pegs
+        return self._image(tuple(renaming[:pegs]), tuple(renaming[pegs:]))
+
     def classes(self, codes: Numbers, spares: Numbers, effort: Effort) -> NDArray[np.intp]:
         """Return, for each guess, the lowest that the position's symmetries map it to."""
         scorer, lowest = self._scorer, np.arange(self._scorer.guesses)

@@ -1,125 +1,168 @@
 """The triangle bound, for the checker; see docs/refutations.md.
 
-The position has four guesses left under `hit`. A guess is beaten if some answer leaves a triangle,
-and each corner of it has an answer that leaves a plainly lost position. `beaten` is that rule.
-`beaten_by_liars` is a quick case of it, which looks at a few liars and at no other candidate.
+A position has four guesses left under `hit`. A guess is beaten if some answer leaves a triangle,
+and each corner of it has an answer that leaves a plainly lost position. `_Rule` is that rule, and
+is applied to many pairs of a position and a guess at once, one pair to a row of its arrays.
+
+A position is given as its `levels`: level s is the set of its candidates with s spare lies or more.
 """
+
+from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cpmind.certificate.model import Numbers
-from cpmind.checker.bitsets import Sets, packed, sizes, unpacked
-from cpmind.support.effort import Effort
+from cpmind.checker.bitsets import Flags, Sets, members_of, packed, sizes, take_least, words_for
+from cpmind.checker.killers import Killers
+from cpmind.checker.truths import Oracle, Truths
 
 DEPTH = 4
-_FEW_LIARS = 24
-_BATCH = 2_000_000  # numbers to hold at once
-
-Flags = NDArray[np.bool_]
-Truths = NDArray[np.uint8]
+_BATCH = 250_000  # words to hold at once
 
 
 class Triangles:
-    """`own[x, w]` is candidate w's answer to the liar x. Candidates with most spare lies are first.
+    """The positions are parts of one, whose candidates are `codes` with these `spares`."""
 
-    The methods take `truths[w, g]`, the candidates' answers to some guesses. The win is the last of
-    the `answers`, and only the guess itself gives it.
-    """
+    def __init__(self, oracle: Oracle, codes: Numbers, spares: NDArray[np.int8]) -> None:
+        self._oracle, self._order = oracle, np.argsort(-spares, kind="stable")  # liars first
+        codes, liars = codes[self._order], int(np.count_nonzero(spares))
+        self._liars = codes[:liars]
+        # What is lost with the first few candidates is lost with all, and is quicker to judge.
+        counts = sorted({min(64 * words_for(liars), len(codes)), len(codes)})
+        self._rules = [_Rule(oracle, codes[:count], liars) for count in counts]
 
-    def __init__(self, own: Truths, spares: Numbers, answers: int, effort: Effort) -> None:
-        self._own, self._spares, self._win, self._effort = own, spares, answers - 1, effort
-        self._classes = packed(own[:, None] == np.arange(self._win, dtype=np.uint8)[:, None])
-        self._others = packed(own != self._win)
-        self.few = min(len(own), _FEW_LIARS)
+    def unbeaten(self, spares: NDArray[np.int8]) -> list[Numbers]:
+        """Return, for each row of spare lies, the guesses that the bound does not cover."""
+        left: list[Numbers] = [np.arange(self._oracle.scorer.guesses)] * len(spares)
+        if not len(hopeful := np.flatnonzero((spares > 0).sum(axis=1) > 2)):
+            return left
+        spares = spares[hopeful].take(self._order, axis=1)
+        rows, guesses = members_of(self._killers.escaping(spares))
+        for rule in self._rules:
+            kept = ~rule.beaten(spares, rows, guesses)
+            rows, guesses = rows[kept], guesses[kept]
+        ends = np.searchsorted(rows, np.arange(len(spares) + 1)).tolist()
+        for row, (start, end) in zip(hopeful.tolist(), pairwise(ends), strict=True):
+            left[row] = guesses[start:end]
+        return left
 
-    def beaten_by_liars(self, truths: Truths) -> Flags:
-        """The liars outlast any answer, so what they show holds for many guesses at once."""
-        few = self.few
-        own, truths, others = self._own[:few, :few], truths[:few], ~np.eye(few, dtype=bool)
-        self._effort.spend(few**3 + truths.size)
-        alike = (own[:, :, None] == own[:, None, :]) & others  # [h, x, w]: w answers h as x does
-        sets = packed(alike)[..., 0]
-        # exposed[h, x, y]: if x and y are liars, x's answer to h leaves a plainly lost position.
-        confused = (sets[:, :, None] & sets[None, :, :]) != 0  # x confuses y with one of the part
-        exposed = confused | (confused & alike).any(axis=2, keepdims=True)
-        exposed |= alike & (alike.sum(axis=2, keepdims=True) > 1)
-        fails = exposed | exposed.transpose(0, 2, 1)
-        all_fail = fails & fails.transpose(1, 0, 2) & fails.transpose(1, 2, 0)
-        corners = np.array(np.nonzero(np.triu(alike & all_fail)))
-        # A corner with two spare lies need not give the answer. The last has the fewest.
-        x, y, z = np.where(self._spares[corners] > 1, corners.max(axis=0, initial=0), corners)
-        planes = [packed(truths >> bit & 1 == 1) for bit in range(self._win.bit_length())]
-        differ = np.bitwise_or.reduce([plane[:, None] ^ plane for plane in planes])
-        split = np.bitwise_and.reduce(differ[x, y] | differ[x, z], axis=0)
-        beaten: Flags = unpacked(~split, truths.shape[1]) & (truths != self._win).all(axis=0)
+    @cached_property
+    def _killers(self) -> Killers:
+        return Killers(self._oracle, self._liars)
+
+
+class _Rule:
+    """It sees only `codes`, of which the first so many are the `liars`."""
+
+    def __init__(self, oracle: Oracle, codes: Numbers, liars: int) -> None:
+        self._oracle, self._effort, self._win = oracle, oracle.effort, oracle.scorer.win
+        self._codes, self._liars = codes.astype(np.intp), liars
+
+    def beaten(self, spares: NDArray[np.int8], rows: Numbers, guesses: Numbers) -> Flags:
+        """Whether the bound covers each guess, in the position of its row of `spares`."""
+        levels = np.array([packed(spares[:, : len(self._codes)] >= least) for least in range(4)])
+        beaten, step = np.zeros(len(rows), bool), 1 + _BATCH // (self._win * levels.shape[2])
+        for first in range(0, len(rows), step):
+            batch = slice(first, first + step)
+            beaten[batch] = self._beaten(levels.take(rows[batch], axis=1), guesses[batch])
         return beaten
 
-    def beaten(self, truths: Truths) -> Flags:
-        liars, size = self._own.shape
-        beaten, answers = np.zeros(truths.shape[1], bool), np.arange(self._win, dtype=np.uint8)
-        step = 1 + _BATCH // (self._win * (size + liars * liars))
-        for first in range(0, len(beaten), step):
-            batch, done = np.ascontiguousarray(truths[:, first : first + step].T), beaten[first:]
-            doubles = (self._spares[:liars] > 1) & (batch[:, :liars] != self._win)
-            lying = (batch[:, None, :liars] == answers[:, None]) | doubles[:, None]
-            counts = lying.sum(axis=2, dtype=np.int32)
-            # The answer that leaves most liars is mostly enough, and so is tried first.
-            most = counts.argmax(axis=1)[:, None] == answers
-            for tried in (most, ~most):
-                guesses, given = np.nonzero(tried & (counts > 2) & ~done[: len(batch), None])
-                if len(guesses):
-                    lost = self._lost(batch[guesses], answers[given], lying[guesses, given])
-                    done[guesses[lost]] = True
+    def _beaten(self, levels: Sets, guesses: Numbers) -> Flags:
+        """The answer that leaves most liars is mostly enough, and so is tried first."""
+        classes = self._classes(guesses)
+        levels = levels & ~classes[-1]
+        counts, beaten = sizes(classes[:-1] & levels[1] | levels[2]), np.zeros(len(guesses), bool)
+        rows = np.arange(len(guesses))
+        while len(rows := rows[~beaten[rows] & (counts[:, rows].max(axis=0) > 2)]):
+            self._effort.spend(len(rows) * (100 + 4 * levels.shape[2]))
+            answers = counts[:, rows].argmax(axis=0)
+            counts[answers, rows] = 0
+            before = levels.take(rows, axis=1)
+            after = before[:-1] & self._class(guesses[rows], answers) | before[1:]
+            found, corners = self._triangles(after[1].copy())
+            beaten[rows[found]] = self._all_fail(corners, after.take(found, axis=1))
         return beaten
 
-    def _lost(self, truths: Truths, answers: Truths, lying: Flags) -> Numbers:
-        """Return the rows in which an answer leaves a position that the bound shows lost."""
-        rows, corners = self._triangles(lying)
-        truths = truths[rows]
-        spares = self._spares - (truths != answers[rows, None])
-        spares[truths == self._win] = -1
-        levels = packed(spares > np.arange(-1, 2, dtype=np.int8)[:, None, None])
-        for corner in corners:  # a row stays as long as its corners fail
-            self._effort.spend(levels.size * self._win)
-            fails = self._fails(corner[rows], levels)
-            rows, levels = rows[fails], levels[:, fails]
-        return rows
-
-    def _triangles(self, lying: Flags) -> tuple[Numbers, Numbers]:
+    def _triangles(self, liars: Sets) -> tuple[Numbers, Numbers]:
         """Return the rows whose liars hold a triangle, and `corners[3, row]` of one."""
-        corners, counts = np.full((3, len(lying)), -1), lying.sum(axis=1)
-        ordered = np.argsort(~lying, axis=1, kind="stable")
-        for width in range(3, counts.max(initial=0) + 1):  # each time, add one more liar
-            rows = np.flatnonzero((corners[0] < 0) & (counts >= width))
-            if not len(rows):
-                break
-            self._effort.hold(0, len(rows) * width**3 // 8)
-            self._effort.spend(len(rows) * width**3 // 8)
-            members = ordered[rows, :width]
-            own = self._own[members[:, :, None], members[:, None, :]]
-            same = (own[..., :, None] == own[..., None, :]) & ~np.eye(width, dtype=bool)
-            same = same.reshape(len(rows), -1)
-            places = np.array(np.unravel_index(same.argmax(axis=1), (width,) * 3))
-            corners[:, rows] = np.where(same.any(axis=1), members[np.arange(len(rows)), places], -1)
-        return np.flatnonzero(corners[0] >= 0), corners
+        corners, rows = np.full((3, len(liars)), -1), np.arange(len(liars))
+        members = np.array([take_least(liars), take_least(liars)])
+        while len(rows):  # each time, add one more liar, and try it with every two of the others
+            last = take_least(liars)
+            self._effort.hold(0, len(rows) * len(members) ** 2)
+            self._effort.spend(len(rows) * len(members) ** 2)
+            x, y = (members[each] for each in np.triu_indices(len(members), 1))
+            confusing = self._confuses(last, x, y) | self._confuses(x, y, last)
+            confusing |= self._confuses(y, x, last)
+            found = np.flatnonzero(confusing.any(axis=0))
+            pair = confusing[:, found].argmax(axis=0), found
+            corners[:, rows[found]] = x[pair], y[pair], last[found]
+            going = np.flatnonzero((corners[0, rows] < 0) & (sizes(liars) > 0))
+            rows, liars = rows[going], liars.take(going, axis=0)
+            members = np.vstack([members, last]).take(going, axis=1)
+        rows = np.flatnonzero(corners[0] >= 0)
+        return rows, corners.take(rows, axis=1)
 
-    def _fails(self, guesses: Numbers, levels: Sets) -> Flags:
-        """Whether some answer to a liar leaves a plainly lost position.
+    def _all_fail(self, corners: Numbers, levels: Sets) -> Flags:
+        """All three corners of every row are tried together."""
+        corner, x, y = (np.roll(corners, turn, axis=0).ravel() for turn in range(3))
+        rows = np.arange(len(corner))
+        for _ in range(2):
+            left = levels[:2].take(rows, axis=1, mode="wrap")
+            rows, x, y = rows[~self._exposes(corner[rows], x[rows], y[rows], left)], y, x
+        fails = np.ones(len(corner), bool)
+        fails[rows] = self._fails(corner[rows], levels.take(rows, axis=1, mode="wrap"))
+        return np.asarray(fails.reshape(3, -1).all(axis=0))
 
-        `levels[s, row]` is the set of a row's candidates with at least s spare lies.
-        """
-        truthful, levels = self._classes[guesses], levels & self._others[guesses]
-        parts = levels[0, :, None] & truthful | levels[1, :, None]
-        size = sizes(parts)
-        fails: Flags = size.max(axis=1, initial=0) > self._win + 1
-        rows, answers = np.nonzero((size > 2) & ~fails[:, None])
-        if len(rows):
-            liars = levels[1, rows] & truthful[rows, answers] | levels[2, rows]
-            lying = sizes(liars)
-            fails[rows[lying > 1]] = True
-            alone = (lying == 1) & ~fails[rows]
-            liar = unpacked(liars[alone], len(self._own)).argmax(axis=1)
-            groups = self._classes[liar] & parts[rows[alone], answers[alone], None]
-            fails[rows[alone][(sizes(groups) > 1).any(axis=1)]] = True
+    def _exposes(self, corner: Numbers, x: Numbers, y: Numbers, levels: Sets) -> Flags:
+        """A quick case of `_fails`: x's true answer leaves y a liar, or one that x confuses."""
+        guesses, answers = self._codes[corner], self._own(corner, x)
+        part = self._class(guesses, answers) & levels[0] | levels[1]
+        part &= ~self._class(guesses, self._win)
+        confused = sizes(part & self._class(self._codes[x], self._own(x, y))) > 1
+        exposed: Flags = confused | (self._own(corner, y) == answers) & (sizes(part) > 2)
+        return exposed
+
+    def _fails(self, corner: Numbers, levels: Sets) -> Flags:
+        """Whether some answer to a liar leaves a plainly lost position."""
+        self._effort.spend(levels.size * self._win)
+        classes = self._classes(self._codes[corner])
+        levels = levels & ~classes[-1]
+        parts, liars = (classes[:-1] & levels[s] | levels[s + 1] for s in range(2))
+        size, lying = sizes(parts), sizes(liars)
+        fails = np.asarray(((size > self._win + 1) | (size > 2) & (lying > 1)).any(axis=0))
+        answers, rows = np.nonzero((size > 2) & (lying == 1) & ~fails)
+        groups = self._classes(self._codes[take_least(liars[answers, rows])])[:-1]
+        fails[rows[(sizes(groups & parts[answers, rows]) > 1).any(axis=0)]] = True
         return fails
+
+    def _confuses(self, x: Numbers, y: Numbers, z: Numbers) -> Flags:
+        confuses: Flags = self._own(x, y) == self._own(x, z)
+        return confuses
+
+    def _own(self, guess: Numbers, secret: Numbers) -> Truths:
+        """Return the answer of one liar to another."""
+        return self._among_liars.take(secret * self._liars + guess)
+
+    def _classes(self, guesses: Numbers) -> Sets:
+        """Return `result[a, row]`: the candidates that answer a. The guess alone gives the win."""
+        return self._all_classes.take(guesses, axis=1)
+
+    def _class(self, guesses: Numbers, answers: Numbers | int) -> Sets:
+        _, count, words = self._all_classes.shape
+        return self._all_classes.reshape(-1, words).take(answers * np.intp(count) + guesses, axis=0)
+
+    @cached_property
+    def _among_liars(self) -> Truths:
+        return self._oracle.truths(self._codes[: self._liars], self._codes[: self._liars])
+
+    @cached_property
+    def _all_classes(self) -> Sets:
+        guesses, width = self._oracle.scorer.guesses, 64 * words_for(len(self._codes))
+        self._effort.hold(0, guesses * width * (self._win + 9) // 64)
+        self._effort.spend(guesses * width * self._win // 32)
+        truths = np.full((guesses, width), self._win + 1, np.uint8)
+        truths[:, : len(self._codes)] = self._oracle.truths(self._codes).T
+        return np.array([packed(truths == answer) for answer in range(self._win + 1)])

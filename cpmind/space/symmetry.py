@@ -22,6 +22,8 @@ Permutation = NDArray[np.intp]
 Renaming = tuple[int, ...]
 """The old place of each new peg, and then the new number of each old symbol."""
 _UNLIMITED = Budget()
+_ALL = slice(None)
+_MIXER = np.uint64(0x9E3779B97F4A7C15)
 
 
 def distinct_guesses(position: Position, budget: Budget = _UNLIMITED) -> NDArray[np.intp]:
@@ -60,18 +62,44 @@ def renamings(position: Position, budget: Budget = _UNLIMITED) -> Iterator[Renam
             yield (*pegs.tolist(), *symbols.tolist())
 
 
-def image_of(space: Space, renaming: Renaming) -> Permutation:
-    pegs, symbols = np.split(np.array(renaming), [space.game.pegs])
-    return space.indices(symbols[space.codes[:, pegs]])
+def image_of(space: Space, renaming: Renaming, codes: Permutation | slice = _ALL) -> Permutation:
+    pegs, symbols = list(renaming[: space.game.pegs]), np.array(renaming[space.game.pegs :])
+    return space.indices(symbols[space.codes[codes][:, pegs]])
+
+
+def standard_forms(position: Position) -> tuple[bytes, list[Renaming]]:
+    """Return a key that no renaming of the position changes, and the renamings that go with it.
+
+    They put the profile in a standard order. If two positions differ only by a renaming, then
+    nearly always the first renaming of one and some renaming of the other give the same position.
+    """
+    profile, pegs = _profile(position).astype(np.uint64), position.game.pegs
+    orders = np.vstack([np.arange(pegs), peg_orders(pegs)])
+    digests = _MIXER ** np.arange(pegs, dtype=np.uint64) @ profile[orders]  # [order, symbol]
+    ranked = np.sort(digests)
+    key = ranked[np.lexsort(ranked.T)[0]]
+    best = (ranked == key).all(axis=1)
+    names = np.argsort(np.argsort(digests[best], kind="stable"))
+    return key.tobytes(), list(map(tuple, np.hstack([orders[best], names]).tolist()))
+
+
+def between(first: Renaming, second: Renaming, pegs: int) -> Renaming:
+    """Return the renaming that does the first, and then undoes the second."""
+    places = (first[second.index(place)] for place in range(pegs))
+    return (*places, *(second.index(name, pegs) - pegs for name in first[pegs:]))
+
+
+def _profile(position: Position) -> NDArray[np.float64]:
+    """Return how much each symbol stands at each place: `profile[place, symbol]`."""
+    weights, colors = position.spare + 1, len(position.game.symbols)
+    return np.array([np.bincount(column, weights, colors) for column in position.codes.places])
 
 
 def _proposals(position: Position) -> Iterator[tuple[Permutation, Permutation]]:
-    """Yield the maps that keep the profile: how much each symbol stands at each place."""
-    pegs, colors = position.game.pegs, len(position.game.symbols)
-    weights = position.spare + 1
-    profile = np.array([np.bincount(column, weights, colors) for column in position.codes.places])
-    twins = (profile[:, :, None] == profile[:, None, :]).all(axis=0)
-    for a, b in np.argwhere(np.triu(twins, 1)).tolist():
+    """Yield the maps that keep the profile."""
+    pegs, colors, profile = position.game.pegs, len(position.game.symbols), _profile(position)
+    alike = (profile[:, :, None] == profile[:, None, :]).all(axis=0)
+    for a, b in np.argwhere(np.triu(alike, 1)).tolist():
         yield np.arange(pegs), _swap(colors, a, b)
     ranked, amounts, orders = np.lexsort(profile), np.sort(profile), peg_orders(pegs)
     for order in orders[(amounts[orders] == amounts).all(axis=(1, 2))]:

@@ -19,6 +19,7 @@ from tests.certificate.plans import (
     plan_wins,
     without_leaves,
 )
+from tests.checker.test_refutation import accepted
 
 GAMES = [
     small_game(1, 3, lies=1),
@@ -122,7 +123,7 @@ def test_no_mutant_refutes_a_game_that_is_won(ending):
             for claimed in {game, game.with_lies(0)}:
                 for other in Ending:
                     won = {"game": claimed, "ending": other, "depth": brute.value(claimed, other)}
-                    assert not verify(replace(good, evidence=mutant, **won)), (won, mutant)
+                    assert not accepted(replace(good, evidence=mutant, **won)), (won, mutant)
 
 
 def assert_line_is_open(verdict):

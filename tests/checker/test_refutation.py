@@ -14,8 +14,10 @@ from cpmind.certificate.graph import starts_of
 from cpmind.certificate.model import Certificate, Reason, Refutation
 from cpmind.checker import counting
 from cpmind.checker.orbits import Symmetries
-from cpmind.checker.refutation import _Checker, _Place
+from cpmind.checker.places import Place
+from cpmind.checker.refutation import _Checker
 from cpmind.checker.scorer import scorer_of
+from cpmind.checker.weighing import not_outweighed, renewed_base
 from cpmind.game import Ending
 from cpmind.support.budget import Budget
 from cpmind.support.effort import Effort
@@ -144,9 +146,11 @@ def test_neither_counts_nor_symmetry_cover_a_guess_that_wins(game, hit, size, se
 
     winning = np.array([wins(guess) for guess in game.codes()])
     checker = _Checker(rules, made_of(game, (Reason.REPLIES,)), hit, Effort(Budget(), 0))
-    place = _Place(codes, spares, depth, ())
+    place = Place(codes, spares, depth, ())
     guesses = np.flatnonzero(winning)
-    assert list(checker._unbeaten(place, guesses, checker._renewed_base(place))) == list(guesses)
+    assert list(
+        not_outweighed(checker.oracle, place, guesses, renewed_base(checker.oracle, place))
+    ) == list(guesses)
     assert len(checker._by_symmetry(np.flatnonzero(~winning), place, guesses)) > 0
     classes = Symmetries(rules, None).classes(codes, spares, checker.effort)
     assert (winning[classes] == winning).all()
@@ -191,6 +195,6 @@ def test_an_entry_that_is_met_again_with_more_guesses_left_is_checked_again():
         scorer_of(game), made_of(game, (Reason.REPLIES,)), False, Effort(Budget(), 0)
     )
     both = np.arange(2, dtype=np.uint16), np.zeros(2, np.int8)
-    checker.check(0, _Place(*both, 0, ()))
+    checker.check(0, Place(*both, 0, ()))
     with pytest.raises(Exception, match="has no reply"):
-        checker.check(0, _Place(*both, 1, ()))
+        checker.check(0, Place(*both, 1, ()))

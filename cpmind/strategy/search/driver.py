@@ -120,7 +120,7 @@ class Search:
     def _run(self, root: Question, k: int, allowed: float, budget: Budget) -> Result:
         """Search with one k, until it ends or all its work on this root passes `allowed`."""
         self._planner = self._planner or Solver(self._setup)
-        top = Top(self._planner, self._known.results, k)
+        top = Top(self._planner, self._known, k)
         goal, account = Goal(root, 0), (root, k > 0)
         running: dict[Future[Result], tuple[Goal, Task]] = {}
         started, positions = time.monotonic(), self.positions
@@ -184,4 +184,4 @@ def open_search(
             load_kernels()
         if game.size > 1:
             blocked_table(game, budget, hit=start.hit)
-        yield Search(setup, start, options, pool, Knowledge(room << 20, checkpoint))
+        yield Search(setup, start, options, pool, Knowledge(setup, room << 20, checkpoint))

@@ -8,6 +8,7 @@ import numpy as np
 from cpmind.certificate.graph import starts_of
 from cpmind.certificate.model import Refutation, Strategy
 from cpmind.scores import Answer
+from cpmind.space.symmetry import Renaming
 from cpmind.strategy.kernels.jit import kernel
 from cpmind.strategy.kernels.table import Array
 from cpmind.strategy.search.heap import DEGREE, HEAD, MARK, NODE_WORDS, REPEATS
@@ -31,10 +32,14 @@ class Graph(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class TopNode:
-    """A node above the tasks. Its edges are pairs of a label and the evidence that follows."""
+    """A node above the tasks. Its edges are pairs of a label and the evidence that follows.
+
+    A twin has one edge, and the `renaming` that leads to its position.
+    """
 
     head: int
     edges: list[tuple[int, "Graph | TopNode"]]
+    renaming: Renaming | None = None
 
 
 def take_graph(heap: Heap, root: int) -> Graph:
@@ -42,18 +47,20 @@ def take_graph(heap: Heap, root: int) -> Graph:
 
 
 def as_strategy(plan: Graph | TopNode, answers: tuple[Answer, ...]) -> Strategy:
-    heads, degrees, labels, targets = _assemble(plan)
+    heads, degrees, labels, targets = _assemble(plan, {})
     branches = (starts_of(degrees), labels.astype(np.uint8), targets)
     return Strategy(answers, heads % REPEATS, heads >= REPEATS, *branches)
 
 
 def as_refutation(proof: Graph | TopNode, answers: tuple[Answer, ...]) -> Refutation:
-    heads, degrees, labels, targets = _assemble(proof)
+    twins: dict[Renaming, int] = {}
+    heads, degrees, labels, targets = _assemble(proof, twins)
     replies = (starts_of(degrees), labels >> 8, labels.astype(np.uint8), targets)
-    return Refutation(answers, heads.astype(np.uint8), *replies)
+    return Refutation(answers, heads.astype(np.uint8), *replies, twins=tuple(twins))
 
 
-def _assemble(root: Graph | TopNode) -> Graph:
+def _assemble(root: Graph | TopNode, twins: dict[Renaming, int]) -> Graph:
+    """The renamings of twins are numbered in `twins`, as they come."""
     pieces: list[Graph] = []
     numbers: dict[int, int] = {}
     nodes = 0
@@ -64,6 +71,8 @@ def _assemble(root: Graph | TopNode) -> Graph:
             if isinstance(piece, TopNode):
                 edges = [(label, add(below)) for label, below in piece.edges]
                 labels, targets = np.array(edges, np.int32).reshape(-1, 2).T
+                if piece.renaming is not None:
+                    labels[0] = twins.setdefault(piece.renaming, len(twins)) << 8
                 head, degree = np.array([[piece.head], [len(edges)]], np.int32)
                 pieces.append(Graph(head, degree, labels, targets))
             else:

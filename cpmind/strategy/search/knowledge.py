@@ -1,21 +1,27 @@
-"""What a search has learnt: the results of its tasks, with refutations kept within a cap."""
+"""What a search has learnt: the results of its questions, with refutations kept within a cap."""
 
 from dataclasses import replace
 
+from cpmind.certificate.graph import MAX_RENAMINGS
+from cpmind.certificate.model import Reason
 from cpmind.space.symmetry import Renaming
 from cpmind.strategy.search.checkpoint import Checkpoint
-from cpmind.strategy.search.graph import Graph
-from cpmind.strategy.search.task import Outcome, Question, Result
+from cpmind.strategy.search.graph import Graph, TopNode
+from cpmind.strategy.search.task import Outcome, Question, Result, SearchSetup
+from cpmind.strategy.search.twins import Twins
 
 
 class Knowledge:
     """Refutations may take `room` bytes. Once they have, a loss is kept with no evidence."""
 
-    def __init__(self, room: int, checkpoint: Checkpoint | None) -> None:
+    def __init__(self, setup: SearchSetup, room: int, checkpoint: Checkpoint | None) -> None:
         self.results: dict[Question, Result] = {}
-        self.renamings: set[Renaming] = set()
-        self._room, self._held, self._checkpoint = room, 0, checkpoint
+        self.renamings: set[Renaming] = set()  # the symmetries that the tasks have relied on
+        self._setup, self._room, self._held, self._checkpoint = setup, room, 0, checkpoint
         self._latest: frozenset[Renaming] = frozenset()
+        self._losses = Twins(setup)
+        self._twinning = setup.game.symmetric and setup.uses("symmetry") and setup.uses("twins")
+        self._to_twins: set[Renaming] = set()
         for question, result in checkpoint.results() if checkpoint else ():
             if not (room and _is_bare_loss(result)):
                 self._keep(question, result)
@@ -26,26 +32,49 @@ class Knowledge:
         return self._held < self._room
 
     def add(self, question: Question, result: Result) -> None:
+        """Take in the result of a task."""
         self._keep(question, result)
         if self._checkpoint is not None:
             self._checkpoint.add(question, result)
+
+    def conclude(self, question: Question, result: Result) -> None:
+        """Take in what follows from other results, and so needs no place in a checkpoint."""
+        self.results[question] = result
+        if result.outcome is Outcome.LOST and self._twinning:
+            self._losses.add(question)
+
+    def loss_of(self, question: Question) -> Result | None:
+        """Return the loss of the question, or the one that follows from the loss of a twin."""
+        if (known := self.results.get(question)) and known.outcome is Outcome.LOST:
+            return known
+        if (found := self._losses.find(question)) is None:
+            return None
+        twin, renaming = found
+        if (loss := self.results[twin]).evidence is None:
+            return loss
+        if len(self._to_twins) >= MAX_RENAMINGS and renaming not in self._to_twins:
+            return None  # no certificate could hold it
+        self._to_twins.add(renaming)
+        return replace(loss, evidence=TopNode(Reason.TWIN, [(0, loss.evidence)], renaming))
 
     def make_room(self) -> None:
         """Forget the losses, if they have filled the room. The next question may need less."""
         if self._room and not self.refuting:
             results = self.results.items()
             self.results = {key: it for key, it in results if it.outcome is not Outcome.LOST}
-            self._held = 0
+            self._held, self._losses = 0, Twins(self._setup)
 
     def _keep(self, question: Question, result: Result) -> None:
         if result.renamings is not self._latest:  # a worker gives the same set until it grows
             self._latest = result.renamings
             self.renamings |= result.renamings
+        if (known := self.results.get(question)) and known.decided:
+            return  # two runs that share a checkpoint may both have tried it
         evidence = result.evidence
         if result.outcome is Outcome.LOST and isinstance(evidence, Graph):
             self._held += evidence.bytes + len(question.position)
             evidence = evidence if self.refuting else None
-        self.results[question] = replace(result, evidence=evidence, renamings=frozenset())
+        self.conclude(question, replace(result, evidence=evidence, renamings=frozenset()))
 
 
 def _is_bare_loss(result: Result) -> bool:

@@ -24,6 +24,7 @@ TECHNIQUES = {
     "renewing": "take the pigeonhole base from the position at hand",
     "preprocessing": "sieve and rank all guesses from the score table before trying one",
     "symmetry": "lemma 5: try one guess of each class",
+    "twins": "lemma 5: a position is lost if one that differs only by a renaming is",
     "memo": "remember the positions already decided",
     "kwb": "look for a strategy with KWB, in turns with PPBFB",
     "clustering": "KWB tries one of the guesses whose parts have the same sizes",

@@ -11,6 +11,7 @@ from dataclasses import dataclass, field
 
 from cpmind.certificate.model import Reason
 from cpmind.strategy.search.graph import Graph, TopNode
+from cpmind.strategy.search.knowledge import Knowledge
 from cpmind.strategy.search.kwb import PROBES
 from cpmind.strategy.search.solver import Solver
 from cpmind.strategy.search.task import Outcome, Question, Result
@@ -42,6 +43,7 @@ class Fork:
     guess: int
     probes: dict[int, Goal] = field(default_factory=dict)
     parts: dict[int, Goal] = field(default_factory=dict)
+    new: bool = True
     has_won_part: bool = False
     closed: bool = False
 
@@ -62,7 +64,7 @@ class Split:
 class Top:
     """One search with one k. `known` is shared with the other searches, and grows by tasks."""
 
-    def __init__(self, solver: Solver, known: dict[Question, Result], k: int) -> None:
+    def __init__(self, solver: Solver, known: Knowledge, k: int) -> None:
         self._solver, self._known, self._k = solver, known, k
         self._translating = solver.setup.uses("translation") and not solver.setup.hit
         self._wanted: dict[Question, Goal] = {}
@@ -75,7 +77,7 @@ class Top:
         return self._pursue(root) or list(self._wanted.values())
 
     def _pursue(self, goal: Goal) -> Result | None:
-        known = self._known.get(goal.question)
+        known = self._known.results.get(goal.question)
         if known is not None and known.settles(self._k):
             return known
         if goal.split is None and (known is None or not self._too_large(known)):
@@ -84,7 +86,7 @@ class Top:
             return None
         goal.split = goal.split or self._split(goal)
         if result := self._pursue_split(goal.split):
-            self._known[goal.question] = result
+            self._known.conclude(goal.question, result)
             for move in goal.split.open:
                 move.closed = True
             goal.split = None
@@ -121,8 +123,10 @@ class Top:
 
     def _try_every_guess(self, split: Split) -> Result | None:
         for move in _moves(split):
-            if result := self._pursue_move(split, move):
-                return result
+            if not self._is_refuted_already(split, move) and (
+                won := self._pursue_move(split, move)
+            ):
+                return won
             if not move.closed and self._full:
                 break
         # A guess is refuted by one part, so it is as far on as its furthest.
@@ -132,6 +136,15 @@ class Top:
             return None
         evidence = None if split.unrecorded else TopNode(Reason.REPLIES, split.replies)
         return Result(Outcome.LOST, 0, evidence)
+
+    def _is_refuted_already(self, split: Split, move: Fork) -> bool:
+        """Close a new move if any answer, not just the hardest, leaves a part known to be lost."""
+        for answer, goal in move.parts.items() if move.new else ():
+            if loss := self._known.loss_of(goal.question):
+                _close(split, move, answer, loss)
+                break
+        move.new = False
+        return move.closed
 
     def _pursue_move(self, split: Split, move: Fork) -> Result | None:
         """Return the strategy if the move wins. Close the move if it fails."""

@@ -21,6 +21,7 @@ from cpmind.strategy.search.state import LIARS, TRIANGLES, Workspace
 
 DEPTH = 4
 _BATCH = 8  # killers to apply before asking whether a guess is left
+_LIARS_WITH_DOUBLES = 32  # doubles make killers common, so fewer liars need comparing
 
 
 @routine
@@ -65,9 +66,10 @@ def sieve_by_triangles(s: Workspace, table: Table) -> int:
 def _compare_liars(s: Workspace, table: Table) -> None:
     """Pick the liars, most spare lies first. `alike[h, x]` is those that answer h as x does."""
     t, size = s.triangles, s.position.sizes[DEPTH]
-    t.liars = min(size - s.sieve.firsts[1], LIARS)
+    doubles = size - s.sieve.firsts[2]
+    t.liars = min(size - s.sieve.firsts[1], _LIARS_WITH_DOUBLES if doubles > 1 else LIARS)
     t.others = size - t.liars
-    t.doubles = (1 << min(size - s.sieve.firsts[2], t.liars)) - 1
+    t.doubles = (1 << min(doubles, t.liars)) - 1
     for liar in range(t.liars):
         t.rows[liar] = row = s.sieve.rows[size - 1 - liar]
         slot = s.game.slot_of[row // WIDTH]
