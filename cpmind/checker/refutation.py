@@ -74,6 +74,7 @@ class _Checker:
         self.symmetries = Symmetries(scorer, refutation.symmetries)
         self.seen = Seen()
         self.bare = (refutation.reasons == Reason.REPLIES) & (np.diff(refutation.starts) == 0)
+        self.unread, self.replies_read = np.ones(len(refutation.reasons), bool), 0
         self.triangles = Bound.TRIANGLE in refutation.bounds
 
     def check(self, entry: int, place: Place, guesses: Numbers | None = None) -> None:
@@ -96,11 +97,18 @@ class _Checker:
         replies = slice(*self.refutation.starts[entry : entry + 2].tolist())
         if reason is Reason.REPLIES:
             self._check_replies(replies, place, guesses)
+            self._count_as_read(entry, replies)
         elif reason is Reason.TRANSLATION and replies.stop - replies.start == 1:
             target = int(self.refutation.reply_targets[replies.start])
             self.check(target, place.left(place.spares - 1, 2))
         elif not counting.is_overweight(self._lemma(reason, place), place.spares):
             raise self._flaw(place, f"the {reason.name.lower()} lemma does not show a loss")
+
+    def _count_as_read(self, entry: int, replies: slice) -> None:
+        if self.unread[entry] and replies.stop > replies.start:
+            self.unread[entry] = False
+            self.replies_read += replies.stop - replies.start
+            self.effort.done = self.replies_read / len(self.refutation.reply_targets)
 
     def _twin(self, entry: int, place: Place) -> tuple[int, Place]:
         """Return the entry that a twin leads to, and the renamed position."""

@@ -27,6 +27,7 @@ class Effort:
         self._allowed = math.inf if timed else min(FREE_STEPS + STEPS_PER_ITEM * items, MAX_STEPS)
         self._steps = 0
         self._positions = 0
+        self.done: float | None = None  # the share of the evidence that is behind, if it is known
 
     def spend(self, steps: int, positions: int = 0) -> None:
         self._budget.check()
@@ -38,7 +39,7 @@ class Effort:
             )
         if positions:
             self._positions += positions
-            self._budget.report(f"checking: {self._positions:,} positions replayed")
+            self._budget.report(f"checking: {self._positions:,} positions replayed", self.done)
 
     def hold(self, guesses: int, candidates: int) -> None:
         """Say how long the line of play is now, and how many candidates are kept along it."""

@@ -56,6 +56,13 @@ def test_twins_save_positions_and_both_checkers_accept_them(case):
     assert verdict_of_both(answer.certificate)
 
 
+def test_the_progress_of_a_check_rises_to_the_whole():
+    seen = []
+    assert cpmind.verify(SAMPLE, progress=seen.append)
+    shares = [step.done for step in seen if step.done is not None]
+    assert shares == sorted(shares) and shares[0] < 0.5 < shares[-1] <= 1
+
+
 def test_no_more_twins_are_named_than_a_file_can_hold(monkeypatch):
     monkeypatch.setattr(knowledge, "MAX_RENAMINGS", 1)
     answer = split_everywhere.__wrapped__(*CASES[1])

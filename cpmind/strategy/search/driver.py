@@ -174,8 +174,8 @@ def open_search(
     with ExitStack() as stack:
         pool = stack.enter_context(open_pool(options.workers, options.scheduler, budget))
         memory = options.memory or DEFAULT_MEMORY
-        room = memory // EVIDENCE_SHARE * options.evidence
-        heap = max((memory - 3 * room) // pool.size, MIN_HEAP)
+        room = memory // EVIDENCE_SHARE
+        heap = max((memory - (3 if options.evidence else 1) * room) // pool.size, MIN_HEAP)
         setup = SearchSetup(game, start.hit, options.without, heap)
         checkpoint = None
         if options.checkpoint is not None:
@@ -184,4 +184,5 @@ def open_search(
             load_kernels()
         if game.size > 1:
             blocked_table(game, budget, hit=start.hit)
-        yield Search(setup, start, options, pool, Knowledge(setup, room << 20, checkpoint))
+        known = Knowledge(setup, room << 20, options.evidence, checkpoint)
+        yield Search(setup, start, options, pool, known)

@@ -1,6 +1,7 @@
-"""What a search has learnt: the results of its questions, with refutations kept within a cap."""
+"""What a search has learnt: the results of its questions, with the losses kept within a cap."""
 
 from dataclasses import replace
+from operator import attrgetter
 
 from cpmind.certificate.graph import MAX_RENAMINGS
 from cpmind.certificate.model import Reason
@@ -10,26 +11,34 @@ from cpmind.strategy.search.graph import Graph, TopNode
 from cpmind.strategy.search.task import Outcome, Question, Result, SearchSetup
 from cpmind.strategy.search.twins import Twins
 
+_RESULT_BYTES = 1000  # of the objects that hold a position, its result and its standard form
+
 
 class Knowledge:
-    """Refutations may take `room` bytes. Once they have, a loss is kept with no evidence."""
+    """Refutations may take `room` bytes. Once they have, or with no `evidence`, a loss is bare.
 
-    def __init__(self, setup: SearchSetup, room: int, checkpoint: Checkpoint | None) -> None:
+    Bare losses may take as much again. Past that the smallest are forgotten, which costs only time.
+    """
+
+    def __init__(
+        self, setup: SearchSetup, room: int, evidence: bool, checkpoint: Checkpoint | None
+    ) -> None:
         self.results: dict[Question, Result] = {}
         self.renamings: set[Renaming] = set()  # the symmetries that the tasks have relied on
-        self._setup, self._room, self._held, self._checkpoint = setup, room, 0, checkpoint
+        self._setup, self._room, self._evidence = setup, room, evidence
+        self._held, self._held_bare, self._checkpoint = 0, 0, checkpoint
         self._latest: frozenset[Renaming] = frozenset()
         self._losses = Twins(setup)
         self._twinning = setup.game.symmetric and setup.uses("symmetry") and setup.uses("twins")
         self._to_twins: set[Renaming] = set()
         for question, result in checkpoint.results() if checkpoint else ():
-            if not (room and _is_bare_loss(result)):
+            if not (evidence and _is_bare_loss(result)):
                 self._keep(question, result)
 
     @property
     def refuting(self) -> bool:
         """Whether there is room for more evidence."""
-        return self._held < self._room
+        return self._evidence and self._held < self._room
 
     def add(self, question: Question, result: Result) -> None:
         """Take in the result of a task."""
@@ -38,10 +47,11 @@ class Knowledge:
             self._checkpoint.add(question, result)
 
     def conclude(self, question: Question, result: Result) -> None:
-        """Take in what follows from other results, and so needs no place in a checkpoint."""
-        self.results[question] = result
-        if result.outcome is Outcome.LOST and self._twinning:
-            self._losses.add(question)
+        """Take in what follows from other results. A bare loss may outlast them, so it is saved."""
+        if _is_bare_loss(result):
+            self.add(question, result)
+        else:
+            self._store(question, result)
 
     def loss_of(self, question: Question) -> Result | None:
         """Return the loss of the question, or the one that follows from the loss of a twin."""
@@ -59,10 +69,9 @@ class Knowledge:
 
     def make_room(self) -> None:
         """Forget the losses, if they have filled the room. The next question may need less."""
-        if self._room and not self.refuting:
-            results = self.results.items()
-            self.results = {key: it for key, it in results if it.outcome is not Outcome.LOST}
-            self._held, self._losses = 0, Twins(self._setup)
+        if self._evidence and not self.refuting:
+            self._forget([key for key, it in self.results.items() if it.outcome is Outcome.LOST])
+            self._held = 0
 
     def _keep(self, question: Question, result: Result) -> None:
         if result.renamings is not self._latest:  # a worker gives the same set until it grows
@@ -74,7 +83,27 @@ class Knowledge:
         if result.outcome is Outcome.LOST and isinstance(evidence, Graph):
             self._held += evidence.bytes + len(question.position)
             evidence = evidence if self.refuting else None
-        self.conclude(question, replace(result, evidence=evidence, renamings=frozenset()))
+        self._store(question, replace(result, evidence=evidence, renamings=frozenset()))
+
+    def _store(self, question: Question, result: Result) -> None:
+        if self._held_bare > self._room:
+            bare = (key for key, it in self.results.items() if _is_bare_loss(it))
+            smallest = sorted(bare, key=attrgetter("depth"))
+            self._forget(smallest[: len(smallest) // 2])
+        self.results[question] = result
+        self._index(question, result)
+
+    def _forget(self, questions: list[Question]) -> None:
+        for question in questions:
+            del self.results[question]
+        self._held_bare, self._losses = 0, Twins(self._setup)
+        for question, result in self.results.items():
+            self._index(question, result)
+
+    def _index(self, question: Question, result: Result) -> None:
+        self._held_bare += _is_bare_loss(result) * (len(question.position) + _RESULT_BYTES)
+        if result.outcome is Outcome.LOST and self._twinning:
+            self._losses.add(question)
 
 
 def _is_bare_loss(result: Result) -> bool:

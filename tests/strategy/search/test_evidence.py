@@ -46,6 +46,19 @@ def test_a_refutation_that_outgrows_its_room_is_dropped_and_the_next_is_kept():
         assert search.decide(2, Budget()).claim is Claim.MORE_THAN
 
 
+def test_losses_with_no_evidence_are_forgotten_past_their_room_and_the_answer_stays(monkeypatch):
+    monkeypatch.setattr(driver, "QUOTAS", (1, 1, 1, 10**9))
+    monkeypatch.setattr(driver, "SMALL_DEPTH", 0)
+    kept = []
+    for room in (10**9, 5000):
+        with opened(evidence=False, without=frozenset({"kwb", "triangle"})) as search:
+            search._known._room = room
+            with pytest.raises(Unrecorded):
+                search.decide(VALUE - 1, Budget())
+            kept.append(sum(it.decided for it in search._known.results.values()))
+    assert kept[1] <= 6 < kept[0]
+
+
 def test_a_loss_with_no_evidence_is_resumed_only_by_a_run_that_wants_none(tmp_path):
     for resumed in (False, True):
         with opened(evidence=False, checkpoint=tmp_path / "run.db") as search:
