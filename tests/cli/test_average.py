@@ -52,3 +52,9 @@ def test_too_few_guesses_is_a_no_and_too_little_time_is_unknown(cli):
 def test_refusals(cli, arguments, message):
     done = cli(*arguments)
     assert (done.status, message in done.err) == (2, True)
+
+
+def test_a_board_that_is_won_has_a_certificate_too(cli, tmp_path):
+    assert cli("bounds", "--average", "--clue", "1122 4A0B", "--certificates", tmp_path).status == 0
+    (path,) = tmp_path.iterdir()
+    assert cli("verify", path, "--json").json["depth"] == 0

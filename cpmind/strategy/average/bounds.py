@@ -8,8 +8,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from cpmind.board import Board
+from cpmind.certificate.build import StrategyBuilder
 from cpmind.certificate.file import write_certificate
-from cpmind.certificate.model import Certificate
+from cpmind.certificate.model import Certificate, Strategy
 from cpmind.certificate.shipped import board_stem
 from cpmind.errors import InternalError
 from cpmind.game import Ending, Game
@@ -92,7 +93,9 @@ class AverageNarrowing:
             self.best = replace(self.best, status=Status.NONE)
             return
         if self._question.start.over:
-            self.best = replace(self.best, status=Status.OK, lower=0, upper=0)
+            answers = self._question.start.position.space.answers
+            self._certify(StrategyBuilder(answers).build(), total=0, depth=0)
+            self.best = replace(self.best, status=Status.OK, lower=0)
             return
         self.best = replace(self.best, lower=2 * self.best.candidates - 1)
         try:
@@ -139,7 +142,7 @@ class AverageNarrowing:
     def _record(self, search: "AverageSearch") -> None:
         root, check = search.root, self.best.seconds.check
         if root.upper < (self.best.upper or NEVER):
-            check += self._certify(search)
+            check += self._certify(search.strategy(), root.upper, root.depth)
         seconds = Seconds(time.perf_counter() - self._started - check, check)
         best = replace(self.best, seconds=seconds, work={"positions": search.positions})
         if root.lower == NEVER:
@@ -148,14 +151,14 @@ class AverageNarrowing:
             status = Status.OK if root.lower == root.upper else Status.UNKNOWN
             self.best = replace(best, status=status, lower=root.lower)
 
-    def _certify(self, search: "AverageSearch") -> float:
+    def _certify(self, strategy: Strategy, total: int, depth: int) -> float:
         """Have the checker add up the strategy, and return the seconds that it took."""
-        best, depth = self.best, min(search.root.depth, self.best.candidates)
-        certificate = Certificate(best.game, best.ending, depth, search.strategy(), best.board)
+        best, depth = self.best, min(depth, self.best.candidates)
+        certificate = Certificate(best.game, best.ending, depth, strategy, best.board)
         finding = checked(Decision(Status.YES, certificate), depth, Budget())
-        if finding.total != search.root.upper or finding.worst is None:
+        if finding.total != total or finding.worst is None:
             raise InternalError(
-                f"the search found a total of {search.root.upper}, and the checker {finding.total}"
+                f"the search found a total of {total}, and the checker {finding.total}"
             )
         certificate = replace(certificate, depth=finding.worst)
         better = replace(best, upper=finding.total, upper_certificate=certificate)
