@@ -162,3 +162,13 @@ def test_a_tap_changes_a_tile_and_the_false_mark_is_found(visit):
     press(page, "It won")
     expect(page.locator(".dock")).to_contain_text("the code is REACT")
     assert fits_the_screen(page)
+
+
+def test_tapped_rows_of_another_game_do_not_outlast_its_name(visit):
+    page = settled(visit("solve?game=fibble&codes=CRANE%0ASLOTH%0AREACT"))
+    page.keyboard.type("crane")
+    press(page, "Add row")
+    page.locator("#solve [name=game]").select_option("")
+    expect(page.get_by_label("Codes")).to_contain_text("1,296")
+    press(page, "Undo")
+    expect(played(page)).to_have_count(1)

@@ -84,7 +84,9 @@ export function withGame(puzzle, name, shown, hasWords) {
   else if (colours)
     chosen.symbols = `${[...new Set([...colours, ...COLOURS])].slice(0, named?.colors ?? colours.length)}`;
   const { pegs, feedback } = shown?.game ?? {};
-  const unfit = named && shown && (named.pegs !== pegs || wordy !== (feedback === "marks"));
+  // With no name the text says what the game is, and with no text either it is Mastermind.
+  const next = named ?? (toRequest(puzzle).text.trim() ? null : GAMES.mastermind);
+  const unfit = next && shown && (next.pegs !== pegs || wordy !== (feedback === "marks"));
   return unfit ? { ...chosen, rows: null, text: "", loose: "" } : chosen;
 }
 
