@@ -5,33 +5,22 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
-from numba.core.cgutils import get_or_insert_function
 
 from cpmind.strategy.kernels.jit import intrinsic
-from cpmind.strategy.kernels.lanes import WIDTH
+from cpmind.strategy.kernels.lanes import WIDTH, by_lane, call
 
 _INDEX = ir.IntType(32)
 
 
 def _call(builder: Any, name: str, *args: Any) -> Any:
-    kind = ir.FunctionType(args[0].type, [each.type for each in args])
-    declare: Any = get_or_insert_function
-    return builder.call(declare(builder.module, kind, name), args)
-
-
-def _by_lane(emit: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:
-    def typer(_: Any, a: Any, b: Any) -> Any:
-        return a(a, b), lambda context, builder, signature, args: emit(builder, *args)
-
-    return intrinsic(typer)
+    return call(builder, name, args[0].type, *args)
 
 
 def _named(name: str) -> Callable[..., Any]:
-    return _by_lane(lambda builder, a, b: _call(builder, f"llvm.{name}.v{WIDTH}i8", a, b))
+    return by_lane(lambda builder, a, b: _call(builder, f"llvm.{name}.v{WIDTH}i8", a, b))
 
 
-either = _by_lane(lambda builder, a, b: builder.or_(a, b))
-minus = _by_lane(lambda builder, a, b: builder.sub(a, b))
+minus = by_lane(lambda builder, a, b: builder.sub(a, b))
 least = _named("umin")
 plus_up_to_255 = _named("uadd.sat")
 minus_down_to_0 = _named("usub.sat")

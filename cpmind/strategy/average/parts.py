@@ -5,8 +5,8 @@ import numpy as np
 from cpmind.strategy.average.memo import recall, remember
 from cpmind.strategy.average.options import NEVER
 from cpmind.strategy.average.scan import column, find_merits, merit_of, tally
-from cpmind.strategy.average.state import FAN, NO_GUESS, SLOTS, Memo, Scratch, shared_routine
-from cpmind.strategy.kernels.jit import routine
+from cpmind.strategy.average.state import FAN, NO_GUESS, SLOTS, Memo, Scratch
+from cpmind.strategy.kernels.jit import routine, shared_routine
 from cpmind.strategy.kernels.lanes import WIDTH
 from cpmind.strategy.kernels.table import Table
 

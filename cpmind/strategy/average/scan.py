@@ -11,7 +11,6 @@ import numpy as np
 
 from cpmind.strategy.average.lanes import (
     count_bits,
-    either,
     least,
     look_up,
     minus,
@@ -35,6 +34,7 @@ from cpmind.strategy.kernels.lanes import (
     above,
     bytes_of,
     count_equal,
+    either,
     equal,
     first_lane,
     load,

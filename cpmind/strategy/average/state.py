@@ -4,7 +4,7 @@ The search keeps a stack of positions, called nodes. Node 0 is the root, and the
 guess under test cuts a node of level d into are the nodes from `(d + 1) * FAN` on. A candidate is
 known by its row, which is where its answers start in a block of the table, and a guess by its slot.
 
-The layout is compiled into the kernels.
+The layout is compiled into the kernels; naming cpmind.strategy.kernels.jit here renews their cache.
 """
 
 import mmap
@@ -13,7 +13,6 @@ from typing import Annotated, get_args, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.strategy.kernels.jit import recursive_routine
 from cpmind.strategy.kernels.lanes import WIDTH
 from cpmind.strategy.kernels.table import Array
 from cpmind.strategy.search.options import MAX_CODES
@@ -31,10 +30,6 @@ WINDOW = 15  # answers that one look-up tells apart
 PEGS, SYMBOLS, ORDERS, VALUES = 16, 128, 128, 1 << 20
 
 Memo = NDArray[np.int32]
-
-shared_routine = recursive_routine
-"""A plain routine is compiled anew for each kind of caller, and this one once. It takes no constant
-as an argument, which would count as another type."""
 
 
 class Scratch:

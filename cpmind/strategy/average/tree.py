@@ -13,8 +13,8 @@ from cpmind.strategy.average.options import NEVER
 from cpmind.strategy.average.orbits import strike_orbit
 from cpmind.strategy.average.parts import bound_guess, floor, glance, open_candidates, open_node
 from cpmind.strategy.average.scan import bound_of_next, find_excesses, next_guess, tally
-from cpmind.strategy.average.state import FAN, LEVELS, NO_GUESS, Memo, Scratch, shared_routine
-from cpmind.strategy.kernels.jit import kernel, recursive_routine, routine
+from cpmind.strategy.average.state import FAN, LEVELS, NO_GUESS, Memo, Scratch
+from cpmind.strategy.kernels.jit import kernel, recursive_routine, routine, shared_routine
 from cpmind.strategy.kernels.lanes import read_afresh
 from cpmind.strategy.kernels.table import Array, Table
 

@@ -72,6 +72,11 @@ def recursive_routine(function: _Function) -> _Function:
     return cast(_Function, njit(error_model="numpy", _nrt=False)(function))
 
 
+shared_routine = recursive_routine
+"""A plain routine is compiled anew for each kind of caller, and this one once. It takes no constant
+as an argument, which would count as another type."""
+
+
 def intrinsic(typer: Callable[..., Any]) -> Callable[..., Any]:
     """Define an operation in LLVM's own terms. `typer` returns its signature and its code."""
     return cast(Callable[..., Any], numba.extending.intrinsic(typer))

@@ -4,11 +4,13 @@ They are LLVM vector operations, which become whatever SIMD instructions the pro
 of lanes is a mask: an int64 whose bit i stands for lane i.
 """
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
+from numba.core import cgutils
 from numpy.typing import NDArray
 
 from cpmind.strategy.kernels.jit import intrinsic
@@ -19,7 +21,7 @@ Lanes = Any
 
 def aligned_bytes(size: int) -> NDArray[np.uint8]:
     """A vector that straddles two cache lines takes twice as long to load."""
-    room = np.empty(size + WIDTH, np.uint8)
+    room = np.zeros(size + WIDTH, np.uint8)
     return room[-room.ctypes.data % WIDTH :][:size]
 
 
@@ -71,6 +73,24 @@ def store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
         builder.store(args[2], builder.bitcast(address, args[2].type.as_pointer()), align=1)
 
     return types.none(array, types.int64, lanes), emit
+
+
+@intrinsic
+def prefetch(_: Any, array: Any, start: Any) -> Any:
+    """Ask for a vector that will be loaded soon."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        address = builder.bitcast(_address(context, builder, signature, args), cgutils.voidptr_t)
+        call(builder, "llvm.prefetch.p0", ir.VoidType(), address, *map(ir.IntType(32), (0, 3, 1)))
+
+    return types.none(array, types.int64), emit
+
+
+def call(builder: Any, name: str, result: Any, *args: Any) -> Any:
+    """Call one of LLVM's own functions."""
+    declare: Any = cgutils.get_or_insert_function
+    kind = ir.FunctionType(result, [each.type for each in args])
+    return builder.call(declare(builder.module, kind, name), args)
 
 
 def _fill(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -139,14 +159,20 @@ def add_scaled(_: Any, totals: Any, counts: Any, factors: Any) -> Any:
     return _FLOATS(_FLOATS, _BYTES, _FLOATS), emit
 
 
-@intrinsic
-def add(_: Any, a: Any, b: Any) -> Any:
-    return _FLOATS(_FLOATS, _FLOATS), lambda context, builder, signature, args: builder.fadd(*args)
+def by_lane(emit: Callable[[Any, Any, Any], Any]) -> Callable[..., Any]:
+    """Define an operation on two vectors of one type."""
+
+    def typer(_: Any, a: Any, b: Any) -> Any:
+        return a(a, b), lambda context, builder, signature, args: emit(builder, *args)
+
+    return intrinsic(typer)
 
 
-@intrinsic
-def times(_: Any, a: Any, b: Any) -> Any:
-    return _FLOATS(_FLOATS, _FLOATS), lambda context, builder, signature, args: builder.fmul(*args)
+add = by_lane(lambda builder, a, b: builder.fadd(a, b))
+times = by_lane(lambda builder, a, b: builder.fmul(a, b))
+either = by_lane(lambda builder, a, b: builder.or_(a, b))
+both = by_lane(lambda builder, a, b: builder.and_(a, b))
+differing = by_lane(lambda builder, a, b: builder.xor(a, b))
 
 
 @intrinsic
@@ -155,6 +181,11 @@ def first_lane(_: Any, mask: Any) -> Any:
         return builder.cttz(args[0], ir.IntType(1)(0))
 
     return types.int64(types.int64), emit
+
+
+@intrinsic
+def bit_count(_: Any, mask: Any) -> Any:
+    return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(*args)
 
 
 @intrinsic

@@ -7,6 +7,8 @@ ends with a strategy or with a refutation, which lists those answers.
 
 from cpmind.strategy.kernels.jit import recursive_routine
 from cpmind.strategy.kernels.table import Table
+from cpmind.strategy.search.crowds import DEPTH as CROWD_DEPTH
+from cpmind.strategy.search.crowds import find_crowds
 from cpmind.strategy.search.guesses import open_guesses
 from cpmind.strategy.search.heap import (
     BY_EVERY_GUESS,
@@ -104,3 +106,5 @@ def ppbfb(s: Workspace, table: Table, heap: Heap, depth: int) -> int:
             s.cut.replies[depth, replies, 0] = guess << 8 | answer
             s.cut.replies[depth, replies, 1] = -outcome
             replies += 1
+            if s.uses.crowds and depth == CROWD_DEPTH + s.hit and replies == s.crowds.patience:
+                find_crowds(s, table, depth)

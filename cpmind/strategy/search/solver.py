@@ -12,7 +12,7 @@ from cpmind.space.space import space_of
 from cpmind.space.symmetry import Renaming, firsts_of_classes, image_of, renamings
 from cpmind.strategy.kernels.lanes import WIDTH
 from cpmind.strategy.kernels.table import Array, answer_count, blocked_table
-from cpmind.strategy.search import heap, scales, tree
+from cpmind.strategy.search import crowds, heap, scales, tree
 from cpmind.strategy.search.graph import as_strategy, take_graph
 from cpmind.strategy.search.rings import rings_of
 from cpmind.strategy.search.state import LEVELS, SYMMETRIES, Workspace, new_workspace
@@ -83,6 +83,8 @@ class Solver:
             setattr(s.uses, name.replace("-", "_"), setup.uses(name))
         s.uses.translation = setup.uses("translation") and not setup.hit
         s.uses.triangle = setup.uses("triangle") and setup.hit
+        s.uses.crowds = setup.uses("crowds") and setup.uses("pigeonhole")
+        s.crowds.least_bytes, s.crowds.patience = crowds.LEAST_BYTES, crowds.PATIENCE
         rings = rings_of(self.space)
         s.uses.rings = setup.uses("rings") and not setup.hit and len(rings) > 0
         s.rings.mates[: len(rings)] = rings[:, 1:]
@@ -149,7 +151,7 @@ class Solver:
             len(candidates),
             s.answers - s.hit,
         )
-        s.symmetry.kept[depth] = 0
+        s.symmetry.kept[depth] = s.crowds.size = 0
         s.position.candidates[depth, : len(candidates)] = candidates
         s.position.counts[depth] = np.bincount(question.spares, minlength=LEVELS + 1)
 

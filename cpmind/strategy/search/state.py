@@ -13,7 +13,7 @@ from typing import Annotated, Any, get_args, get_type_hints
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.strategy.kernels.lanes import WIDTH
+from cpmind.strategy.kernels.lanes import WIDTH, aligned_bytes
 from cpmind.strategy.kernels.table import Array
 from cpmind.strategy.search.options import MAX_ANSWERS, MAX_CODES, MAX_DEPTH, MAX_LIES
 
@@ -24,6 +24,9 @@ SLACKS = 4
 RINGS = 8192  # listed for each slack
 LIARS = 48  # among whom triangles are looked for
 TRIANGLES = 512
+CROWDS = 4  # for each guess
+CROWD_MEMBERS = 2048
+GROUP = WIDTH // 8  # blocks whose masks fill one vector
 SYMMETRIES = 63  # so that a set of them is an int64
 BLOCKS = MAX_CODES // WIDTH
 SLOTS = MAX_CODES + 5 * WIDTH  # rows a power of two apart would fight over one cache line
@@ -50,6 +53,7 @@ class Switches:
     pair: int
     translation: int
     triangle: int
+    crowds: int
     renewing: int
     preprocessing: int
     memo: int
@@ -150,6 +154,20 @@ class TriangleScratch:
     tally: Annotated[Array, np.int32, MAX_ANSWERS]
 
 
+class CrowdSets:
+    """See crowds.py."""
+
+    sets: Annotated[Array, np.int64, CROWDS * BLOCKS * CROWD_MEMBERS]  # first, so as to be aligned
+    least_bytes: int
+    patience: int
+    size: int  # the candidates that the crowds were made of, or 0 if there are none
+    places: Annotated[Array, np.int64, SLOTS]  # of each code's masks in a group, or -1
+    members: Annotated[Array, np.int64, SLOTS]  # the places of the part that is being sieved
+    crowded: Annotated[Array, np.int64, GROUP]
+    class_sizes: Annotated[Array, np.float32, MAX_ANSWERS * WIDTH]
+    answers: Annotated[Array, np.uint8, WIDTH]
+
+
 class SymmetryMasks:
     """The symmetries of the task's position. A set of them is a mask; see guesses.py."""
 
@@ -162,6 +180,7 @@ class SymmetryMasks:
 class Workspace:
     """The fields of the record. `new_workspace` makes one."""
 
+    crowds: CrowdSets  # first, so as to be aligned
     codes: int
     guesses: int
     blocks: int
@@ -196,4 +215,4 @@ _RECORD = _type_of(Workspace)
 
 def new_workspace() -> Array:
     """Return an array of one record. Most of its pages are never touched, and take no memory."""
-    return np.zeros(1, _RECORD)
+    return aligned_bytes(_RECORD.itemsize).view(_RECORD)
