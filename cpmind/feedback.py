@@ -1,6 +1,6 @@
 """What a score consists of. Each kind of feedback is a `Scoring`, which `game.scoring` returns.
 
-A new kind takes a class here, its twin for arrays in space/feedback.py, and its constraints in the
+A new kind takes a class here, its form for arrays in space/feedback.py, and its constraints in the
 models. Code that only plays, counts or prints answers asks the Scoring, and needs no change.
 """
 

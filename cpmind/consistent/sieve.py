@@ -179,9 +179,9 @@ class _MarkSieve(Sieve):
         pegs, guesses, marks = self._game.pegs, rows.guesses, rows.parts.T
         self.cells *= pegs
         self._guesses = guesses[:, :, None, None]
-        twins = guesses[:, :, None] == guesses[:, None, :]
-        nth = np.tril(twins).sum(axis=2)
-        worth = ~np.triu(twins) + pegs * np.eye(pegs, dtype=int)
+        alike = guesses[:, :, None] == guesses[:, None, :]
+        nth = np.tril(alike).sum(axis=2)
+        worth = ~np.triu(alike) + pegs * np.eye(pegs, dtype=int)
         self._worth = worth.astype(np.int8).transpose(2, 0, 1)[..., None, None]
         kinds = marks == UNKNOWN, marks == MARKS.index(IN_PLACE), marks == MARKS.index(ELSEWHERE)
         self._low, self._high = (

@@ -89,7 +89,7 @@ class _Setter:
         self._dice, self._engine, self._budget = dice, engine, budget
 
     def puzzle(self) -> Puzzle:
-        """A secret fails if it has a twin that no row tells from it, or if a lie is not needed."""
+        """A secret fails if no row tells some other code from it, or if a lie is not needed."""
         for _ in range(_SECRETS_TRIED):
             secret, rivals = random_code(self._game, self._dice), list[Code]()
             lies = [lie for _ in range(self._game.lies) if (lie := self._lie(secret))]

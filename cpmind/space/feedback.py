@@ -162,7 +162,7 @@ class _PegByPeg(ArrayScoring):
         return list(map(MARKS.index, str(score)))
 
 
-_TWINS: dict[type[Scoring], type[ArrayScoring]] = {
+_FOR_ARRAYS: dict[type[Scoring], type[ArrayScoring]] = {
     BlackWhite: _BlackWhite,
     Black: _Black,
     InCommon: _InCommon,
@@ -172,7 +172,7 @@ _TWINS: dict[type[Scoring], type[ArrayScoring]] = {
 
 @lru_cache(maxsize=16)
 def for_arrays(scoring: Scoring) -> ArrayScoring:
-    return _TWINS[type(scoring)](scoring)
+    return _FOR_ARRAYS[type(scoring)](scoring)
 
 
 @lru_cache(maxsize=4)

@@ -164,9 +164,9 @@ class Paste:
         dashed = guess.gaps[:1] == (" - ",) and " - " not in guess.gaps[1:]
         if dashed and guess.code[0].isdecimal() and LABEL_WORD.fullmatch(before[0]):
             return False  # in "Try 1 - 6-3-2-2", the 1 is the number of the row
-        twin = before[0].isdecimal() and len(before[0]) == layout.pegs > 2
+        after_code = before[0].isdecimal() and len(before[0]) == layout.pegs > 2
         return not self._goes_on(before, guess) and not (
-            twin and guess.likeness is Likeness.LETTERS and guess.code[0].isdecimal()
+            after_code and guess.likeness is Likeness.LETTERS and guess.code[0].isdecimal()
         )
 
     def _goes_on(self, before: _Word, guess: Guess) -> bool:

@@ -1,4 +1,4 @@
-"""Lemma 5 inside the search: the compiled twin of space/symmetry.py, which is too slow for it.
+"""Lemma 5 inside the search: the compiled form of space/symmetry.py, which is too slow for it.
 
 A symmetry is an order of the pegs with a map of the symbols. Those that keep the position's profile
 are tested on its candidates, so a missed one costs time and never soundness.

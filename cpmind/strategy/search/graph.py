@@ -140,11 +140,11 @@ def _share(
         read += degree
         slot = (digest * 0x2545F4914F6CDD1D >> 24) % len(slots)
         while slots[slot] >= 0:
-            twin = slots[slot]
-            same = heads[twin] == head and degrees[twin] == degree
+            other = slots[slot]
+            same = heads[other] == head and degrees[other] == degree
             for edge in range(degree if same else 0):
-                same &= labels[starts[twin] + edge] == labels[kept + edge]
-                same &= targets[starts[twin] + edge] == targets[kept + edge]
+                same &= labels[starts[other] + edge] == labels[kept + edge]
+                same &= targets[starts[other] + edge] == targets[kept + edge]
             if same:
                 break
             slot = (slot + 1) % len(slots)
