@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from cpmind.certificate.model import Numbers
 from cpmind.checker.bitsets import packed, sizes
 
-DEPTH = 4  # of the entry, so that two guesses are left after the second
+DEPTH = 3  # of the entry under `identify`, so that one guess is left after the second
 
 
 class Crowding:

@@ -141,10 +141,10 @@ class _Checker:
         """Return a bound that can be applied to many parts of the position at once."""
         if self.triangles and place.depth == triangles.DEPTH + 1:
             return Triangles(self.oracle, place.codes, place.spares).unbeaten
-        if self.hit and place.depth == crowding.DEPTH:
+        if place.depth == crowding.DEPTH + self.hit:
             self.effort.spend(len(place.codes) * self.scorer.guesses)
             truths = self.oracle.truths(place.codes)
-            return Crowding(truths, self.oracle.choices, len(self.oracle.choices) + 1).uncrowded
+            return Crowding(truths, self.oracle.choices, len(self.scorer.answers)).uncrowded
         return None
 
     def _follow(self, replies: slice, place: Place, sieve: _Sieve | None) -> None:
