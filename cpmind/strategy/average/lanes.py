@@ -5,15 +5,18 @@ from typing import Any
 
 from llvmlite import ir
 from numba import types
+from numba.core.cgutils import get_or_insert_function
 
 from cpmind.strategy.kernels.jit import intrinsic
-from cpmind.strategy.kernels.lanes import WIDTH, by_lane, call
+from cpmind.strategy.kernels.lanes import WIDTH, by_lane
 
 _INDEX = ir.IntType(32)
 
 
 def _call(builder: Any, name: str, *args: Any) -> Any:
-    return call(builder, name, args[0].type, *args)
+    kind = ir.FunctionType(args[0].type, [each.type for each in args])
+    declare: Any = get_or_insert_function
+    return builder.call(declare(builder.module, kind, name), args)
 
 
 def _named(name: str) -> Callable[..., Any]:

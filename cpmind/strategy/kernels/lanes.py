@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 from llvmlite import ir
 from numba import extending, types
-from numba.core import cgutils
 from numpy.typing import NDArray
 
 from cpmind.strategy.kernels.jit import intrinsic
@@ -73,24 +72,6 @@ def store(_: Any, array: Any, start: Any, lanes: Any) -> Any:
         builder.store(args[2], builder.bitcast(address, args[2].type.as_pointer()), align=1)
 
     return types.none(array, types.int64, lanes), emit
-
-
-@intrinsic
-def prefetch(_: Any, array: Any, start: Any) -> Any:
-    """Ask for a vector that will be loaded soon."""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        address = builder.bitcast(_address(context, builder, signature, args), cgutils.voidptr_t)
-        call(builder, "llvm.prefetch.p0", ir.VoidType(), address, *map(ir.IntType(32), (0, 3, 1)))
-
-    return types.none(array, types.int64), emit
-
-
-def call(builder: Any, name: str, result: Any, *args: Any) -> Any:
-    """Call one of LLVM's own functions."""
-    declare: Any = cgutils.get_or_insert_function
-    kind = ir.FunctionType(result, [each.type for each in args])
-    return builder.call(declare(builder.module, kind, name), args)
 
 
 def _fill(context: Any, builder: Any, signature: Any, args: Any) -> Any:
@@ -181,11 +162,6 @@ def first_lane(_: Any, mask: Any) -> Any:
         return builder.cttz(args[0], ir.IntType(1)(0))
 
     return types.int64(types.int64), emit
-
-
-@intrinsic
-def bit_count(_: Any, mask: Any) -> Any:
-    return types.int64(types.int64), lambda context, builder, signature, args: builder.ctpop(*args)
 
 
 @intrinsic

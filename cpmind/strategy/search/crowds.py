@@ -1,48 +1,60 @@
-"""The counting sieve once more, for games whose score table is far larger than the cache.
+"""The counting bound two guesses ahead, for games whose score table is larger than the cache.
 
-A position that is being refuted has thousands of parts, and the sieve of each reads a row of the
-table for every candidate. A crowd is one of the largest classes that a guess cuts the position
-itself into, and most guesses leave too many of a part's candidates in one of their crowds. That
-takes one bit for a candidate and a guess, so a vector holds a group of 512 guesses, whose counts
-are kept in binary with a vector for each digit.
+A position that is being refuted has thousands of parts, and the sieve of each would read a row of
+the table for every candidate. A crowd is one of the largest classes that a guess cuts the position
+into. A guess loses if every second guess has a crowd that shares too many candidates with its own
+largest: more than the last guess could tell apart.
 
-Crowds are true of whatever position they were made for, so stale ones waste time and do no harm.
+Crowds take one bit for a candidate and a guess, so a vector holds a group of 512 guesses, whose
+counts are kept in binary with a vector for each digit. A whole group of first guesses is judged at
+once, so that the crowds of each group of second guesses are read from memory only once for them.
 """
 
 import numpy as np
 
 from cpmind.strategy.kernels import lanes
 from cpmind.strategy.kernels.jit import routine
-from cpmind.strategy.kernels.lanes import WIDTH, Lanes, bit_count, both, differing
+from cpmind.strategy.kernels.lanes import WIDTH, Lanes, both, differing, first_lane
 from cpmind.strategy.kernels.table import Table
-from cpmind.strategy.search.parts import group
-from cpmind.strategy.search.pigeonhole import LANE_MAX, count, set_limits
+from cpmind.strategy.search.parts import as_int64, group
+from cpmind.strategy.search.pigeonhole import LANE_MAX, count
 from cpmind.strategy.search.state import CROWD_MEMBERS, CROWDS, GROUP, Workspace
 
 DEPTH = 3  # of the position, under `identify`
 LEAST_BYTES = 8_000_000  # in the position's rows of the table, from which crowds pay
 PATIENCE = 32  # replies to find first, since a position that is won needs few
+NO_REPLY = -1
 _MOST = 31  # that five digits hold
 
 
 @routine
-def find_crowds(s: Workspace, table: Table, depth: int) -> None:
-    """Make the crowds of a position that is large enough, or of as much of it as fits."""
-    c, size = s.crowds, min(s.position.sizes[depth], CROWD_MEMBERS)
-    if size * s.guesses < c.least_bytes:
-        return
+def find_crowds(s: Workspace, table: Table, depth: int) -> bool:
+    """Make the crowds of a position, or of as much of it as fits. False if they would not pay."""
+    c = s.crowds
+    c.size, c.limit = min(s.position.sizes[depth], CROWD_MEMBERS), s.position.bases[depth] + s.hit
+    if c.size * s.guesses < c.least_bytes or c.limit > _MOST:
+        return False
     group(s, depth)
-    c.size, c.places[: s.codes] = size, -1
-    for i in range(size):
-        c.places[s.sieve.rows[i] // WIDTH] = i * GROUP
     for block in range(s.blocks):
+        c.judged[block] = 0
         _count_classes(s, table, block)
         for rank in range(CROWDS):
-            start, wanted = _start(s, rank, block), _take_largest(s)
-            for i in range(size):
+            start, wanted = _start(s, rank, block), _take_largest(s, rank, block)
+            for i in range(c.size):
                 truths = lanes.load(table, block * s.codes * WIDTH + s.sieve.rows[i])
                 c.sets[start + i * GROUP] = lanes.equal(truths, wanted)
-    s.task.work += size * s.blocks * s.answers // 2
+    s.task.work += c.size * s.blocks * s.answers // 2
+    return True
+
+
+@routine
+def crowding_reply(s: Workspace, depth: int, slot: int) -> int:
+    """Return an answer after which the crowds beat every second guess, or NO_REPLY."""
+    block = slot // WIDTH
+    if not s.crowds.judged[block]:
+        _judge_group(s, depth, block - block % GROUP)
+    beaten = s.crowds.beaten[block] >> slot % WIDTH & 1
+    return as_int64(s.crowds.answers[slot]) if beaten else NO_REPLY
 
 
 @routine
@@ -56,69 +68,86 @@ def _count_classes(s: Workspace, table: Table, block: int) -> None:
 
 
 @routine
-def _take_largest(s: Workspace) -> Lanes:
+def _take_largest(s: Workspace, rank: int, block: int) -> Lanes:
     """Return, for each guess of the block, the answer of its largest class not yet taken."""
-    sizes = s.crowds.class_sizes
+    sizes, start = s.crowds.class_sizes, (rank * s.blocks + block) * WIDTH
     for lane in range(WIDTH):
         best = 0
         for answer in range(1, s.answers - s.hit):
             if sizes[answer * WIDTH + lane] > sizes[best * WIDTH + lane]:
                 best = answer
-        s.crowds.answers[lane], sizes[best * WIDTH + lane] = best, -1
-    return lanes.load(s.crowds.answers, 0)
+        s.crowds.answers[start + lane], sizes[best * WIDTH + lane] = best, -1
+    return lanes.load(s.crowds.answers, start)
 
 
 @routine
 def _start(s: Workspace, rank: int, block: int) -> int:
     """Return where the first candidate's mask for a block is."""
-    return ((block // GROUP * CROWDS + rank) * s.crowds.size) * GROUP + block % GROUP
+    return (block // GROUP * CROWDS + rank) * s.crowds.size * GROUP + block % GROUP
 
 
 @routine
-def sieve_by_crowds(s: Workspace, depth: int) -> int:
-    """Close the guesses with too many candidates in a crowd, and count the others."""
-    c, members, left = s.crowds, 0, 0
-    set_limits(s, depth)
-    limit, guesses = s.sieve.limits[0], s.position.open[depth]
-    for i in range(s.position.sizes[depth] if limit <= _MOST else 0):
-        candidate = s.position.candidates[depth, i]
-        c.members[members] = c.places[candidate >> 8]
-        members += c.members[members] >= 0 and candidate & 255 == 1  # no spare lie
-    for first in range(0, s.blocks, GROUP):
-        alive = 0
-        for rank in range(CROWDS):
-            lanes.store(c.crowded, 0, _crowded(s, _start(s, rank, first), members, limit))
-            alive = 0
-            for block in range(first, min(first + GROUP, s.blocks)):
-                guesses[block] &= ~c.crowded[block - first]
-                alive += bit_count(guesses[block])
-            s.task.work += members
-            if not alive:
-                break
-        left += alive
-    return left
+def _judge_group(s: Workspace, depth: int, first: int) -> None:
+    """Set `beaten` for the blocks from `first` on, among the guesses that are open."""
+    c, last = s.crowds, min(first + GROUP, s.blocks)
+    c.lengths[:] = 0
+    for block in range(first, last):
+        c.judged[block], c.beaten[block] = 1, s.position.open[depth, block]
+        for i in range(c.size):
+            guesses = c.sets[_start(s, 0, block) + i * GROUP] & c.beaten[block]
+            while guesses:
+                guess = block % GROUP * WIDTH + first_lane(guesses)
+                c.members[guess, c.lengths[guess]] = i * GROUP
+                c.lengths[guess] += 1
+                guesses &= guesses - 1
+    for seconds in range(0, s.blocks, GROUP):
+        for block in range(first, last):
+            guesses = c.beaten[block]
+            while guesses:
+                lane, guesses = first_lane(guesses), guesses & guesses - 1
+                if not _all_crowded(s, block % GROUP * WIDTH + lane, seconds):
+                    c.beaten[block] ^= 1 << lane
 
 
 @routine
-def _crowded(s: Workspace, start: int, members: int, limit: int) -> Lanes:
-    """Return the guesses of a group whose crowd has more members than the limit.
+def _all_crowded(s: Workspace, guess: int, seconds: int) -> bool:
+    """Whether each guess of a group shares too many with the largest crowd of a first guess."""
+    c, crowded = s.crowds, lanes.bytes_of(0)
+    real = -1 if seconds + GROUP <= s.blocks else (1 << 8 * (s.blocks - seconds)) - 1  # of bytes
+    for rank in range(CROWDS):
+        crowded = lanes.either(crowded, _crowded(s, guess, _start(s, rank, seconds)))
+        s.task.work += c.lengths[guess] // 4
+        if lanes.equal(crowded, lanes.bytes_of(255)) & real == real:
+            return True
+    return False
 
-    The counts start so high that one more than the limit carries out of the last digit.
+
+@routine
+def _crowded(s: Workspace, guess: int, start: int) -> Lanes:
+    """Return the second guesses that share more than the limit, by their crowds at `start`.
+
+    The counts begin so high that one more than the limit carries out of the last digit. Members
+    are added four at a time, which halves the work; leaving out the last few is safe.
     """
-    head = _MOST - limit
+    members, sets, head = s.crowds.members[guess], s.crowds.sets, _MOST - s.crowds.limit
     ones, twos, fours = _digit(head & 1), _digit(head & 2), _digit(head & 4)
     eights, sixteens, over = _digit(head & 8), _digit(head & 16), lanes.bytes_of(0)
-    following = start + CROWDS * s.crowds.size * GROUP  # the same rank, in the next group
-    for i in range(np.uint64(members)):
-        lanes.prefetch(s.crowds.sets, following + s.crowds.members[i])
-        carry = lanes.load(s.crowds.sets, start + s.crowds.members[i])
-        ones, carry = differing(ones, carry), both(ones, carry)
-        twos, carry = differing(twos, carry), both(twos, carry)
+    for i in range(3, s.crowds.lengths[guess], 4):
+        a, b = lanes.load(sets, start + members[i - 3]), lanes.load(sets, start + members[i - 2])
+        ones, first = differing(differing(a, b), ones), _majority(a, b, ones)
+        a, b = lanes.load(sets, start + members[i - 1]), lanes.load(sets, start + members[i])
+        ones, second = differing(differing(a, b), ones), _majority(a, b, ones)
+        twos, carry = differing(differing(first, second), twos), _majority(first, second, twos)
         fours, carry = differing(fours, carry), both(fours, carry)
         eights, carry = differing(eights, carry), both(eights, carry)
         sixteens, carry = differing(sixteens, carry), both(sixteens, carry)
         over = lanes.either(over, carry)
     return over
+
+
+@routine
+def _majority(a: Lanes, b: Lanes, c: Lanes) -> Lanes:
+    return lanes.either(both(a, b), both(differing(a, b), c))
 
 
 @routine

@@ -9,12 +9,9 @@ lowest of each class stays.
 from cpmind.strategy.kernels.jit import routine
 from cpmind.strategy.kernels.lanes import first_lane
 from cpmind.strategy.kernels.table import Table
-from cpmind.strategy.search.crowds import DEPTH as CROWD_DEPTH
-from cpmind.strategy.search.crowds import sieve_by_crowds
 from cpmind.strategy.search.parts import group
 from cpmind.strategy.search.state import Workspace
-from cpmind.strategy.search.triangles import DEPTH as TRIANGLE_DEPTH
-from cpmind.strategy.search.triangles import sieve_by_triangles
+from cpmind.strategy.search.triangles import DEPTH, sieve_by_triangles
 
 FEW = 2  # open guesses for each block, up to which it is quicker to try them than to rank them
 
@@ -35,14 +32,9 @@ def open_guesses(s: Workspace, table: Table, depth: int) -> bool:
     s.ranking.scanned[depth] = s.ranking.unranked[depth] = 0
 
     liars = s.position.sizes[depth] - s.position.counts[depth, 0]
-    if depth >= CROWD_DEPTH + s.hit:
-        s.crowds.size = 0  # they were made for another position
-    if s.uses.triangle and depth == TRIANGLE_DEPTH and liars >= 3:
-        group(s, depth)
-        left = sieve_by_triangles(s, table)
-    elif s.crowds.size and depth == CROWD_DEPTH + s.hit - 1:
-        left = sieve_by_crowds(s, depth)
-    else:
+    if not (s.uses.triangle and depth == DEPTH and liars >= 3):
         return True
+    group(s, depth)
+    left = sieve_by_triangles(s, table)
     s.ranking.unranked[depth] = left <= FEW * s.blocks
     return left > 0

@@ -21,7 +21,7 @@ TECHNIQUES = {
     "translation": "lemma 3: try the position with one lie fewer first",
     "pigeonhole": "lemma 4: back out of a position that weighs too much",
     "triangle": "under hit: three candidates with a spare lie that three guesses cannot find",
-    "crowds": "in a large game, sieve the parts of a position by sets of bits",
+    "crowds": "in a large game, count two guesses ahead for many guesses at once",
     "renewing": "take the pigeonhole base from the position at hand",
     "preprocessing": "sieve and rank all guesses from the score table before trying one",
     "symmetry": "lemma 5: try one guess of each class",

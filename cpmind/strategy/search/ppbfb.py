@@ -5,10 +5,10 @@ A guess is refuted by one answer whose part is lost, and a position is lost if e
 ends with a strategy or with a refutation, which lists those answers.
 """
 
-from cpmind.strategy.kernels.jit import recursive_routine
+from cpmind.strategy.kernels.jit import recursive_routine, routine
 from cpmind.strategy.kernels.table import Table
 from cpmind.strategy.search.crowds import DEPTH as CROWD_DEPTH
-from cpmind.strategy.search.crowds import find_crowds
+from cpmind.strategy.search.crowds import NO_REPLY, crowding_reply, find_crowds
 from cpmind.strategy.search.guesses import open_guesses
 from cpmind.strategy.search.heap import (
     BY_EVERY_GUESS,
@@ -71,16 +71,23 @@ def ppbfb(s: Workspace, table: Table, heap: Heap, depth: int) -> int:
         if outcome <= 0:
             return remember(s, heap, record, translated(s, heap, outcome))
 
-    replies = 0
+    replies, has_crowds = 0, False
     while True:
         slot = next_guess(s, table, depth)
         if slot == NO_GUESS:
             refutation = add_node(s, heap, REPLIES, s.cut.replies[depth], replies)
             return remember(s, heap, record, -refutation)
+        guess, outcome = s.game.guess_of[slot], SETTLED
+        answer = crowding_reply(s, depth, slot) if has_crowds else NO_REPLY
+        if answer != NO_REPLY:
+            replies = _add_reply(s, depth, replies, guess << 8 | answer, lost(s, BY_EVERY_GUESS))
+            s.task.visited += 1
+            if must_stop(s):
+                return UNDECIDED
+            continue
         parts = cut(s, table, depth, slot)
         if parts == GUESS_LOSES:
             continue
-        guess, outcome, answer = s.game.guess_of[slot], SETTLED, 0
 
         # Lemma 3 on every part, which is far quicker than the search of any one.
         for part in range(parts if lies_left and depth > 3 else 0):
@@ -103,8 +110,13 @@ def ppbfb(s: Workspace, table: Table, heap: Heap, depth: int) -> int:
         if s.task.halted:
             return UNDECIDED
         if needs_reply(s, outcome):
-            s.cut.replies[depth, replies, 0] = guess << 8 | answer
-            s.cut.replies[depth, replies, 1] = -outcome
-            replies += 1
+            replies = _add_reply(s, depth, replies, guess << 8 | answer, outcome)
             if s.uses.crowds and depth == CROWD_DEPTH + s.hit and replies == s.crowds.patience:
-                find_crowds(s, table, depth)
+                has_crowds = find_crowds(s, table, depth)
+
+
+@routine
+def _add_reply(s: Workspace, depth: int, replies: int, label: int, outcome: int) -> int:
+    """Note a guess and an answer that lead to a loss, and return the new number of replies."""
+    s.cut.replies[depth, replies, 0], s.cut.replies[depth, replies, 1] = label, -outcome
+    return replies + 1

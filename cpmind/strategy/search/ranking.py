@@ -102,7 +102,7 @@ def _rank_block(s: Workspace, table: Table, depth: int, floor: float, unit: floa
         alive = splitting(s, table, block, alive)
     ranked = s.uses.preprocessing and not s.ranking.unranked[depth]
     if alive and ranked:
-        alive = sieve(s, table, block, alive)
+        alive = s.position.open[depth, block] = sieve(s, table, block, alive)
     best = SPENT
     s.task.work += 4
     if alive:

@@ -151,7 +151,7 @@ class Solver:
             len(candidates),
             s.answers - s.hit,
         )
-        s.symmetry.kept[depth] = s.crowds.size = 0
+        s.symmetry.kept[depth] = 0
         s.position.candidates[depth, : len(candidates)] = candidates
         s.position.counts[depth] = np.bincount(question.spares, minlength=LEVELS + 1)
 

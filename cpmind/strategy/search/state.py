@@ -160,12 +160,15 @@ class CrowdSets:
     sets: Annotated[Array, np.int64, CROWDS * BLOCKS * CROWD_MEMBERS]  # first, so as to be aligned
     least_bytes: int
     patience: int
-    size: int  # the candidates that the crowds were made of, or 0 if there are none
-    places: Annotated[Array, np.int64, SLOTS]  # of each code's masks in a group, or -1
-    members: Annotated[Array, np.int64, SLOTS]  # the places of the part that is being sieved
-    crowded: Annotated[Array, np.int64, GROUP]
+    size: int  # the candidates that the crowds are made of
+    limit: int  # the most candidates that the last guess can tell apart
+    answers: Annotated[Array, np.uint8, CROWDS * SLOTS]  # of each crowd, by rank and then slot
+    judged: Annotated[Array, np.int64, BLOCKS]  # whether a block's mask in `beaten` is set
+    beaten: Annotated[Array, np.int64, BLOCKS]
+    # The largest crowd of each guess in a group, as the places of its candidates' masks.
+    members: Annotated[Array, np.uint16, (GROUP * WIDTH, CROWD_MEMBERS + 32)]
+    lengths: Annotated[Array, np.int64, GROUP * WIDTH]
     class_sizes: Annotated[Array, np.float32, MAX_ANSWERS * WIDTH]
-    answers: Annotated[Array, np.uint8, WIDTH]
 
 
 class SymmetryMasks:
