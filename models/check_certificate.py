@@ -381,6 +381,8 @@ class RefutationCheck:
         for reason, own in zip(self.reasons, self.replies, strict=True):
             named = len(self.twins if reason == TWIN else rules.guesses)
             insist(all(0 <= guess < named for guess, _, _ in own), "a guess is out of range")
+            if reason == TWIN:
+                insist(len(own) == 1 and self.reasons[own[0][2]] != TWIN, "a twin's edge")
 
     def _lost(self, position: Candidates, q: int, entry: int) -> None:
         """Reject the refutation unless the entry shows that the position is lost in q."""
@@ -390,7 +392,6 @@ class RefutationCheck:
         insist(position[0].bit_count() > 1, "a position with one candidate is won")
         if reason == TWIN:
             ((number, _, target),) = self.replies[entry]
-            insist(self.reasons[target] != TWIN, "a twin leads to a twin")
             renamed = (
                 sum(1 << self.rules.image(code, *self.twins[number]) for code in members(level))
                 for level in position

@@ -13,9 +13,9 @@ from cpmind.certificate.columns import Column, Unpacker
 from cpmind.certificate.compact import compact
 from cpmind.certificate.graph import (
     MAX_FINISHERS,
-    MAX_RENAMINGS,
     MAX_STATIC_GUESSES,
     check_fits,
+    check_renamings,
     check_shape,
     damaged,
     require,
@@ -108,6 +108,7 @@ def from_bytes(data: bytes, budget: Budget | None = None) -> Certificate:
     _check_size(nodes, edges, len(line) + 1 + len(body))
     packed = Unpacker(body, budget or Budget())
     game = header.read_game(fields, packed)
+    check_fits(game)
     evidence: Strategy | StaticStrategy | Refutation
     match fields.get("evidence"):
         case "strategy":
@@ -219,13 +220,12 @@ def _renamings(
     fields: header.Fields, key: str, packed: Unpacker, game: Game
 ) -> tuple[tuple[int, ...], ...]:
     count, width = fields.get(key, 0), game.pegs + len(game.symbols)
-    check_range(f"the number of {key}", count, 0, MAX_RENAMINGS)
+    check_renamings(game, key, count)  # before a small file can unpack to a large one
     return tuple(map(tuple, packed.column(count * width).reshape(count, width).tolist()))
 
 
 def _static(packed: Unpacker, game: Game, length: int) -> StaticStrategy:
     check_range("the number of guesses", length, 0, MAX_STATIC_GUESSES)
-    check_fits(game)
     codes, guesses = list(game.guesses()), packed.column(length)
     require((guesses < len(codes)).all(), "a guess is not a code of the game")
     return StaticStrategy(tuple(codes[guess] for guess in guesses.tolist()))

@@ -105,9 +105,13 @@ def _check_refutation(refutation: Refutation, codes: int) -> None:
 def _check_what_is_named(refutation: Refutation, game: Game) -> None:
     require(all(bound in list(Bound) for bound in refutation.bounds), "it names an unknown bound")
     for name, renamings in refutation.renamings.items():
-        check_range(f"the number of {name}", len(renamings), 0, MAX_RENAMINGS)
-        require(game.symmetric or not renamings, f"it names {name}, and its game has none")
+        check_renamings(game, name, len(renamings))
         require(all(is_renaming(game, it) for it in renamings), "a renaming is no permutation")
+
+
+def check_renamings(game: Game, name: str, count: int) -> None:
+    check_range(f"the number of {name}", count, 0, MAX_RENAMINGS)
+    require(game.symmetric or not count, f"it names {name}, and its game has none")
 
 
 def is_renaming(game: Game, numbers: Sequence[int]) -> bool:

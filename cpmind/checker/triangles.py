@@ -161,8 +161,11 @@ class _Rule:
     @cached_property
     def _all_classes(self) -> Sets:
         guesses, width = self._oracle.scorer.guesses, 64 * words_for(len(self._codes))
-        self._effort.hold(0, guesses * width * (self._win + 9) // 64)
+        self._effort.hold(0, guesses * width * (self._win + 17) // 64)
         self._effort.spend(guesses * width * self._win // 32)
         truths = np.full((guesses, width), self._win + 1, np.uint8)
         truths[:, : len(self._codes)] = self._oracle.truths(self._codes).T
-        return np.array([packed(truths == answer) for answer in range(self._win + 1)])
+        classes = np.empty((self._win + 1, guesses, width // 64), np.uint64)
+        for answer, sets in enumerate(classes):
+            sets[:] = packed(truths == answer)
+        return classes

@@ -1,7 +1,10 @@
 """A twin entry stands for a renamed position, in the search, the file and both checkers."""
 
+import json
+import zlib
 from dataclasses import replace
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 import numpy as np
@@ -26,6 +29,7 @@ from tests.checker.test_plain_checker import verdict_of_both
 from tests.checker.test_refutation import accepted, made_of
 
 SAMPLE = Path(__file__).parents[1] / "data" / "formats" / "certificate-2-twins.cert"
+MARKS = ["".join(marks) for marks in product("GY-", repeat=3)]
 CASES = [(small_game(3, 4, lies=1), "hit", 5), (small_game(3, 3, True, "black"), "identify", 3)]
 TINY = [small_game(2, 3, lies=1), small_game(2, 4), small_game(3, 3, True, "black")]
 GAMES = [small_game(1, 4, lies=1), small_game(3, 4, lies=2), small_game(4, 6, False, lies=1)]
@@ -140,6 +144,17 @@ def test_a_game_with_marks_has_no_twins():
     evidence = replace(made_of(game, (Reason.REPLIES,)), twins=((1, 0, 0, 1, 2),))
     with pytest.raises(InputError, match="it names twins, and its game has none"):
         cpmind.verify(Certificate(game, Ending.HIT, 2, evidence))
+
+
+@pytest.mark.parametrize("change", [{"pegs": 128}, {"feedback": "marks"}])
+def test_renamings_are_not_unpacked_for_a_game_that_can_have_none(change):
+    line, _, packed = SAMPLE.read_bytes()[:-4].partition(b"\n")
+    fields = json.loads(line) | {"twins": 100_000}
+    fields["game"] |= change
+    fields["answers"] = MARKS if "feedback" in change else fields["answers"]
+    data = json.dumps(fields).encode() + b"\n" + packed
+    with pytest.raises(InputError, match=r"at most 65,536 codes|its game has none"):
+        from_bytes(data + zlib.crc32(data).to_bytes(4, "little"))
 
 
 def test_the_sample_is_written_as_it_was_and_a_flaw_names_the_renaming():

@@ -10,8 +10,6 @@ counts are kept in binary with a vector for each digit. A whole group of first g
 once, so that the crowds of each group of second guesses are read from memory only once for them.
 """
 
-import numpy as np
-
 from cpmind.strategy.kernels import lanes
 from cpmind.strategy.kernels.jit import routine
 from cpmind.strategy.kernels.lanes import WIDTH, Lanes, both, differing, first_lane
