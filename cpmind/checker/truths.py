@@ -8,6 +8,7 @@ from cpmind.checker.scorer import Scorer
 from cpmind.support.effort import Effort
 
 MAX_TABLE_CODES = 8192
+_BATCH = 30_000  # scores to work out at once, where there is no table
 
 Truths = NDArray[np.uint8]
 
@@ -35,7 +36,9 @@ class Oracle:
             return whole if guesses is None else whole.take(guesses, axis=1)
         truths = np.empty((len(codes), width), np.uint8)
         guesses = np.arange(width) if guesses is None else guesses
-        for row, code in zip(truths, codes[:, None], strict=True):
-            self.effort.spend(width)
-            row[:] = scorer.scores(guesses, code)
+        step = 1 + _BATCH // max(width, 1)
+        for first in range(0, len(codes), step):
+            rows = slice(first, first + step)
+            self.effort.spend(truths[rows].size)
+            truths[rows] = scorer.scores(guesses, codes[rows, None])
         return truths

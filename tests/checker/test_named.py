@@ -41,6 +41,14 @@ def test_a_game_with_marks_has_no_symmetry_to_name():
         cpmind.verify(Certificate(game, Ending.HIT, 2, evidence))
 
 
+def test_a_game_too_large_for_a_score_table_gets_the_same_verdicts(monkeypatch):
+    monkeypatch.setattr("cpmind.checker.truths.MAX_TABLE_CODES", 0)
+    monkeypatch.setattr("cpmind.checker.truths._BATCH", 200)
+    sample = cpmind.read_certificate(SAMPLE)
+    assert accepted(sample)
+    assert not accepted(replace(sample, depth=sample.depth + 1))
+
+
 def test_format_1_is_written_if_nothing_is_named():
     answer = cpmind.exists(small_game(2, 3), depth=2, engine="search", without={"symmetry"})
     data = to_bytes(answer.certificate)

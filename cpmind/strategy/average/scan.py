@@ -25,9 +25,8 @@ from cpmind.strategy.average.state import (
     UNSOUGHT,
     WINDOW,
     Scratch,
-    shared_routine,
 )
-from cpmind.strategy.kernels.jit import routine
+from cpmind.strategy.kernels.jit import routine, shared_routine
 from cpmind.strategy.kernels.lanes import (
     WIDTH,
     Lanes,
