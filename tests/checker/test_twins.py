@@ -21,8 +21,10 @@ from cpmind.space.position import Position
 from cpmind.space.space import space_of
 from cpmind.space.symmetry import image_of
 from cpmind.strategy.search import driver, knowledge
+from cpmind.strategy.search.options import SearchOptions
 from cpmind.strategy.search.task import Question, SearchSetup
 from cpmind.strategy.search.twins import Twins
+from cpmind.support.budget import Budget
 from tests import brute
 from tests.brute import small_game
 from tests.checker.test_plain_checker import verdict_of_both
@@ -58,6 +60,23 @@ def test_twins_save_positions_and_both_checkers_accept_them(case):
     assert answer.certificate.evidence.twins and not alone.certificate.evidence.twins
     assert answer.work["positions"] < alone.work["positions"]
     assert verdict_of_both(answer.certificate)
+
+
+def test_several_workers_do_not_try_two_twins_at_once():
+    game = small_game(3, 4, lies=1)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(driver, "QUOTAS", (1, 1, 10**9))
+        patch.setattr(driver, "SMALL_DEPTH", 0)
+        options = SearchOptions(workers=3, without=frozenset({"kwb", "pigeonhole", "triangle"}))
+        with driver.open_search(Position.start(game, Ending.HIT), options) as search:
+            search.decide(5, Budget())
+    tried = [
+        question
+        for question, it in search._known.results.items()
+        if question.depth == 3 and it.decided
+    ]
+    assert len(tried) > 10
+    assert not any(search._known.has_twin(it, tried[:n]) for n, it in enumerate(tried))
 
 
 def test_the_progress_of_a_check_rises_to_the_whole():

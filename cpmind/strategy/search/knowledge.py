@@ -1,5 +1,6 @@
 """What a search has learnt: the results of its questions, with the losses kept within a cap."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from operator import attrgetter
 
@@ -66,6 +67,12 @@ class Knowledge:
             return None  # no certificate could hold it
         self._to_twins.add(renaming)
         return replace(loss, evidence=TopNode(Reason.TWIN, [(0, loss.evidence)], renaming))
+
+    def has_twin(self, question: Question, among: Iterable[Question]) -> bool:
+        twins = Twins(self._setup)
+        for other in among if self._twinning else ():
+            twins.add(other)
+        return twins.find(question) is not None
 
     def make_room(self) -> None:
         """Forget the losses, if they have filled the room. The next question may need less."""

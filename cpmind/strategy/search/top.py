@@ -6,7 +6,7 @@ expects a loss, and goes on to the next guess. KWB expects a win, and goes on to
 but where a guess has failed, it expects the next to fail too until its hardest part is won.
 """
 
-from collections.abc import Container, Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 
 from cpmind.certificate.model import Reason
@@ -43,7 +43,7 @@ class Fork:
     guess: int
     probes: dict[int, Goal] = field(default_factory=dict)
     parts: dict[int, Goal] = field(default_factory=dict)
-    new: bool = True
+    looked_up: bool = False  # among the known losses
     has_won_part: bool = False
     closed: bool = False
 
@@ -68,10 +68,10 @@ class Top:
         self._solver, self._known, self._k = solver, known, k
         self._translating = solver.setup.uses("translation") and not solver.setup.hit
         self._wanted: dict[Question, Goal] = {}
-        self._running: Container[Question] = ()
+        self._running: Collection[Question] = ()
         self._room = 0
 
-    def advance(self, root: Goal, running: Container[Question], room: int) -> Result | list[Goal]:
+    def advance(self, root: Goal, running: Collection[Question], room: int) -> Result | list[Goal]:
         """Return the root's result, or else at most `room` more goals to run as tasks."""
         self._wanted, self._running, self._room = {}, running, room
         return self._pursue(root) or list(self._wanted.values())
@@ -81,8 +81,8 @@ class Top:
         if known is not None and known.settles(self._k):
             return known
         if goal.split is None and (known is None or not self._too_large(known)):
-            if goal.question not in self._running and not self._full:
-                self._wanted[goal.question] = goal
+            if goal.question not in self._running:
+                self._want(goal)
             return None
         goal.split = goal.split or self._split(goal)
         if result := self._pursue_split(goal.split):
@@ -91,6 +91,14 @@ class Top:
                 move.closed = True
             goal.split = None
         return result
+
+    def _want(self, goal: Goal) -> None:
+        """PPBFB expects a loss, so a goal waits for room, and while its twin is being tried."""
+        others = (*self._running, *self._wanted)
+        if not (self._full or (not self._k and self._known.has_twin(goal.question, others))):
+            self._wanted[goal.question] = goal
+        elif goal.above is not None:
+            goal.above.looked_up = False
 
     def _too_large(self, known: Result) -> bool:
         return known.outcome is Outcome.UNFINISHED and (known.k > 0) == (self._k > 0)
@@ -138,12 +146,12 @@ class Top:
         return Result(Outcome.LOST, 0, evidence)
 
     def _is_refuted_already(self, split: Split, move: Fork) -> bool:
-        """Close a new move if any answer, not just the hardest, leaves a part known to be lost."""
-        for answer, goal in move.parts.items() if move.new else ():
+        """Close a move if any answer, not just the hardest, leaves a part known to be lost."""
+        for answer, goal in () if move.looked_up else move.parts.items():
             if loss := self._known.loss_of(goal.question):
                 _close(split, move, answer, loss)
                 break
-        move.new = False
+        move.looked_up = True
         return move.closed
 
     def _pursue_move(self, split: Split, move: Fork) -> Result | None:
