@@ -12,6 +12,9 @@ const COLUMNS = [
 const NOTES = [
   "Where even a winning score may be a lie, a game ends when one code is left and it was the " +
     "last guess. With honest wins it ends when the code is guessed, which never takes longer.",
+  "The table has what the certificates that come with cpmind prove. Two refutations are too slow " +
+    "to check to be among them: with honest wins, Mastermind with two lies and Bulls and Cows " +
+    "with one lie both take exactly 9. The manual’s page on the search says how to check that.",
   "The thesis is Li-Te Huang, “On the study of deductive games with lies”, 2005. Its abstract " +
     "does not say when a game ends, so its figures may belong to either column, or to neither.",
 ];
