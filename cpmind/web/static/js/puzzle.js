@@ -83,10 +83,13 @@ export function withGame(puzzle, name, shown, hasWords) {
   if (wordy) Object.assign(chosen, { words: hasWords ? "en" : "", ending: "" });
   else if (colours)
     chosen.symbols = `${[...new Set([...colours, ...COLOURS])].slice(0, named?.colors ?? colours.length)}`;
-  const { pegs, feedback } = shown?.game ?? {};
+  // Tapped rows speak for themselves, since their analysis may not have come yet.
+  const row = puzzle.rows?.[0];
+  const pegs = row?.guess.length ?? shown?.game.pegs;
+  const marks = row ? /^[GY-]+$/.test(row.score[0]) : shown?.game.feedback === "marks";
   // With no name the text says what the game is, and with no text either it is Mastermind.
   const next = named ?? (toRequest(puzzle).text.trim() ? null : GAMES.mastermind);
-  const unfit = next && shown && (next.pegs !== pegs || wordy !== (feedback === "marks"));
+  const unfit = next && pegs && (next.pegs !== pegs || wordy !== marks);
   return unfit ? { ...chosen, rows: null, text: "", loose: "" } : chosen;
 }
 
