@@ -9,19 +9,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpmind.certificate.model import Numbers
-from cpmind.checker.bitsets import packed, sizes
+from cpmind.checker.bitsets import classes_of, packed, sizes
 
 DEPTH = 3  # of the entry under `identify`, so that one guess is left after the second
+MOST_WORDS = 25_000_000  # of classes; past that each reply is checked by itself
 
 
 class Crowding:
     """`truths[w, h]` is candidate w's answer to the guess h, and `choices` the answers to give."""
 
     def __init__(self, truths: NDArray[np.uint8], choices: Numbers, most: int) -> None:
-        across = np.ascontiguousarray(truths.T)
-        classes = np.stack([packed(across == answer) for answer in choices], axis=1)
-        order = np.argsort(-sizes(classes), axis=1, kind="stable")
-        self._classes = np.take_along_axis(classes, order[:, :, None], axis=1)  # [h, rank, word]
+        classes = classes_of(truths, choices)
+        order = np.argsort(-sizes(classes).T, axis=1, kind="stable")
+        self._classes = classes[order, np.arange(len(order))[:, None]]  # [h, rank, word]
         self._largest = np.ascontiguousarray(self._classes[:, 0].T)
         self._most = most
 

@@ -73,7 +73,7 @@ class _Checker:
         self.oracle = Oracle(scorer, hit, effort)
         self.symmetries = Symmetries(scorer, refutation.symmetries)
         self.seen = Seen()
-        self.bare = (refutation.reasons == Reason.REPLIES) & (np.diff(refutation.starts) == 0)
+        self.replyless = (refutation.reasons == Reason.REPLIES) & (np.diff(refutation.starts) == 0)
         self.unread, self.replies_read = np.ones(len(refutation.reasons), bool), 0
         self.triangles = Bound.TRIANGLE in refutation.bounds
 
@@ -141,7 +141,8 @@ class _Checker:
         """Return a bound that can be applied to many parts of the position at once."""
         if self.triangles and place.depth == triangles.DEPTH + 1:
             return Triangles(self.oracle, place.codes, place.spares).unbeaten
-        if place.depth == crowding.DEPTH + self.hit:
+        words = len(self.oracle.choices) * self.scorer.guesses * words_for(len(place.codes))
+        if place.depth == crowding.DEPTH + self.hit and words <= crowding.MOST_WORDS:
             self.effort.spend(len(place.codes) * self.scorer.guesses)
             truths = self.oracle.truths(place.codes)
             return Crowding(truths, self.oracle.choices, len(self.scorer.answers)).uncrowded
@@ -158,9 +159,9 @@ class _Checker:
                 raise self._flaw(place, f"the reply to {self._text(wins[0])} ends the game")
             spares[guesses[:, None] == place.codes] = OUT
         targets = self.refutation.reply_targets[replies]
-        bare = self.bare[targets].tolist()
+        replyless = self.replyless[targets].tolist()
         for row, left in enumerate(sieve(spares) if sieve else [None] * len(targets)):
-            if left is None or len(left) or not bare[row]:  # otherwise nothing is left to show
+            if left is None or len(left) or not replyless[row]:  # otherwise nothing is left to show
                 move = int(guesses[row]), int(stored[row])
                 self.check(int(targets[row]), place.left(spares[row], 1, move), left)
 

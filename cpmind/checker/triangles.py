@@ -14,7 +14,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpmind.certificate.model import Numbers
-from cpmind.checker.bitsets import Flags, Sets, members_of, packed, sizes, take_least, words_for
+from cpmind.checker.bitsets import (
+    Flags,
+    Sets,
+    classes_of,
+    members_of,
+    packed,
+    sizes,
+    take_least,
+    words_for,
+)
 from cpmind.checker.killers import Killers
 from cpmind.checker.truths import Oracle, Truths
 
@@ -161,11 +170,6 @@ class _Rule:
     @cached_property
     def _all_classes(self) -> Sets:
         guesses, width = self._oracle.scorer.guesses, 64 * words_for(len(self._codes))
-        self._effort.hold(0, guesses * width * (self._win + 17) // 64)
+        self._effort.hold(0, guesses * width * (self._win + 25) // 64)
         self._effort.spend(guesses * width * self._win // 32)
-        truths = np.full((guesses, width), self._win + 1, np.uint8)
-        truths[:, : len(self._codes)] = self._oracle.truths(self._codes).T
-        classes = np.empty((self._win + 1, guesses, width // 64), np.uint64)
-        for answer, sets in enumerate(classes):
-            sets[:] = packed(truths == answer)
-        return classes
+        return classes_of(self._oracle.truths(self._codes), np.arange(self._win + 1))

@@ -56,10 +56,9 @@ def renamings(position: Position, budget: Budget = _UNLIMITED) -> Iterator[Renam
     uniform = (spare == spare[:1]).all()  # as at the start, which every permutation fixes
     for pegs, symbols in _proposals(position) if space.symmetric else ():
         budget.check()
-        if uniform or np.array_equal(
-            spare[space.indices(symbols[space.codes[alive][:, pegs]])], position.spare
-        ):
-            yield (*pegs.tolist(), *symbols.tolist())
+        renaming = (*pegs.tolist(), *symbols.tolist())
+        if uniform or np.array_equal(spare[image_of(space, renaming, alive)], position.spare):
+            yield renaming
 
 
 def image_of(space: Space, renaming: Renaming, codes: Permutation | slice = _ALL) -> Permutation:

@@ -34,11 +34,22 @@ def test_a_symmetry_that_is_no_permutation_is_refused(renaming):
         cpmind.verify(Certificate(game, Ending.HIT, 2, evidence))
 
 
-def test_a_game_with_marks_has_no_symmetry_to_name():
+@pytest.mark.parametrize("key", ["symmetries", "twins"])
+def test_a_game_with_marks_has_no_renaming_to_name(key):
     game = small_game(2, 3, True, "marks")
-    evidence = replace(made_of(game, (Reason.REPLIES,)), symmetries=((1, 0, 0, 1, 2),))
-    with pytest.raises(InputError, match="its game has none"):
+    evidence = replace(made_of(game, (Reason.REPLIES,)), **{key: ((1, 0, 0, 1, 2),)})
+    with pytest.raises(InputError, match=f"it names {key}, and its game has none"):
         cpmind.verify(Certificate(game, Ending.HIT, 2, evidence))
+
+
+def test_an_entry_too_large_for_crowding_is_checked_reply_by_reply(monkeypatch):
+    refutation = cpmind.read_certificate(SAMPLE.with_name("certificate-2-twins.cert"))
+    monkeypatch.setattr("cpmind.checker.refutation._MANY_REPLIES", 1)
+    monkeypatch.setattr("cpmind.checker.refutation.Crowding", None)
+    with pytest.raises(TypeError):  # so this file does reach it
+        cpmind.verify(refutation)
+    monkeypatch.setattr("cpmind.checker.crowding.MOST_WORDS", 0)
+    assert accepted(refutation)
 
 
 def test_a_game_too_large_for_a_score_table_gets_the_same_verdicts(monkeypatch):

@@ -158,13 +158,6 @@ def test_a_twin_of_the_wrong_shape_is_refused(entries, fault):
         cpmind.verify(Certificate(game, Ending.HIT, 2, evidence))
 
 
-def test_a_game_with_marks_has_no_twins():
-    game = small_game(2, 3, True, "marks")
-    evidence = replace(made_of(game, (Reason.REPLIES,)), twins=((1, 0, 0, 1, 2),))
-    with pytest.raises(InputError, match="it names twins, and its game has none"):
-        cpmind.verify(Certificate(game, Ending.HIT, 2, evidence))
-
-
 @pytest.mark.parametrize("change", [{"pegs": 128}, {"feedback": "marks"}])
 def test_renamings_are_not_unpacked_for_a_game_that_can_have_none(change):
     line, _, packed = SAMPLE.read_bytes()[:-4].partition(b"\n")
