@@ -1,7 +1,7 @@
 """The few errors that the library raises."""
 
 from collections.abc import Iterable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class CpmindError(Exception):
@@ -42,6 +42,14 @@ class WrongType(InputError, TypeError):
 
 class LimitReached(CpmindError):
     """Time or memory ran out first, so the answer is unknown."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Ctrl-C in a long call. `answer` is what the call had found by then, as at a time limit."""
+
+    def __init__(self, answer: Any) -> None:
+        super().__init__()
+        self.answer = answer
 
 
 class InternalError(CpmindError):

@@ -154,7 +154,8 @@ def after_rows(rules: Rules, board: dict[str, Any]) -> tuple[Candidates, bool]:
             if filled != true and not rules.is_win(answer):
                 wrong.add(row)
         possible &= fix <= pegs and not forbid & pegs and wrong.isdisjoint(board["trust"])
-        if possible and len(wrong) >= board["min_lies"]:
+        counted = [row for row in wrong if row <= board.get("min_lies_rows", row)]
+        if possible and len(counted) >= board["min_lies"]:
             for spare in range(rules.lies - len(wrong) + 1):
                 levels[spare] |= 1 << number
     if rules.hit:
@@ -374,9 +375,10 @@ class RefutationCheck:
         self.lost, bounds = cache(self._lost), header.get("bounds", [])
         insist(bounds == [] or (bounds == ["triangle"] and rules.hit), "a bound does not hold")
         self.triangles = bool(bounds)
-        self.symmetries, self.twins = None, []  # format 1 names none; the checker proposes some
+        self.symmetries, self.twins = None, []  # if none is named, the checker proposes some
         if header["version"] > 1:
-            self.symmetries = read_renamings(rules, header.get("symmetries", 0), columns)
+            if header["version"] == 2 or header.get("symmetries", 0) is not None:
+                self.symmetries = read_renamings(rules, header.get("symmetries", 0), columns)
             self.twins = read_renamings(rules, header.get("twins", 0), columns)
         for reason, own in zip(self.reasons, self.replies, strict=True):
             named = len(self.twins if reason == TWIN else rules.guesses)
@@ -485,8 +487,14 @@ def check(data: bytes) -> str:
     line, _, packed = data[:-4].partition(b"\n")
     header, columns = json.loads(line), Columns(packed)
     game, board = header["game"], header.get("board", NO_ROWS)
-    insist(header["format"] == "cpmind-certificate" and header["version"] in (1, 2), "its format")
-    known = {*header} <= HEADER_KEYS and {*game} <= GAME_KEYS and {*board} == {*NO_ROWS}
+    insist(
+        header["format"] == "cpmind-certificate" and header["version"] in (1, 2, 3), "its format"
+    )
+    known = (
+        {*header} <= HEADER_KEYS
+        and {*game} <= GAME_KEYS
+        and {*board} - {"min_lies_rows"} == {*NO_ROWS}
+    )
     insist(known, "the header has a key that is not known")
 
     ending, depth, kind, nodes = (header[key] for key in ("ending", "depth", "evidence", "nodes"))

@@ -3,8 +3,9 @@
 from functools import cache
 
 from cpmind import Game, Score
-from cpmind.scores import Marks, Total
-from cpmind.symbols import numbered_symbols
+from cpmind.rules import Marks
+from cpmind.rules.scores import Total
+from cpmind.rules.symbols import numbered_symbols
 
 
 def small_game(pegs, colors, repeats=True, feedback="black-white", lies=0):
@@ -53,7 +54,8 @@ def candidates(board):
         wrong, pegs = {row for row, off in enumerate(slips, 1) if off}, set(enumerate(code, 1))
         wins_agree = all((it.guess == code) == game.scoring.is_win(it.score) for it in told)
         if (
-            board.min_lies <= len(wrong) <= game.lies
+            len(wrong) <= game.lies
+            and sum(row <= (board.min_lies_rows or row) for row in wrong) >= board.min_lies
             and (game.max_slip is None or max(slips, default=0) <= game.max_slip)
             and wrong.isdisjoint(board.trust)
             and pegs.issuperset(board.fix)

@@ -13,10 +13,10 @@ import pytest
 from hypothesis import given, settings
 
 from cpmind import Board, Clue, Score
-from cpmind.consistent.export import minizinc_text
-from cpmind.support.budget import Budget
+from cpmind.codes.export import minizinc_text
+from cpmind.support import Budget
 from tests.brute import candidates, small_game, true_score
-from tests.consistent.boards import brute_force, varied_boards, wrong_rows
+from tests.codes.boards import brute_force, varied_boards, wrong_rows
 
 MODELS = Path(__file__).parents[1] / "models"
 needs_minizinc = pytest.mark.skipif(

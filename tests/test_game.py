@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cpmind import Game, InputError, Score, score
-from cpmind.game import NAMED_GAMES, game_to_json
+from cpmind.rules.game import NAMED_GAMES, game_to_json
 from tests.brute import small_game, true_score
 
 CODES = st.tuples(*[st.sampled_from("1234")] * 5)

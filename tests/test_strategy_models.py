@@ -8,7 +8,7 @@ import pytest
 from pysat.formula import CNF
 from pysat.solvers import Solver
 
-from cpmind.strategy.sat.export import strategy_cnf
+from cpmind.strategy.export import strategy_cnf
 from tests import brute
 from tests.brute import small_game
 

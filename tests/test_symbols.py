@@ -1,7 +1,7 @@
 import pytest
 
 from cpmind import InputError
-from cpmind.symbols import alphabet, numbered_symbols
+from cpmind.rules.symbols import alphabet, numbered_symbols
 
 
 @pytest.mark.parametrize(

@@ -7,7 +7,7 @@ import numpy as np
 from hypothesis import strategies as st
 
 from cpmind import Board, Clue, Game
-from cpmind.game import Ending
+from cpmind.rules import Ending
 from cpmind.space.position import Position
 from cpmind.space.space import space_of
 from tests import brute

@@ -15,13 +15,12 @@ from collections.abc import Iterable, Iterator
 import numpy as np
 
 from cpmind.bench.instances import Instance, Job
-from cpmind.board import MAX_ROWS, Board, Clue
-from cpmind.game import Code, Ending, Game
-from cpmind.play.codemakers import make_codemaker, random_code
-from cpmind.scores import Answer
+from cpmind.play.codemakers import make_codemaker
+from cpmind.rules import Answer, Board, Clue, Code, Ending, Game
+from cpmind.rules.board import MAX_ROWS
 from cpmind.space.codes import CodeRows, numbered
 from cpmind.space.rows import Rows
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 _SAMPLE = 1000  # codes, to estimate how many a row lets through
 _TRIES = 100
@@ -29,7 +28,7 @@ _CODES_LEFT_FOR_NONE = 0.01
 
 
 def secret_of(instance: Instance) -> Code:
-    return random_code(instance.rules, dice_of(instance, "secret"))
+    return instance.rules.random_code(dice_of(instance, "secret"))
 
 
 def dice_of(instance: Instance, purpose: str) -> random.Random:
@@ -59,7 +58,7 @@ def lie(game: Game, secret: Code, guess: Code, dice: random.Random) -> Answer:
     Failing that, it is any score that is a lie; and if the game allows none, an honest one.
     """
     true, won = game.score(secret, guess), game.score(guess, guess)
-    others = (game.score(random_code(game, dice), guess) for _ in range(_TRIES))
+    others = (game.score(game.random_code(dice), guess) for _ in range(_TRIES))
     near = (game.score(code, guess) for code in _one_peg_off(game, secret))
     for score in itertools.chain(others, [game.scoring.never_true], near, [true]):
         slip = game.scoring.slip(score, true)
@@ -77,7 +76,7 @@ def _true_clues(instance: Instance) -> Iterator[Clue]:
     game, secret, dice = instance.rules, secret_of(instance), dice_of(instance, "guesses")
     empty = Board(game)
     for row in itertools.count():
-        guess = random_code(game, dice)
+        guess = game.random_code(dice)
         # Under hit the secret itself would end the game.
         if guess != secret or empty.ending is not Ending.HIT or game.size == 1:
             yield Clue(guess, honest(empty, secret, guess, row))
@@ -97,7 +96,7 @@ def _critical_rows(instance: Instance) -> int:
     score tells them from the secret, they are not waited for.
     """
     game, secret, dice = instance.rules, secret_of(instance), dice_of(instance, "sample")
-    others = [random_code(game, dice) for _ in range(_SAMPLE)]
+    others = [game.random_code(dice) for _ in range(_SAMPLE)]
     orders, shuffled = _anagrams(game, secret, dice)
     won = game.score(secret, secret)
     apart = any(game.score(code, secret) != won for code in shuffled)

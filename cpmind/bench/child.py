@@ -20,8 +20,8 @@ from cpmind.bench.instances import Caps, Contender, Instance
 from cpmind.bench.results import Completion
 from cpmind.bench.tasks import Trial
 from cpmind.errors import InputError, InternalError, LimitReached
-from cpmind.game import Game
-from cpmind.support.budget import Budget
+from cpmind.rules import Game
+from cpmind.support import Budget
 
 _GRACE_SECONDS = 1
 _WATCH_SECONDS = 0.05

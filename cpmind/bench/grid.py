@@ -7,13 +7,14 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from cpmind.bench.instances import Caps, Contender, Instance, Job, Run, digest_of
-from cpmind.board import MAX_ROWS, Board
 from cpmind.errors import InputError
-from cpmind.game import MAX_PEGS, MAX_SYMBOLS, Ending, Game
-from cpmind.notation.game_options import GameOptions
-from cpmind.notation.plain import format_board
-from cpmind.support.ranges import check_range
-from cpmind.symbols import numbered_symbols
+from cpmind.rules import Board, Ending, Game
+from cpmind.rules.board import MAX_ROWS
+from cpmind.rules.game import MAX_PEGS, MAX_SYMBOLS
+from cpmind.rules.options import GameOptions
+from cpmind.rules.symbols import numbered_symbols
+from cpmind.support import check_range
+from cpmind.text.plain import format_board
 
 MAX_RUNS = 100_000
 MAX_LIES = 1000
@@ -54,7 +55,7 @@ class Grid:
     def _ending(self, task: Job, game: Game) -> Ending:
         if self.min_lies:
             raise InputError(f"the fewest lies are said of a board, and the task {task} has none")
-        if task is Job.EXISTS and not game.plain_lies:
+        if task is Job.EXISTS and not game.liar.plain:
             raise InputError(f"the task exists takes no false marks and no largest slip: {game}")
         hit = task is Job.GAME or game.scoring.announces_win
         ending = Ending(self.ending or (Ending.HIT if hit else Ending.CERTAIN))

@@ -7,13 +7,12 @@ from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from cpmind.errors import InputError
-from cpmind.feedback import Feedback
-from cpmind.game import Game, game_to_json
+from cpmind.rules import Game
+from cpmind.rules.game import game_to_json
+from cpmind.support import counted
 from cpmind.support.plugins import names_function
-from cpmind.support.words import counted
 
-_NEW_IN_2 = ("min_lies", "codes", "lists")
-_FEEDBACK_IN_1 = (Feedback.BLACK_WHITE, Feedback.BLACK)
+_OPTIONAL = ("min_lies", "codes", "lists")
 _ENGINES = ("auto", "enum", "sat", "cpsat", "search")
 
 
@@ -94,7 +93,7 @@ class Instance:
         return self.codes or self.game.size
 
     def to_json(self) -> dict[str, Any]:
-        unused = [name for name in _NEW_IN_2 if not getattr(self, name)]
+        unused = [name for name in _OPTIONAL if not getattr(self, name)]
         left_out = ("text", "listed", *unused)
         fields = {name: value for name, value in vars(self).items() if name not in left_out}
         return fields | {"task": self.task.value, "game": game_to_json(self.game)}
@@ -103,13 +102,6 @@ class Instance:
     def from_json(cls, fields: dict[str, Any]) -> Self:
         parts: dict[str, Any] = {"task": Job(fields["task"]), "game": Game(**fields["game"])}
         return cls(**fields | parts)
-
-    @property
-    def format(self) -> int:
-        """The oldest format of a results file that can hold it."""
-        game = self.game
-        new_game = game.false_marks or game.max_slip or game.feedback not in _FEEDBACK_IN_1
-        return 2 if new_game or any(getattr(self, name) for name in _NEW_IN_2) else 1
 
     @property
     def name(self) -> str:

@@ -3,10 +3,10 @@
 from collections.abc import Callable, Generator, Iterable, MutableMapping
 from typing import Any
 
-from cpmind.board import Board
 from cpmind.errors import InputError, InternalError
-from cpmind.game import Code, CodeLike
-from cpmind.support.budget import Budget, cpu_clock
+from cpmind.rules import Board, Code, CodeLike
+from cpmind.support import Budget
+from cpmind.support.budget import cpu_clock
 
 
 class OwnSolver:

@@ -20,7 +20,8 @@ from cpmind.bench.report import (
     median_seconds,
 )
 from cpmind.bench.results import PLOTS, Measurement, plot_path
-from cpmind.support.files import StrPath, atomic_path
+from cpmind.support import StrPath
+from cpmind.support.files import atomic_path
 
 _COLORS = {"enum": "#009e73", "sat": "#0072b2", "cpsat": "#d55e00", "search": "#cc79a7"}
 _COLUMNS = 3

@@ -17,10 +17,12 @@ from typing import Any, Self
 
 from cpmind.bench.instances import Caps, Instance
 from cpmind.errors import InputError
-from cpmind.support.files import StrPath, read_bytes, write_atomically
+from cpmind.support import StrPath
+from cpmind.support.files import read_bytes, write_atomically
 
 FORMATS = (1, 2)
 KIND = "cpmind-bench"
+_HEADER = {"kind": KIND, "format": FORMATS[-1]}
 MAX_BYTES = 1 << 28
 PLOTS = ("size", "lies", "cactus")
 
@@ -133,11 +135,6 @@ def _check_header(line: bytes, path: StrPath) -> None:
         raise InputError(f"{path} has format {version}; this cpmind reads up to {FORMATS[-1]}", 1)
 
 
-def format_of(records: Iterable[Measurement]) -> int:
-    """Return the oldest format that holds them all."""
-    return max((record.instance.format for record in records), default=FORMATS[0])
-
-
 def plot_path(folder: StrPath, name: str) -> Path:
     return Path(folder, f"bench-{name}.png")
 
@@ -149,19 +146,15 @@ class ResultsFile:
         self._path = Path(path)
         started = self._path.is_file() and self._path.stat().st_size > 0
         self.records = read_results(path) if started else {}
-        self._format = format_of(self.records.values())
-        if not started or not read_bytes(path, MAX_BYTES).endswith(b"\n"):
+        data = read_bytes(path, MAX_BYTES) if started else b""
+        if not (data.startswith(json.dumps(_HEADER).encode()) and data.endswith(b"\n")):
             self._rewrite()
 
     def _rewrite(self) -> None:
-        header = {"kind": KIND, "format": self._format}
-        lines = [header, *map(Measurement.to_json, self.records.values())]
+        lines = [_HEADER, *map(Measurement.to_json, self.records.values())]
         write_atomically(self._path, "".join(f"{json.dumps(line)}\n" for line in lines))
 
     def add(self, record: Measurement) -> None:
-        if record.instance.format > self._format:
-            self._format = record.instance.format
-            self._rewrite()
         try:
             with self._path.open("a", encoding="utf-8") as file:
                 file.write(f"{json.dumps(record.to_json())}\n")

@@ -17,11 +17,10 @@ from cpmind.bench.instances import Contender, Run
 from cpmind.bench.machine import describe_machine
 from cpmind.bench.results import Completion, Measurement, ResultsFile
 from cpmind.bench.settings import check_contender
-from cpmind.game import game_to_json
-from cpmind.notation.plain import format_board
-from cpmind.support.budget import Budget
-from cpmind.support.fanout import fan_out
-from cpmind.support.workers import open_pool
+from cpmind.rules.game import game_to_json
+from cpmind.support import Budget
+from cpmind.support.workers import fan_out, open_pool
+from cpmind.text.plain import format_board
 
 CHILD = (sys.executable, "-m", "cpmind.bench.child")
 # The child keeps its own limits. This is for one that hangs, and leaves time to compile kernels.

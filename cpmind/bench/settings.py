@@ -4,11 +4,12 @@ from collections.abc import Collection
 from typing import Any
 
 from cpmind.bench.instances import Contender, Job
-from cpmind.consistent.engine import EngineSettings
 from cpmind.errors import InputError
-from cpmind.game import Game
-from cpmind.sat.cnf import ENCODINGS
-from cpmind.strategy import engines as strategies
+from cpmind.model.cnf import ENCODINGS
+from cpmind.model.settings import EngineSettings
+from cpmind.rules import Game
+from cpmind.strategy.options import Options
+from cpmind.strategy.question import pose
 from cpmind.support.plugins import load_function
 
 _YES_NO = (True, False)
@@ -36,10 +37,10 @@ def board_settings(contender: Contender) -> EngineSettings:
     )
 
 
-def strategy_settings(contender: Contender) -> strategies.DecisionOptions:
+def strategy_settings(contender: Contender) -> Options:
     given: dict[str, Any] = {"workers": 1} | contender.settings
     given["without"] = str(given.get("without", "")).split("+")
-    return strategies.DecisionOptions(engine=contender.engine, certify=False, **given)
+    return Options(engine=contender.engine, certify=False, **given)
 
 
 def check_contender(contender: Contender, task: Job) -> None:
@@ -60,7 +61,7 @@ def check_contender(contender: Contender, task: Job) -> None:
         if not fits:
             raise InputError(f"for the task {task}, {engine} has no setting {name}={value}")
     if task is Job.EXISTS:
-        strategies.pose(Game(pegs=1), strategy_settings(contender))
+        pose(Game(pegs=1), strategy_settings(contender))
 
 
 def _cpsat_takes(name: str, value: object) -> bool:

@@ -6,9 +6,10 @@ from statistics import median
 
 from cpmind.bench import report
 from cpmind.bench.instances import Instance
-from cpmind.bench.results import Completion, Measurement, format_of
+from cpmind.bench.results import FORMATS, Completion, Measurement
 from cpmind.report.common import Stressed
-from cpmind.support.words import counted, range_words
+from cpmind.support import counted
+from cpmind.support.words import range_words
 
 TITLE = "Median CPU seconds to build and solve"
 NO_RUN = "The results hold no run."
@@ -30,7 +31,7 @@ def summary_json(records: Sequence[Measurement], faults: Sequence[str]) -> dict[
         "status": "failed" if faults else "ok",
         "game": None,
         "assumed": [],
-        "format": format_of(records),
+        "format": FORMATS[-1],
         "faults": faults,
         "auto": report.auto_score(records)._asdict(),
         "cells": cells,

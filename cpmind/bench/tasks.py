@@ -6,25 +6,27 @@ from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass, field, replace
 
+from cpmind.advise.candidates import solution
+from cpmind.advise.codebreakers import Codebreaker, next_guess
 from cpmind.bench.boards import dice_of, honest, lie, secret_of
 from cpmind.bench.instances import Contender, Instance, Job, digest_of
 from cpmind.bench.own import OwnSolver
 from cpmind.bench.settings import board_settings, strategy_settings
-from cpmind.board import Board
-from cpmind.consistent import auto
-from cpmind.consistent.engine import Engine, EngineSettings, open_engine
-from cpmind.consistent.lies import fewest_lies, with_fewest_lies
+from cpmind.codes import auto
+from cpmind.codes.engine import Engine
+from cpmind.codes.engines import open_engine
+from cpmind.codes.lies import fewest_lies, with_fewest_lies
 from cpmind.errors import InternalError, LimitReached
-from cpmind.game import Code, Ending, Game
-from cpmind.notation.board import parse_board
-from cpmind.play.candidates import solution
-from cpmind.play.codebreakers import Codebreaker
-from cpmind.play.loop import next_guess
+from cpmind.model.settings import EngineSettings
+from cpmind.rules import Board, Code, Ending, Game
 from cpmind.status import Status
-from cpmind.strategy import engines as strategies
 from cpmind.strategy.decision import checked
-from cpmind.support.budget import Budget, cpu_clock
+from cpmind.strategy.engines import open_decider
+from cpmind.strategy.question import pose
+from cpmind.support import Budget
+from cpmind.support.budget import cpu_clock
 from cpmind.support.plugins import load_function
+from cpmind.text.board import parse_board
 
 LYING_ROWS = 10  # in a whole game, the lies are among this many first answers
 _DIGEST_RANGE = 1 << 64
@@ -145,8 +147,8 @@ class Trial:
         settings = replace(strategy_settings(self.contender), ending=self.instance.ending)
         with ExitStack() as stack:
             with cpu_clock(self.statistics, "build_seconds"):
-                question = strategies.pose(self.instance.rules, settings)
-                engine = stack.enter_context(strategies.open_engine(question, budget))
+                question = pose(self.instance.rules, settings)
+                engine = stack.enter_context(open_decider(question, budget))
             try:
                 for depth in itertools.count():
                     decision = engine.decide(depth, budget)

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from cpmind.certificate.graph import damaged, require, spans
 from cpmind.certificate.model import Numbers
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 Column = NDArray[np.int32]
 

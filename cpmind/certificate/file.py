@@ -1,16 +1,19 @@
 """Certificates as files: a line of JSON, packed columns, a checksum. See docs/certificates.md."""
 
+import re
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from functools import lru_cache
 from itertools import chain
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
 from cpmind.certificate import columns, header
+from cpmind.certificate.build import compact
 from cpmind.certificate.columns import Column, Unpacker
-from cpmind.certificate.compact import compact
 from cpmind.certificate.graph import (
     MAX_FINISHERS,
     MAX_STATIC_GUESSES,
@@ -30,13 +33,12 @@ from cpmind.certificate.model import (
     StaticStrategy,
     Strategy,
 )
-from cpmind.certificate.shipped import locate
+from cpmind.certificate.shipped import game_stem, locate, shipped_paths
 from cpmind.errors import InputError
-from cpmind.game import Ending, Game
-from cpmind.scores import Answer
-from cpmind.support.budget import Budget
-from cpmind.support.files import StrPath, read_bytes, write_atomically
-from cpmind.support.ranges import check_range, choose
+from cpmind.rules import Answer, Ending, Game
+from cpmind.support import Budget, StrPath, check_range
+from cpmind.support.files import read_bytes, write_atomically
+from cpmind.support.ranges import choose
 
 MAX_BYTES = 256_000_000
 MAX_NODES = 20_000_000
@@ -45,6 +47,7 @@ MAX_EDGES = 100_000_000
 FREE_ITEMS = 5_000_000
 ITEMS_PER_BYTE = 50
 
+_STRATEGY = re.compile(rf"-({'|'.join(Ending)})-at-most-(\d+)\.cert")
 _KINDS = {Strategy: "strategy", StaticStrategy: "static", Refutation: "refutation"}
 _CHECKSUM_BYTES = 4
 _MASK_BITS = 16
@@ -87,11 +90,12 @@ def to_bytes(certificate: Certificate) -> bytes:
         order = columns.first_use_order(evidence.starts, _targets(evidence))
         nodes, edges = len(order), int(np.diff(evidence.starts)[order].sum())
         body = _graph_columns(evidence, order)
-        fields |= {"answers": [header.score_json(game, answer) for answer in evidence.answers]}
+        fields |= {"answers": [game.scoring.stored(answer) for answer in evidence.answers]}
     if isinstance(evidence, Strategy) and len(evidence.finishers):
         fields |= {"finishers": len(evidence.finishers)}
-    if isinstance(evidence, Refutation) and not header.fits_format_1(certificate):
-        fields |= {"symmetries": len(evidence.symmetries or ()), "bounds": list(evidence.bounds)}
+    if isinstance(evidence, Refutation):
+        named = None if evidence.symmetries is None else len(evidence.symmetries)
+        fields |= {"symmetries": named, "bounds": list(evidence.bounds)}
         fields |= {"twins": len(evidence.twins)} if evidence.twins else {}
         body = chain(body, (np.array(it, int).ravel() for it in evidence.renamings.values()))
     data = header.encode(fields | {"nodes": nodes, "edges": edges})
@@ -210,7 +214,9 @@ def _refutation(
 def _with_what_is_named(
     refutation: Refutation, fields: header.Fields, packed: Unpacker, game: Game
 ) -> Refutation:
-    symmetries, twins = (_renamings(fields, key, packed, game) for key in refutation.renamings)
+    unnamed = fields["version"] > 2 and fields.get("symmetries", 0) is None
+    symmetries = None if unnamed else _renamings(fields, "symmetries", packed, game)
+    twins = _renamings(fields, "twins", packed, game)
     names = header.field({"bounds": []} | fields, "bounds", list)
     require(all(name in list(Bound) for name in names), "it names an unknown bound")
     return replace(refutation, symmetries=symmetries, bounds=tuple(map(Bound, names)), twins=twins)
@@ -229,3 +235,22 @@ def _static(packed: Unpacker, game: Game, length: int) -> StaticStrategy:
     codes, guesses = list(game.guesses()), packed.column(length)
     require((guesses < len(codes)).all(), "a guess is not a code of the game")
     return StaticStrategy(tuple(codes[guess] for guess in guesses.tolist()))
+
+
+def shipped_strategy(game: Game, ending: Ending = Ending.CERTAIN) -> Certificate | None:
+    """Return the shortest shipped strategy that serves under `ending`, in the symbols of `game`.
+
+    It keeps its own ending and depth: give `ending` to `Cursor.start` too.
+    """
+    stem, choices = game_stem(game), []
+    for path in shipped_paths():
+        if path.name.startswith(stem) and (match := _STRATEGY.fullmatch(path.name, len(stem))):
+            depth = Ending(match[1]).depth_under(ending, int(match[2]), game.lies)
+            if depth is not None:
+                choices.append((depth, match[1] != ending, path))
+    return replace(_read(min(choices)[-1]), game=game) if choices else None
+
+
+@lru_cache(maxsize=8)
+def _read(path: Path) -> Certificate:
+    return read_certificate(path)

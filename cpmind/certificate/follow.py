@@ -5,11 +5,9 @@ from functools import cached_property
 
 import numpy as np
 
-from cpmind.board import Board
 from cpmind.certificate.model import NO_NODE, Certificate, Strategy
 from cpmind.errors import InputError
-from cpmind.game import Code, Ending
-from cpmind.scores import Answer
+from cpmind.rules import Answer, Board, Code, Ending
 from cpmind.space.position import Position
 
 _FINISHERS_AT_ONCE = 64
@@ -91,8 +89,8 @@ class Cursor:
     def _guarantee(self) -> int:
         if len(self.position) == 1:
             return 1
-        if self._repeats:  # lemma 2
-            return int(np.sort(self.position.spare)[-2:].sum()) + 1 + self.position.ending.closing
+        if self._repeats:
+            return self.position.pair_rounds + self.position.ending.closing
         return self.left
 
     def _descend(self, guess: int, score: Answer) -> tuple[int, Position]:

@@ -15,8 +15,8 @@ from cpmind.certificate.model import (
     Strategy,
 )
 from cpmind.errors import InputError
-from cpmind.game import Game
-from cpmind.support.ranges import check_range
+from cpmind.rules import Game
+from cpmind.support import check_range
 
 MAX_CODES = 65_536
 MAX_SPARE = 127
@@ -66,9 +66,9 @@ def check_shape(certificate: Certificate) -> None:
             for guess in evidence.guesses:
                 game.playable(guess)
         case Strategy():
-            _check_strategy(evidence, guess_count(game))
+            _check_strategy(evidence, game.guess_count)
         case Refutation():
-            _check_refutation(evidence, guess_count(game))
+            _check_refutation(evidence, game.guess_count)
             _check_what_is_named(evidence, game)
 
 
@@ -152,20 +152,16 @@ def _below(numbers: Numbers, limit: Numbers | int) -> bool:
     return bool(((numbers >= 0) & (numbers < limit)).all())
 
 
-def guess_count(game: Game) -> int:
-    return game.size + len(game.guess_list or ())
-
-
 def check_fits(game: Game) -> None:
     """Raise InputError unless a certificate can be about this game."""
     game.check_built_in()
-    if not game.plain_lies:
+    if not game.liar.plain:
         kind = "false marks" if game.false_marks else "a largest slip"
         raise InputError(
             f"bounds and certificates rest on lemmas that do not hold with {kind}: "
             "`evaluate` gives the worst case of a rule in such a game"
         )
-    guesses = guess_count(game)
+    guesses = game.guess_count
     if guesses > MAX_CODES:
         raise InputError(f"the checker takes at most {MAX_CODES:,} codes, and {game} has more")
     if game.lies > MAX_SPARE:

@@ -2,8 +2,9 @@
 
 Format 1 holds a whole game with black and white pegs. Format 2 adds a board, lists of codes, the
 other feedbacks, and the renamings and bounds that a refutation relies on. A key that a reader
-passed over could change the claim, so format 2 refuses any that it does not know. Lists and
-renamings are columns: a reader of format 1 must find the version within MAX_HEADER_BYTES.
+passed over could change the claim, so any that is not known is refused. Format 3 adds
+`min_lies_rows`, and null as the `symmetries` of a refutation that names none, as in format 1. Lists
+and renamings are columns: a reader of format 1 must find the version within MAX_HEADER_BYTES.
 """
 
 import json
@@ -12,17 +13,16 @@ from typing import Any
 
 import numpy as np
 
-from cpmind.board import Board, Clue
 from cpmind.certificate.columns import Unpacker
 from cpmind.certificate.graph import MAX_ANSWERS, MAX_CODES, damaged, require
-from cpmind.certificate.model import Certificate, Numbers, Refutation, StaticStrategy
+from cpmind.certificate.model import Certificate, Numbers
 from cpmind.errors import InputError
-from cpmind.feedback import MAX_COUNT, WIN, Feedback
-from cpmind.game import Code, Ending, Game, game_to_json
-from cpmind.scores import Answer, Score
-from cpmind.support.ranges import check_range
+from cpmind.rules import Answer, Board, Clue, Code, Ending, Feedback, Game, Score
+from cpmind.rules.feedback.scoring import MAX_COUNT
+from cpmind.rules.game import game_to_json
+from cpmind.support import check_range
 
-VERSION = 2
+VERSION = 3
 MAGIC = b'{"format": "cpmind-certificate"'
 MAX_HEADER_BYTES = 100_000
 
@@ -37,25 +37,14 @@ _GAME = {"pegs": int, "symbols": list, "repeats": bool, "feedback": str, "lies":
 _LISTS = ("codes_size", "guess_list_size")
 _BOARD = {"rows": list, "trust": list, "fix": list, "forbid": list, "min_lies": int}
 _PAIRS = (Feedback.BLACK_WHITE, Feedback.BLACK)  # whose answers are [exact, misplaced]
-_ANSWERS_OF_FORMAT_1 = 128
-
-
-def fits_format_1(certificate: Certificate) -> bool:
-    game, evidence = certificate.game, certificate.evidence
-    few = isinstance(evidence, StaticStrategy) or len(evidence.answers) <= _ANSWERS_OF_FORMAT_1
-    usual = game.feedback in _PAIRS and game_to_json(game, brief=True).keys() == _GAME.keys()
-    names = isinstance(evidence, Refutation) and any(
-        (evidence.bounds, *evidence.renamings.values())
-    )
-    return certificate.board is None and usual and few and not names
 
 
 def claim_json(certificate: Certificate) -> Fields:
-    """Return the keys that every header starts with, in the lowest version that holds them."""
+    """Return the keys that every header starts with."""
     board = {} if certificate.board is None else {"board": board_json(certificate.board)}
     return {
         "format": "cpmind-certificate",
-        "version": 1 if fits_format_1(certificate) else VERSION,
+        "version": VERSION,
         "game": game_to_json(certificate.game, brief=True),
         **board,
         "ending": certificate.ending,
@@ -65,19 +54,13 @@ def claim_json(certificate: Certificate) -> Fields:
 
 def board_json(board: Board) -> Fields:
     return {
-        "rows": [[list(clue.guess), score_json(board.game, clue.score)] for clue in board.clues],
+        "rows": [[list(clue.guess), board.game.scoring.stored(clue.score)] for clue in board.clues],
         "trust": list(board.trust),
         "fix": [list(peg) for peg in board.fix],
         "forbid": [list(peg) for peg in board.forbid],
         "min_lies": board.min_lies,
+        **({} if board.min_lies_rows is None else {"min_lies_rows": board.min_lies_rows}),
     }
-
-
-def score_json(game: Game, score: Answer) -> object:
-    """Return [exact, misplaced], a total, a string of marks, or "win" for an announced win."""
-    if game.feedback in _PAIRS:
-        return list(score)
-    return WIN if game.scoring.announces_win and game.scoring.is_win(score) else score[0]
 
 
 def list_columns(game: Game) -> Iterator[Numbers]:
@@ -140,7 +123,7 @@ def read_board(header: Fields, game: Game, ending: Ending) -> Board | None:
     if "board" not in header:
         return None
     fields = field(header, "board", dict)
-    _refuse_unknown(fields, _BOARD)
+    _refuse_unknown(fields, [*_BOARD, *["min_lies_rows"] * (header["version"] > 2)])
     rows, trust, fix, forbid, min_lies = (field(fields, *key) for key in _BOARD.items())
     require(all(_is_pair(row, list) for row in rows), "its header has no valid rows")
     require(all(_is_pair(peg, int) for peg in fix + forbid), "its header has no valid pegs")
@@ -148,7 +131,14 @@ def read_board(header: Fields, game: Game, ending: Ending) -> Board | None:
     require(all(type(symbol) is str for symbol in symbols), "its header has no valid symbols")
     clues = tuple(Clue(tuple(guess), score) for guess, score in rows)
     board = Board(
-        game, clues, trust=trust, fix=fix, forbid=forbid, min_lies=min_lies, ending=ending
+        game,
+        clues,
+        trust=trust,
+        fix=fix,
+        forbid=forbid,
+        min_lies=min_lies,
+        min_lies_rows=fields.get("min_lies_rows"),
+        ending=ending,
     )
     # Board forgives other spellings, which another checker might read in another way.
     require(board_json(board) == fields, "its board is not written as the format says")
@@ -160,7 +150,7 @@ def read_answers(header: Fields, game: Game) -> tuple[Answer, ...]:
     require(len(listed) <= MAX_ANSWERS, f"it lists more than {MAX_ANSWERS} answers")
     if game.feedback not in _PAIRS:
         answers = tuple(map(game.scoring.checked, listed))
-        exact = [score_json(game, answer) for answer in answers] == listed
+        exact = [game.scoring.stored(answer) for answer in answers] == listed
         require(exact, "its header has no valid answers")
         return answers
     for pair in listed:
@@ -185,4 +175,4 @@ def _is_pair(value: object, first: type) -> bool:
 
 def _refuse_unknown(fields: Fields, known: Collection[str]) -> None:
     for key in fields:
-        require(key in known, f"its header has the key {key[:40]!r}, which format 2 has not")
+        require(key in known, f"its header has the key {key[:40]!r}, which its format has not")

@@ -10,9 +10,7 @@ from enum import IntEnum, StrEnum
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.board import Board
-from cpmind.game import Code, Ending, Game
-from cpmind.scores import Answer
+from cpmind.rules import Answer, Board, Code, Ending, Game
 from cpmind.support.ranges import choose
 
 NO_NODE = -1

@@ -5,10 +5,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from cpmind.board import Board
 from cpmind.certificate.model import Claim
 from cpmind.certificate.shipped import game_stem, shipped_paths
-from cpmind.game import Ending, Game
+from cpmind.rules import Board, Ending, Game
 from cpmind.support.words import range_words
 
 _CLAIM = re.compile(rf"-({'|'.join(Ending)})-({'|'.join(Claim)})-(\d+)")
@@ -81,6 +80,7 @@ def _rows(subject: Subject) -> tuple[object, ...]:
         board.fix,
         board.forbid,
         board.min_lies,
+        board.min_lies_rows,
     )
 
 

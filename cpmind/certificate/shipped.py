@@ -6,21 +6,18 @@ import json
 import os
 import re
 import zlib
-from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 
-from cpmind.board import Board
 from cpmind.certificate.header import board_json
 from cpmind.certificate.model import Certificate, StaticStrategy
 from cpmind.errors import InputError
-from cpmind.feedback import Feedback
-from cpmind.game import Ending, Game, game_to_json
-from cpmind.support.files import StrPath, check_path
+from cpmind.rules import Board, Feedback, Game
+from cpmind.rules.game import game_to_json
+from cpmind.support import StrPath
+from cpmind.support.files import check_path
 
 FOLDER = Path(__file__).parent.parent / "data"
 _NAME = re.compile(r"(?:mm|ab)-\d[\w-]*")
-_STRATEGY = re.compile(rf"-({'|'.join(Ending)})-at-most-(\d+)\.cert")
 
 
 def file_name(certificate: Certificate) -> str:
@@ -47,25 +44,11 @@ def locate(path: StrPath) -> StrPath:
     return shipped[name]
 
 
-def shipped_strategy(game: Game, ending: Ending = Ending.CERTAIN) -> Certificate | None:
-    """Return the shortest shipped strategy that serves under `ending`, in the symbols of `game`.
-
-    It keeps its own ending and depth: give `ending` to `Cursor.start` too.
-    """
-    stem, choices = game_stem(game), []
-    for path in FOLDER.glob(f"{stem}-*.cert"):
-        if match := _STRATEGY.fullmatch(path.name, len(stem)):
-            depth = Ending(match[1]).depth_under(ending, int(match[2]), game.lies)
-            if depth is not None:
-                choices.append((depth, match[1] != ending, path))
-    return replace(_read(min(choices)[-1]), game=game) if choices else None
-
-
 def game_stem(game: Game) -> str:
     """Return how the name of a file about `game` starts."""
     usual = game.feedback is Feedback.BLACK_WHITE
     variant = "" if usual else f"-{game.feedback}"
-    if game.has_lists or not game.plain_lies:  # so that no two such games share a name
+    if game.has_lists or not game.liar.plain:  # so that no two such games share a name
         variant += f"-{zlib.crc32(json.dumps(game_to_json(game.with_lies(0))).encode()):08x}"
     family = "mm" if game.repeats else "ab"
     return f"{family}-{game.pegs}-{len(game.symbols)}{variant}-lies-{game.lies}"
@@ -80,10 +63,3 @@ def board_stem(board: Board) -> str:
 def board_digest(board: Board) -> str:
     text = json.dumps([board.game.symbols, board_json(board)])
     return hashlib.sha256(text.encode()).hexdigest()[:10]
-
-
-@lru_cache(maxsize=8)
-def _read(path: Path) -> Certificate:
-    from cpmind.certificate.file import read_certificate  # which imports `locate`
-
-    return read_certificate(path)

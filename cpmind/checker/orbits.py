@@ -14,7 +14,7 @@ from cpmind.support.effort import Effort
 MAX_PEGS_IN_FULL = 5
 _IMAGES = 256
 
-Renaming = tuple[tuple[int, ...], tuple[int, ...]]
+PlacesAndNames = tuple[tuple[int, ...], tuple[int, ...]]
 """The old place of each new peg, and the new name of each old symbol."""
 
 
@@ -53,7 +53,9 @@ class Symmetries:
                 break
         return lowest
 
-    def _plausible(self, codes: Numbers, spares: Numbers, effort: Effort) -> Iterator[Renaming]:
+    def _plausible(
+        self, codes: Numbers, spares: Numbers, effort: Effort
+    ) -> Iterator[PlacesAndNames]:
         """Yield what may be a symmetry, judging by how much of each symbol stands at each place."""
         game = self._scorer.game
         columns, weights = self._scorer.codes[codes].T, spares.astype(int) + 1

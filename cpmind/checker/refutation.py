@@ -20,10 +20,9 @@ from cpmind.checker.start import Opening
 from cpmind.checker.triangles import Triangles
 from cpmind.checker.truths import Oracle
 from cpmind.checker.weighing import not_outweighed, renewed_base
-from cpmind.game import Ending
-from cpmind.support.budget import Budget
+from cpmind.rules import Ending
+from cpmind.support import Budget, check_range
 from cpmind.support.effort import Effort
-from cpmind.support.ranges import check_range
 
 MAX_DEPTH = 200
 MAX_LIES = 15

@@ -18,7 +18,7 @@ from cpmind.certificate.model import NO_NODE, Numbers, Strategy
 from cpmind.checker.finishers import Finishers, first_finisher
 from cpmind.checker.scorer import OUT, Scorer
 from cpmind.checker.start import Opening
-from cpmind.game import Ending
+from cpmind.rules import Ending
 from cpmind.support.effort import Effort
 
 BATCH = 1 << 20  # candidates times answers

@@ -8,9 +8,9 @@ from numpy.typing import NDArray
 
 from cpmind.certificate.graph import check_answers, check_fits
 from cpmind.certificate.model import Numbers
-from cpmind.feedback import Feedback
-from cpmind.game import Code, CodeLike, Game
-from cpmind.scores import MARKS, Answer, Marks, Score, Total
+from cpmind.errors import InputError
+from cpmind.rules import Answer, Code, CodeLike, Feedback, Game, Marks, Score
+from cpmind.rules.scores import MARKS, Total
 
 OUT = -1
 Spares = NDArray[np.int8]
@@ -117,6 +117,8 @@ class Scorer:
             return _marks(guess, [column.take(codes) for column in facts.columns])
         if feedback is Feedback.TOTAL:
             return _in_common(played.amounts, guesses, facts.amounts, codes)
+        if feedback not in (Feedback.BLACK_WHITE, Feedback.BLACK):
+            raise InputError(f"the checker does not know the feedback {feedback}")
         exact = _in_common(played.places, guesses, facts.places, codes)
         keys = exact * np.uint16(self.game.pegs + 1)
         if feedback is Feedback.BLACK_WHITE:

@@ -5,11 +5,9 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.board import Board
 from cpmind.checker.scorer import OUT, Scorer, Spares
-from cpmind.game import Ending
-from cpmind.scores import Answer, Score
-from cpmind.support.budget import Budget
+from cpmind.rules import Answer, Board, Ending, Score
+from cpmind.support import Budget
 
 
 class Opening(NamedTuple):
@@ -39,6 +37,7 @@ def opening_of(scorer: Scorer, board: Board, budget: Budget) -> Opening:
     for pegs, held in ((board.fix, True), (board.forbid, False)):
         for place, symbol in pegs:
             alive &= (secrets[:, place - 1] == game.symbols.index(symbol)) == held
+    counted = wrong.copy()  # the wrong rows among those that hold the fewest lies
     guessed, won = np.zeros(scorer.size, bool), False
     for row, clue in enumerate(board.clues, 1):
         budget.check()
@@ -51,8 +50,9 @@ def opening_of(scorer: Scorer, board: Board, budget: Budget) -> Opening:
             answers, truths = scorer.answers_to(clue.guess)
             lie = np.array([_is_lie(clue.score, answer) for answer in answers])[truths]
             wrong += lie
+            counted += lie & (board.min_lies_rows is None or row <= board.min_lies_rows)
             alive &= ~(lie & (row in trusted))
-    alive &= (board.min_lies <= wrong) & (wrong <= game.lies)
+    alive &= (board.min_lies <= counted) & (wrong <= game.lies)
     played = alive.sum() == 1 and (won if hit else guessed[alive].all())
     return Opening(np.where(alive, game.lies - wrong, OUT).astype(np.int8), bool(played))
 

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from cpmind.board import Board, Clue
 from cpmind.certificate.graph import check_shape
 from cpmind.certificate.model import (
     NO_NODE,
@@ -20,9 +19,8 @@ from cpmind.checker.replay import Flaw, Lost, Replay
 from cpmind.checker.scorer import OUT, Scorer, Spares, scorer_of
 from cpmind.checker.start import Opening, opening_of
 from cpmind.checker.static import confused_pair
-from cpmind.game import Code, Ending, Game
-from cpmind.scores import Answer
-from cpmind.support.budget import Budget
+from cpmind.rules import Answer, Board, Clue, Code, Ending, Game
+from cpmind.support import Budget
 from cpmind.support.effort import Effort
 from cpmind.support.reported import Reported
 from cpmind.support.words import count_guesses

@@ -12,21 +12,20 @@ from cpmind.bench.grid import FILE_TASKS, MAX_RUNS, SUITES, Grid, Suite, file_in
 from cpmind.bench.instances import MEANINGS, Caps, Contender, Instance, Job, Run
 from cpmind.bench.report import faults
 from cpmind.bench.results import PLOTS, Measurement, ResultsFile, plot_path, read_results, write_csv
-from cpmind.cli import grids, options
+from cpmind.cli import options
 from cpmind.cli.boards import BoardSource
 from cpmind.cli.deciding import progress_shown
 from cpmind.cli.output import EXIT_NO, print_json, print_table, say, say_all, warn
 from cpmind.errors import InputError
-from cpmind.notation.game_options import OPTION_NAMES, GameOptions
-from cpmind.support.budget import Budget
+from cpmind.rules.options import OPTIONS, GameOptions
+from cpmind.support import Budget, StrPath
 from cpmind.support.destinations import prepare_file, prepare_folder, protect_inputs
-from cpmind.support.files import StrPath
 from cpmind.support.plugins import load_function
 from cpmind.support.ranges import choose
 
 DEFAULT_RESULTS = "cpmind-bench.jsonl"
 _MAX_SECONDS = 10**7
-_RULES = {*OPTION_NAMES} - {"pegs", "colors", "lies"}
+_RULES = {*OPTIONS} - {"pegs", "colors", "lies"}
 _OWN_GRID = Suite((), seeds=3, seconds=Caps().seconds)
 _TASKS_HELP = "\b\nTasks:\n" + "\n".join(f"  {task:7} {text}" for task, text in MEANINGS.items())
 
@@ -35,29 +34,29 @@ _TASKS_HELP = "\b\nTasks:\n" + "\n".join(f"  {task:7} {text}" for task, text in 
 @click.argument("boards", nargs=-1, metavar="[BOARD]...")
 @click.option("--suite", type=click.Choice(list(SUITES)), help="A ready grid.  [default: boards]")
 @click.option("--quick", is_flag=True, help="The suite quick, which takes under a minute.")
-@grids.list_option("--task", "tasks", text="See below.", read=grids.listed_words)
-@grids.list_option("--pegs", text="As in 4,6,8 or 4-8.")
-@grids.list_option("--colors", text="By default, as many as pegs.")
-@grids.list_option("--lies", text="Lies allowed, and told.")
-@grids.list_option(
+@options.list_option("--task", "tasks", text="See below.", read=options.listed_words)
+@options.list_option("--pegs", text="As in 4,6,8 or 4-8.")
+@options.list_option("--colors", text="By default, as many as pegs.")
+@options.list_option("--lies", text="Lies allowed, and told.")
+@options.list_option(
     "--rows",
     text="Numbers, or shares of the rows that leave one code: 90%.",
-    read=grids.listed_words,
+    read=options.listed_words,
 )
-@grids.repeats_option
-@grids.feedback_option
-@click.option("--false-marks", type=int, metavar="N", help="Exactly N marks a row are false.")
-@click.option("--max-slip", type=int, metavar="N", help="No lie is off by more key pegs.")
+@options.game_option("repeats")
+@options.game_option("feedback")
+@options.game_option("false_marks")
+@options.game_option("max_slip")
 @click.option("--min-lies", type=int, metavar="N", help="At least N of the rows are wrong.")
-@click.option("--codes", metavar="FILE", help="The secret is one of these, one a line.")
-@click.option("--guess-list", metavar="FILE", help="Further codes that may be guessed.")
-@click.option("--words", metavar="LANG", help="The secret is a word of this language: en.")
+@options.game_option("codes")
+@options.game_option("guess_list")
+@options.game_option("words")
 @options.ending_option
-@grids.list_option(
+@options.list_option(
     "--engine",
     "engines",
     text="As in enum,sat:redundant=no,module:function.",
-    read=grids.listed_words,
+    read=options.listed_words,
 )
 @click.option("--seeds", type=click.IntRange(1, MAX_RUNS), metavar="N", help="Instances a cell.")
 @click.option("--seed", type=click.IntRange(0, 10**9), metavar="N", help="The first seed.")

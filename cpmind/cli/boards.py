@@ -7,14 +7,14 @@ from typing import Any
 
 import click
 
-from cpmind.board import Board
 from cpmind.cli.options import Command, game_options, with_options
 from cpmind.cli.output import read_stdin, warn
 from cpmind.errors import InputError
-from cpmind.notation.board import listed_files, parse_board, parse_own, read_board
-from cpmind.notation.game_options import GameOptions
-from cpmind.notation.text import MAX_BYTES
-from cpmind.support.files import StrPath
+from cpmind.rules import Board
+from cpmind.rules.options import FILE_OPTIONS, GameOptions
+from cpmind.support import StrPath
+from cpmind.support.typed import MAX_BYTES
+from cpmind.text.board import listed_files, parse_board, parse_own, read_board
 
 _OF_THE_BOARD = ("scores", "trust", "fix", "forbid", "min_lies")
 
@@ -38,7 +38,7 @@ class BoardSource:
 
     def files(self) -> list[StrPath]:
         """Return every file that the board is read from, with its lists."""
-        options = (self.path, self.stated.codes, self.stated.guess_list)
+        options = (self.path, *(getattr(self.stated, name) for name in FILE_OPTIONS))
         named: list[StrPath] = [it for it in options if isinstance(it, str) and it != "-"]
         regular = self.path is not None and Path(self.path).is_file()  # a pipe is read only once
         return [*named, *(listed_files(str(self.path)) if regular else ())]

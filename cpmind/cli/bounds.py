@@ -1,18 +1,14 @@
 """cpmind bounds: how many guesses does a game take, at worst or on average?"""
 
-from dataclasses import replace
 from typing import Any
 
 import click
 
+import cpmind
 from cpmind.cli import deciding
 from cpmind.cli.boards import BoardSource, board_options
-from cpmind.cli.main import EXIT_INTERRUPTED
 from cpmind.cli.options import json_option, time_limit_option
-from cpmind.cli.output import exit_status, print_json, say_all
-from cpmind.report.average import average_json, average_lines
-from cpmind.report.bounds import bounds_json, bounds_lines
-from cpmind.support.budget import Budget
+from cpmind.cli.output import print_json, say_all
 
 
 @click.command("bounds", cls=deciding.TechniquesCommand)
@@ -38,10 +34,6 @@ from cpmind.support.budget import Budget
 def command(
     source: BoardSource,
     certificates: str | None,
-    average: bool,
-    depth: int | None,
-    candidates_only: bool,
-    time_limit: float | None,
     as_json: bool,
     **options: Any,
 ) -> int:
@@ -61,28 +53,13 @@ def command(
 
     Exit status: 0 if the bounds meet, 3 if not, 1 if no code fits the board.
     """
-    from cpmind.strategy.bounds import Bounds, pose_bounds
-    from cpmind.strategy.engines import DecisionOptions
+    from cpmind.report.bounds import bounds_json, bounds_lines
 
-    saving = certificates is not None
-    board = deciding.read_subject(source)
-    with deciding.progress_shown() as progress:
-        narrowing = pose_bounds(
-            board,
-            DecisionOptions(**options, certify=saving),
-            certificates,
-            Budget.of(time_limit, progress),
-            average=average,
-            depth=depth,
-            candidates_only=candidates_only,
-        )
-        try:
-            narrowing.run()
-            best, status = narrowing.best, exit_status(narrowing.best.status)
-        except KeyboardInterrupt:
-            best, status = replace(narrowing.best, reason="interrupted"), EXIT_INTERRUPTED
+    saving, board = certificates is not None, deciding.read_subject(source)
+    folder = False if certificates is None else certificates
+    best, status = deciding.answered(cpmind.bounds, board, certificates=folder, **options)
     if as_json:
-        print_json(bounds_json(best, saving) if isinstance(best, Bounds) else average_json(best))
+        print_json(bounds_json(best, saving))
     else:
-        say_all(bounds_lines(best, saving) if isinstance(best, Bounds) else average_lines(best))
+        say_all(bounds_lines(best, saving))
     return status

@@ -1,12 +1,12 @@
 """What `exists` and `bounds` share: their board, the options of the engines, and their progress."""
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any, TypeVar
 
 import click
 
-from cpmind.board import Board
 from cpmind.cli.boards import BoardSource
 from cpmind.cli.options import (
     Command,
@@ -16,13 +16,15 @@ from cpmind.cli.options import (
     with_options,
     workers_option,
 )
-from cpmind.cli.output import progress_display, warn
-from cpmind.strategy.average.options import TECHNIQUES as AVERAGE_TECHNIQUES
-from cpmind.strategy.sat.options import TECHNIQUES as SAT_TECHNIQUES
-from cpmind.strategy.search.options import TECHNIQUES as SEARCH_TECHNIQUES
-from cpmind.support.budget import Progress, ProgressCallback
+from cpmind.cli.output import EXIT_INTERRUPTED, exit_status, progress_display, warn
+from cpmind.errors import Interrupted
+from cpmind.rules import Board
+from cpmind.strategy.options import AVERAGE_TECHNIQUES, SAT_TECHNIQUES, SEARCH_TECHNIQUES
+from cpmind.support import ProgressCallback
+from cpmind.support.budget import Progress
 from cpmind.support.destinations import protect_inputs
 
+_Answer = TypeVar("_Answer")
 FIRST_LOG, LONGEST_SILENCE = 2.0, 60.0  # seconds
 
 _ENGINE_OPTIONS = (
@@ -63,7 +65,7 @@ _ENGINE_OPTIONS = (
 
 
 def engine_options(command: Command) -> Command:
-    """Add the options that become `DecisionOptions`, under the names of its fields."""
+    """Add the options that become `Options`, under the names of its fields."""
     return with_options(_ENGINE_OPTIONS, command)
 
 
@@ -77,6 +79,16 @@ def read_subject(source: BoardSource) -> Board:
 def protect_board(source: BoardSource, output: str | None) -> None:
     """Refuse to write over the board, even if it comes by stdin, or over a list that it names."""
     protect_inputs([source.path, *source.files()], [output])
+
+
+def answered(ask: Callable[..., _Answer], *subject: object, **options: Any) -> tuple[_Answer, int]:
+    """Return the answer of a long call, with its exit status. Ctrl-C gives what it has so far."""
+    try:
+        with progress_shown() as progress:
+            answer = ask(*subject, progress=progress, **options)
+    except Interrupted as interrupt:
+        return interrupt.answer, EXIT_INTERRUPTED
+    return answer, exit_status(vars(answer)["status"])
 
 
 class TechniquesCommand(click.Command):

@@ -6,11 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from cpmind.advise.rules import CODEMAKERS, WORST, OwnRule
 from cpmind.cli import options, suggest
 from cpmind.cli.output import exit_status, print_json, progress_display, say_all
 from cpmind.errors import InputError
-from cpmind.notation.game_options import GameOptions
-from cpmind.play.rules import CODEMAKERS, WORST, OwnRule
 from cpmind.report.evaluation import (
     comparison_json,
     comparison_lines,
@@ -20,6 +19,7 @@ from cpmind.report.evaluation import (
     evaluation_summary,
     evaluation_title,
 )
+from cpmind.rules.options import GameOptions
 from cpmind.support.files import atomic_path
 
 if TYPE_CHECKING:

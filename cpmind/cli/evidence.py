@@ -10,8 +10,8 @@ import click
 
 from cpmind.cli.options import Command, ending_option, game_options
 from cpmind.cli.output import progress_display, read_stdin, warn
-from cpmind.notation.game_options import ClaimOptions
-from cpmind.support.budget import Budget
+from cpmind.rules.options import ClaimOptions
+from cpmind.support import Budget
 
 if TYPE_CHECKING:
     from cpmind.checker.verify import Verdict

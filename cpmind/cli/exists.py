@@ -4,15 +4,13 @@ from typing import Any
 
 import click
 
+import cpmind
 from cpmind.cli import deciding
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.evidence import depth_option
-from cpmind.cli.main import EXIT_INTERRUPTED
 from cpmind.cli.options import json_option, time_limit_option
-from cpmind.cli.output import exit_status, print_json, say, say_all
-from cpmind.report.common import answer_json
+from cpmind.cli.output import print_json, say_all
 from cpmind.report.existence import existence_json, existence_lines
-from cpmind.status import Status
 
 
 @click.command("exists", cls=deciding.TechniquesCommand)
@@ -49,28 +47,18 @@ def command(
 
     Exit status: 0 yes, 1 no (or no code fits the board), 3 unknown.
     """
-    from cpmind.strategy.engines import DecisionOptions, ending_of
-    from cpmind.strategy.exists import exists, split_guesses
+    from cpmind.strategy.exists import split_guesses
 
     deciding.protect_board(source, certificate)
     board = deciding.read_subject(source)
     game = board.game
     listed = [guess for text in guesses for guess in split_guesses(game, text)] if guesses else None
     wanted = False if certificate is None else certificate
-    try:
-        with deciding.progress_shown() as progress:
-            answer = exists(board, guesses=listed, certificate=wanted, progress=progress, **options)
-    except KeyboardInterrupt:
-        ending = ending_of(DecisionOptions.among(options, certify=False), board)
-        facts = {"ending": ending, "evidence": None, "reason": "interrupted"}
-        facts |= {name: options[name] for name in ("static", "depth", "engine")}
-        if as_json:
-            print_json(answer_json(Status.UNKNOWN, game) | facts)
-        else:
-            say("unknown: interrupted")
-        return EXIT_INTERRUPTED
+    answer, status = deciding.answered(
+        cpmind.exists, board, guesses=listed, certificate=wanted, **options
+    )
     if as_json:
         print_json(existence_json(answer, certificate))
     else:
         say_all(existence_lines(answer, certificate))
-    return exit_status(answer.status)
+    return status

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import sys
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from contextlib import ExitStack
 from typing import TYPE_CHECKING
 
 import click
 
-from cpmind.board import Board
+import cpmind
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.options import json_option, seed_option, time_limit_option, workers_option
 from cpmind.cli.output import exit_status, print_json, progress_display, say, say_all, warn
@@ -24,11 +24,12 @@ from cpmind.report.explanation import (
     other_rule_lines,
     unfinished_lines,
 )
-from cpmind.support.budget import Budget, Progress, ProgressCallback
+from cpmind.rules import Board
+from cpmind.support import Budget, ProgressCallback
+from cpmind.support.budget import Progress
 
 if TYPE_CHECKING:
-    from cpmind.consistent.engine import EngineSettings
-    from cpmind.consistent.explain import Explanation
+    from cpmind.codes.explain import Explanation
 
 
 @click.command("explain")
@@ -56,14 +57,21 @@ def command(
     Example:
       cpmind explain --clue "1122 0A0B" --clue "1234 3A0B" --clue "3344 1A2B"
     """
-    from cpmind.consistent.engine import EngineSettings
-
-    budget = Budget.of(time_limit)
-    board = source.read()
-    inquiry = _Inquiry(board, secret, engine, EngineSettings(seed=seed, workers=workers), budget)
+    budget, board = Budget.of(time_limit), source.read()
+    with ExitStack() as display:
+        shown = _Paragraphs(board, display)
+        answer = cpmind.explain(
+            board,
+            secret=secret,
+            engine=engine,
+            time_limit=budget.remaining,
+            workers=workers,
+            seed=seed,
+            progress=shown.report,
+            so_far=None if as_json else shown.add,
+        )
     if not as_json:
-        _show(inquiry, board)
-    answer = inquiry.until(lambda answer: None)
+        shown.add(answer, last=True)
     if as_json:
         print_json(explanation_json(answer))
     if answer.reason is not None:
@@ -71,50 +79,41 @@ def command(
     return exit_status(answer.status)
 
 
-class _Inquiry:
-    """Works out only as much as is asked, so that a quick part is shown before a slow one."""
+class _Paragraphs:
+    """Prints each part of an answer once it is known, so that a quick one precedes a slow one."""
 
-    def __init__(
-        self,
-        board: Board,
-        secret: str | None,
-        engine: str,
-        settings: EngineSettings,
-        budget: Budget,
-    ) -> None:
-        from cpmind.consistent.explain import explanations
-
+    def __init__(self, board: Board, display: ExitStack) -> None:
+        self._board, self._display = board, display
         self._show: ProgressCallback | None = None
-        budget = replace(budget, progress=self._report)
-        self._answers = explanations(board, secret, engine, settings, budget)
-        self.answer = next(self._answers)
+        self._waiting: list[tuple[str, Callable[[Explanation], None]]] = [
+            ("board", self._marks),
+            ("likeliest_corrections", self._blame),
+            ("conflict", lambda answer: _paragraph(conflict_lines(answer))),
+            ("other_rules", lambda answer: _paragraph(other_rule_lines(answer))),
+            ("reason", lambda answer: _paragraph(unfinished_lines(answer))),
+        ]
 
-    def until(self, fact: Callable[[Explanation], object]) -> Explanation:
-        """Go on until the fact is not None, or nothing is left to find out."""
-        with progress_display() as self._show:
-            while fact(self.answer) is None:
-                if (fuller := next(self._answers, None)) is None:
-                    break
-                self.answer = fuller
-        return self.answer
-
-    def _report(self, progress: Progress) -> None:
+    def report(self, progress: Progress) -> None:
+        self._show = self._show or self._display.enter_context(progress_display())
         if self._show is not None:
             self._show(progress)
 
+    def add(self, answer: Explanation, *, last: bool = False) -> None:
+        while self._waiting and (last or getattr(answer, self._waiting[0][0]) is not None):
+            self._display.close()
+            self._show = None
+            self._waiting.pop(0)[1](answer)
 
-def _show(inquiry: _Inquiry, board: Board) -> None:
-    if (secret := inquiry.answer.secret) is not None:
-        say_all(board_lines(board, wrong=secret.wrong_rows))
-        _paragraph(marks_lines(inquiry.answer))
-    answer = inquiry.until(lambda answer: answer.likeliest_corrections)
-    if secret is None:
-        say_all(board_lines(board, wrong=answer.must_be_wrong or ()))
-    _paragraph(blame_lines(answer))
-    _paragraph(false_mark_lines(answer))
-    _paragraph(conflict_lines(inquiry.until(lambda answer: answer.conflict)))
-    _paragraph(other_rule_lines(inquiry.until(lambda answer: answer.other_rules)))
-    _paragraph(unfinished_lines(inquiry.answer))
+    def _marks(self, answer: Explanation) -> None:
+        if answer.secret is not None:
+            say_all(board_lines(self._board, wrong=answer.secret.wrong_rows))
+            _paragraph(marks_lines(answer))
+
+    def _blame(self, answer: Explanation) -> None:
+        if answer.secret is None:
+            say_all(board_lines(self._board, wrong=answer.must_be_wrong or ()))
+        _paragraph(blame_lines(answer))
+        _paragraph(false_mark_lines(answer))
 
 
 def _paragraph(lines: Iterable[str]) -> None:

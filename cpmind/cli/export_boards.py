@@ -4,14 +4,14 @@ from collections.abc import Callable
 
 import click
 
-from cpmind.board import Board
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.deciding import protect_board
 from cpmind.cli.exporting import announce, deliver, output_options, written
 from cpmind.cli.output import warn
 from cpmind.report.common import answer_json
+from cpmind.rules import Board
 from cpmind.status import Status
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 kinds = click.Group()
 
@@ -26,7 +26,7 @@ def plain(source: BoardSource, output: str | None, time_limit: float | None, as_
     Example:
       cpmind export board --clue "1122 (1, 0)" -o board.txt
     """
-    from cpmind.notation.plain import format_board
+    from cpmind.text.plain import format_board
 
     protect_board(source, output)
     board = source.read()
@@ -44,7 +44,7 @@ def dimacs(source: BoardSource, output: str | None, time_limit: float | None, as
     Example:
       cpmind export dimacs --clue "1122 1A0B" --lies 1 -o board.cnf
     """
-    from cpmind.consistent.export import dimacs_text
+    from cpmind.codes.export import dimacs_text
 
     return _export(dimacs_text, source, output, time_limit, as_json)
 
@@ -59,7 +59,7 @@ def cpsat(source: BoardSource, output: str | None, time_limit: float | None, as_
     Example:
       cpmind export cpsat --clue "1122 1A0B" --lies 1 -o board.pbtxt
     """
-    from cpmind.consistent.export import cpsat_text, write_cpsat
+    from cpmind.codes.export import cpsat_text, write_cpsat
 
     if output in (None, "-"):
         return _export(cpsat_text, source, output, time_limit, as_json)
@@ -81,7 +81,7 @@ def minizinc(
     Example:
       cpmind export minizinc --clue "1122 1A0B" --lies 1 -o board.dzn
     """
-    from cpmind.consistent.export import minizinc_text
+    from cpmind.codes.export import minizinc_text
 
     return _export(minizinc_text, source, output, time_limit, as_json)
 
@@ -96,7 +96,7 @@ def wcnf(source: BoardSource, output: str | None, time_limit: float | None, as_j
     Example:
       cpmind export wcnf --clue "1122 0A0B" --clue "1234 3A0B" -o board.wcnf
     """
-    from cpmind.consistent.export import wcnf_text
+    from cpmind.codes.export import wcnf_text
 
     budget = Budget.of(time_limit)
     protect_board(source, output)
@@ -124,7 +124,7 @@ def _export(
 def _board(
     source: BoardSource, output: str | None, budget: Budget
 ) -> tuple[Board, dict[str, object]]:
-    from cpmind.consistent.lies import with_fewest_lies
+    from cpmind.codes.lies import with_fewest_lies
 
     protect_board(source, output)
     read = source.read()

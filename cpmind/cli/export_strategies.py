@@ -19,16 +19,16 @@ from cpmind.cli.exporting import announce, deliver, output_options, protect, wri
 from cpmind.cli.options import ending_option
 from cpmind.cli.output import EXIT_NO, print_json, read_stdin, warn
 from cpmind.errors import InputError
-from cpmind.notation.game_options import ClaimOptions
 from cpmind.report.subject import subject_json
 from cpmind.report.verdict import verdict_json
+from cpmind.rules.options import ClaimOptions
 from cpmind.status import Status
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 from cpmind.support.files import read_bytes
 
 if TYPE_CHECKING:
     from cpmind.certificate.model import Certificate
-    from cpmind.notation.strategies.evidence import Checked
+    from cpmind.text.strategies.evidence import Checked
 
 kinds = click.Group()
 
@@ -57,7 +57,7 @@ def cnf(
     Example:
       cpmind export cnf --pegs 2 --colors 3 --lies 1 --depth 6 -o strategy.cnf
     """
-    from cpmind.strategy.sat.export import formula_start, strategy_cnf
+    from cpmind.strategy.export import formula_start, strategy_cnf
 
     if depth is None:
         raise InputError("give the number of guesses, as in --depth 4")
@@ -83,7 +83,7 @@ def expression(
     Example:
       cpmind export expression strategy.cert -o strategy.txt
     """
-    from cpmind.notation.strategies.document import format_strategy
+    from cpmind.text.strategies.document import format_strategy
 
     return _convert(format_strategy, path, claim, output, time_limit, as_json)
 
@@ -107,7 +107,7 @@ def graphviz(
     Example:
       cpmind export graphviz strategy.cert --levels 2 | dot -Tsvg > strategy.svg
     """
-    from cpmind.notation.strategies.graphviz import format_graphviz
+    from cpmind.text.strategies.graphviz import format_graphviz
 
     def draw(certificate: "Certificate", budget: Budget) -> str:
         return format_graphviz(certificate, budget, levels)
@@ -170,7 +170,7 @@ def _valid(
     model: str | None = None,
 ) -> "Checked | None":
     """Only what the checker accepts is written."""
-    from cpmind.notation.strategies.evidence import check_file
+    from cpmind.text.strategies.evidence import check_file
 
     protect(path, output)
     protect(model, output)
@@ -188,7 +188,7 @@ def _valid(
 
 def _decoded(formula: str, model: str, budget: Budget) -> bytes:
     from cpmind.certificate.file import to_bytes
-    from cpmind.strategy.sat.decode import MAX_BYTES, certificate_of_model
+    from cpmind.strategy.decode import MAX_BYTES, certificate_of_model
 
     if formula == model == "-":
         raise InputError("the formula and the model cannot both come from stdin")

@@ -6,6 +6,7 @@ import click
 
 from cpmind.cli.options import Command, json_option, time_limit_option
 from cpmind.cli.output import print_data, print_json
+from cpmind.rules.options import FILE_OPTIONS
 from cpmind.support.destinations import protect_inputs
 from cpmind.support.files import write_atomically
 
@@ -22,7 +23,7 @@ def announce(facts: dict[str, object]) -> None:
 
 def protect(path: str | None, output: str | None) -> None:
     options = click.get_current_context().params
-    protect_inputs([path, options.get("codes"), options.get("guess_list")], [output])
+    protect_inputs([path, *map(options.get, FILE_OPTIONS)], [output])
 
 
 def deliver(

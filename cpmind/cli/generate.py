@@ -5,8 +5,8 @@ import click
 from cpmind.cli.options import game_options, json_option, seed_option, time_limit_option
 from cpmind.cli.output import exit_status, print_data, print_json, progress_display, warn
 from cpmind.cli.solve import engine_option
-from cpmind.notation.game_options import GameOptions
 from cpmind.report.puzzles import check_lock, puzzle_lines, puzzles_json
+from cpmind.rules.options import GameOptions
 
 
 @click.command("generate")

@@ -12,12 +12,16 @@ from typing import NoReturn
 import click
 
 from cpmind import __version__
-from cpmind.cli.output import EXIT_BAD_INPUT, EXIT_UNKNOWN, print_json, warn
+from cpmind.cli.output import (
+    EXIT_BAD_INPUT,
+    EXIT_CLOSED_PIPE,
+    EXIT_INTERNAL,
+    EXIT_INTERRUPTED,
+    EXIT_UNKNOWN,
+    print_json,
+    warn,
+)
 from cpmind.errors import InputError, InternalError, LimitReached
-
-EXIT_INTERNAL = 70
-EXIT_INTERRUPTED = 130
-EXIT_CLOSED_PIPE = 141
 
 # Each is `command` in the module of that name, loaded only when it runs.
 COMMANDS = (

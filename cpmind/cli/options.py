@@ -1,6 +1,7 @@
 """Options that several commands share."""
 
 import functools
+import re
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -8,32 +9,33 @@ import click
 
 from cpmind.cli.output import warn
 from cpmind.errors import InputError
-from cpmind.feedback import Feedback
-from cpmind.game import NAMED_GAMES, Ending
-from cpmind.notation.game_options import OPTION_NAMES, GameOptions
+from cpmind.rules import Ending
+from cpmind.rules.feedback.own import own_feedback
+from cpmind.rules.options import OPTIONS, GameOptions, Kind
+from cpmind.support.plugins import load_named, names_function
 from cpmind.support.ranges import MAX_SEED
 
 Command = Callable[..., int]
 
 
-_GAME_OPTIONS = (
-    click.option(
-        "--game",
-        type=click.Choice(list(NAMED_GAMES)),
-        help="MM(4,6), MM(5,8), AB(4,10), or a word game.",
-    ),
-    click.option("--pegs", type=int, metavar="N", help="Length of a code."),
-    click.option("--colors", type=int, metavar="N", help="Symbols 1..N, or past 9, 0-9 then A-Z."),
-    click.option("--symbols", metavar="LIST", help="RGBY, or names with commas: red,green,blue."),
-    click.option("--repeats/--no-repeats", default=None, help="May the secret repeat a symbol?"),
-    click.option("--feedback", type=click.Choice([kind.value for kind in Feedback])),
-    click.option("--lies", type=int, metavar="E", help="At most E answers are wrong."),
-    click.option("--max-slip", type=int, metavar="N", help="No lie is off by more key pegs."),
-    click.option("--false-marks", type=int, metavar="N", help="Exactly N marks a row are false."),
-    click.option("--codes", metavar="FILE", help="The secret is one of these, one a line."),
-    click.option("--guess-list", metavar="FILE", help="Further codes that may be guessed."),
-    click.option("--words", metavar="LANG", help="The secret is a word of this language: en."),
-)
+class FeedbackType(click.Choice[str]):
+    """A feedback's name, or `module:name`. Only the command line may name one's own."""
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
+        if isinstance(value, str) and names_function(value):
+            return own_feedback(load_named(value))
+        return super().convert(value, param, ctx)
+
+
+def game_option(name: str) -> Callable[[Command], Command]:
+    """Return the flag of one option in the table of a game's options."""
+    option, flag = OPTIONS[name], f"--{name.replace('_', '-')}"
+    if option.kind is Kind.YES_NO:
+        return click.option(f"{flag}/--no-{flag[2:]}", default=None, help=option.help)
+    kind: Any = int if option.kind is Kind.NUMBER else str
+    if option.choices:
+        kind = (FeedbackType if name == "feedback" else click.Choice)(option.choices)
+    return click.option(flag, type=kind, metavar=option.metavar, help=option.help)
 
 
 def with_options(options: Sequence[Callable[[Command], Command]], command: Command) -> Command:
@@ -49,14 +51,14 @@ def game_options(command: Command) -> Command:
     @functools.wraps(command)
     def gathered(**options: Any) -> int:
         stated = GameOptions(
-            **{name: options.pop(name) for name in OPTION_NAMES},
+            **{name: options.pop(name) for name in OPTIONS},
             warn=functools.cache(lambda text: warn(f"warning: {text}")),
         )
         if stated.colors is not None and stated.symbols is not None:
             raise InputError("--colors and --symbols both name the symbols: give one of them")
         return command(stated=stated, **options)
 
-    return with_options(_GAME_OPTIONS, gathered)
+    return with_options(list(map(game_option, OPTIONS)), gathered)
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")
@@ -78,5 +80,25 @@ scheduler_option = click.option(
 ending_option = click.option(
     "--ending",
     type=click.Choice([ending.value for ending in Ending]),
-    help="When a game is over.  [default: certain]",
+    help="When a game is over.  [default: certain, in most games]",
 )
+
+
+def listed_words(
+    context: click.Context, option: click.Parameter, given: Sequence[str]
+) -> list[str]:
+    return re.findall(r"[^\s,]+", ",".join(given))
+
+
+def _numbers(context: click.Context, option: click.Parameter, given: Sequence[str]) -> list[int]:
+    numbers: list[int] = []
+    for word in listed_words(context, option, given):
+        ends = re.fullmatch(r"([0-9]{1,4})(?:(?:-|\u2013|\.\.)([0-9]{1,4}))?", word)
+        if not (ends and (span := range(int(ends[1]), int(ends[2] or ends[1]) + 1))):
+            raise click.BadParameter(f"write numbers as in 4,6,8 or 4-8, not {word!r}")
+        numbers += span
+    return numbers
+
+
+def list_option(*names: str, text: str, read: Any = _numbers) -> Callable[[Command], Command]:
+    return click.option(*names, multiple=True, callback=read, metavar="LIST", help=text)

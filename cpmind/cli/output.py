@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING
 from cpmind.errors import InputError
 from cpmind.report.common import Stressed
 from cpmind.status import Status
-from cpmind.support.budget import Progress, ProgressCallback
+from cpmind.support import ProgressCallback
+from cpmind.support.budget import Progress
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -19,6 +20,9 @@ if TYPE_CHECKING:
 EXIT_NO = 1
 EXIT_BAD_INPUT = 2
 EXIT_UNKNOWN = 3
+EXIT_INTERNAL = 70
+EXIT_INTERRUPTED = 130
+EXIT_CLOSED_PIPE = 141
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
 _PIPED_WIDTH = 10_000  # so that nothing wraps in a file

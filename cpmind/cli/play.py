@@ -6,17 +6,15 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from cpmind.advise.rules import CODEMAKERS
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.options import ending_option, seed_option
 from cpmind.cli.output import warn
 from cpmind.cli.stats import no_record_option, record_option
 from cpmind.cli.suggest import RULES_HELP, engine_option, own_rule_option
 from cpmind.errors import InputError
-from cpmind.game import Ending
-from cpmind.notation.game_options import GameOptions
-from cpmind.play.rules import CODEMAKERS
-from cpmind.support.budget import Budget
-from cpmind.support.words import counted
+from cpmind.rules.options import GameOptions
+from cpmind.support import Budget, counted
 
 if TYPE_CHECKING:
     from cpmind.play.session import Setup
@@ -79,8 +77,8 @@ def command(
       cpmind play --role assist --lies 1
     """
     from cpmind.cli.play_roles import DIALOGUES
+    from cpmind.play.record import Record
     from cpmind.play.session import Session
-    from cpmind.play.stats import Record
 
     Budget.of(time_limit)  # refuses a bad limit now, and not at every move
     given = {name: value for name, value in choices.items() if value is not None}
@@ -98,7 +96,7 @@ def command(
 
 
 def _setup(source: BoardSource, given: dict[str, Any]) -> "Setup":
-    from cpmind.play.loop import GUESSES_A_LIE, default_ending
+    from cpmind.play.loop import GUESSES_A_LIE
     from cpmind.play.session import Role, Setup
 
     stated, has_board = source.stated, source != BoardSource(source.stated)
@@ -118,5 +116,5 @@ def _setup(source: BoardSource, given: dict[str, Any]) -> "Setup":
     if role is Role.BREAK and game.code_list and stated.game in _WORD_GAME_ROWS:
         given.setdefault("limit", _WORD_GAME_ROWS[stated.game] + GUESSES_A_LIE * game.lies)
     ending = given.pop("ending", None) or (board and board.ending) or stated.ending
-    ending = Ending(ending or default_ending(game))
+    ending = game.ending(ending, played=True)
     return Setup(role=role, game=game, ending=ending, board=board, **given)

@@ -14,15 +14,13 @@ from typing import ClassVar
 from cpmind.cli.output import EXIT_UNKNOWN, warn
 from cpmind.cli.play_screen import Screen
 from cpmind.errors import InputError, LimitReached
-from cpmind.game import CodeLike, Game
-from cpmind.notation.plain import format_board
 from cpmind.play.loop import State
-from cpmind.play.session import Session
-from cpmind.play.stats import Record
-from cpmind.play.stored import UNFINISHED
+from cpmind.play.record import Record
+from cpmind.play.session import UNFINISHED, Session
 from cpmind.report import commentary
+from cpmind.rules import Game
 from cpmind.support.files import write_atomically
-from cpmind.symbols import fold, split_symbols
+from cpmind.text.plain import format_board
 
 # A command is the method of its name. Here are its arguments, and what it does.
 COMMANDS = {
@@ -147,23 +145,19 @@ class Dialogue(ABC):
                 warn(f"warning: this move is not recorded, and the next will try again: {error}")
             self._record_fails = True
 
-    def _spelt_out(self, text: str) -> CodeLike:
-        """Where the symbols are names, "rrgb" or "bla blu r r" will do, if each start is one's."""
-        game = self._game
-        starts, names = split_symbols(text), {fold(symbol): symbol for symbol in game.symbols}
-        meant = [[names[it] for it in names if it.startswith(fold(start))] for start in starts]
-        if len(starts) != game.pegs or len(names) < len(game.symbols):
-            return text
-        return [found[0] if len(found) == 1 else s for found, s in zip(meant, starts, strict=True)]
-
     # What is shown
 
     def _introduce(self) -> None:
         game, screen = self._game, self._screen
         screen.say(str(game), style="bold")
-        rule = "which may repeat" if game.repeats else "all different"
-        rule = "and is on the list" if game.code_list else rule
-        screen.say(f"A code is {game.pegs} of  ", screen.pegs(game.symbols), f"  {rule}.")
+        if game.table is None:
+            screen.say(
+                f"A code is {game.pegs} of  ",
+                screen.pegs(game.symbols),
+                f"  {commentary.code_rule(game)}.",
+            )
+        else:
+            screen.say_all(commentary.table_legend(game.table))
         screen.say_all([*commentary.opening(self._session), *commentary.score_legend(game)])
         screen.say(f"Commands: {', '.join(map(self._as_typed, self._commands))}.\n", style="dim")
         if self._rows:

@@ -1,23 +1,20 @@
 """What each role of `cpmind play` asks for, and its own commands."""
 
-import re
 import textwrap
 from contextlib import suppress
 
 from cpmind.cli.play_dialogue import Dialogue
 from cpmind.errors import InputError
-from cpmind.game import Code
-from cpmind.notation.scores import parse_score
 from cpmind.play.loop import KeepingMatch, ScoredMatch, State
 from cpmind.play.session import Role
 from cpmind.report import commentary
 from cpmind.report.page import headline
 from cpmind.report.suggestion import advice
-from cpmind.scores import Answer, Marks
+from cpmind.rules import Code, Marks
+from cpmind.rules.spelling.scores import parse_score
+from cpmind.text.rows import blame_a_part, guess_in, row_in, spelt_out
 
 _CODES_SHOWN, _MOST_CODES = 20, 10_000
-_GAP = re.compile(r"\s*(?:->|=>|[:=|])\s*|[\s,;]+")
-_MOST_GAPS = 300
 
 
 class _Hinted(Dialogue):
@@ -43,7 +40,7 @@ class _Mended(Dialogue):
     def _mend(self, argument: str) -> None:
         row, *rest = argument.split(maxsplit=1) or [""]
         if not rest:
-            example = self._game.scoring.text(self._game.scoring.score_of(1))
+            example = self._game.scoring.example
             raise InputError(f"give a row and its new score, as in: mend 2 {example}")
         self._change(number := _row_number(row), rest[0])
         self._screen.row(number, self._match.clue(number), "mended")
@@ -67,7 +64,7 @@ class Breaking(_Hinted):
 
     def _move(self, line: str) -> None:
         if line:
-            self._session.guess(self._spelt_out(line))
+            self._session.guess(spelt_out(line, self._game))
 
     def _show_state(self) -> None:
         if self._match.over:
@@ -119,7 +116,7 @@ class Keeping(_Mended):
         if line.lower() in ("n", "no"):
             self._session.dispute()
             self._screen.say("Type your code, and I will show which scores were wrong.")
-        elif agreed or self._game.code(self._spelt_out(line)) == self._match.secret:
+        elif agreed or self._game.code(spelt_out(line, self._game)) == self._match.secret:
             if line:  # Enter alone leaves a dispute as it is
                 self._session.dispute(False)
             self._done = True
@@ -127,7 +124,7 @@ class Keeping(_Mended):
             self._secret(line)
 
     def _secret(self, argument: str) -> None:
-        code, found = self._game.code(self._spelt_out(argument)), self._match.secret
+        code, found = self._game.code(spelt_out(argument, self._game)), self._match.secret
         if found is not None:
             self._session.dispute(code != found)
         if self._session.disputed:
@@ -152,14 +149,18 @@ class Assisting(_Hinted, _Mended):
 
     def _is_move(self, line: str) -> bool:
         """A command that is a word as well, such as TRUST, is a move only if a score follows."""
-        return self._as_row(line) is not None
+        return row_in(line, self._game) is not None
 
     def _move(self, line: str) -> None:
         if self._match.over and not line:
             self._done = True
-        elif row := self._as_row(line):
-            self._session.enter(*row)
-        elif self._played is None and (guess := self._as_guess(line)) and not self._is_marks(line):
+        elif row := row_in(line, self._game):
+            self._session.enter(row.guess, row.score)
+        elif (
+            self._played is None
+            and (guess := guess_in(line, self._game))
+            and not self._is_marks(line)
+        ):
             self._played = guess
         elif line:
             self._score_alone(line)
@@ -175,32 +176,11 @@ class Assisting(_Hinted, _Mended):
             score = parse_score(line, self._game)
         except InputError:
             if self._played is None:
-                self._blame_a_part(line)
+                blame_a_part(line, self._game)
             raise
         if (guess := self._played or self._hinted) is None:
             raise InputError("give the guess before its score")
         self._session.enter(guess, score)
-
-    def _blame_a_part(self, line: str) -> None:
-        """Raise the error of the guess, or else of the score, of a line that is no row."""
-        for head, tail in _cuts(line):
-            if self._as_guess(head):
-                parse_score(tail, self._game)
-        words, pegs = _GAP.split(line), self._game.pegs
-        spaced = len(words) >= pegs and len(words[0]) != pegs
-        self._game.guess(self._spelt_out(" ".join(words[: pegs if spaced else 1])))
-
-    def _as_guess(self, text: str) -> Code | None:
-        with suppress(InputError):
-            return self._game.guess(self._spelt_out(text))
-        return None
-
-    def _as_row(self, line: str) -> tuple[Code, Answer] | None:
-        for head, tail in _cuts(line):
-            if guess := self._as_guess(head):
-                with suppress(InputError):
-                    return guess, parse_score(tail, self._game)
-        return None
 
     def _show_state(self) -> None:
         self._played = self._hinted = None
@@ -212,8 +192,8 @@ class Assisting(_Hinted, _Mended):
             self._hint()
 
     def _change(self, row: int, text: str) -> None:
-        if whole := self._as_row(text):
-            self._session.change(row, *whole)
+        if whole := row_in(text, self._game):
+            self._session.change(row, whole.guess, whole.score)
         else:
             super()._change(row, text)
 
@@ -232,7 +212,7 @@ class Assisting(_Hinted, _Mended):
         self._board()
 
     def _codes(self, argument: str) -> None:
-        from cpmind.consistent.solve import solve
+        from cpmind.codes.solve import solve
         from cpmind.report.solutions import code_line
 
         if argument.lower() not in ("", "all"):
@@ -246,7 +226,7 @@ class Assisting(_Hinted, _Mended):
             self._screen.say(f"{headline(found)}{how}.")
 
     def _suspects(self) -> None:
-        from cpmind.consistent.explain import explain
+        from cpmind.codes.explain import explain
         from cpmind.report.explanation import blame_lines, conflict_lines, false_mark_lines
 
         board = self._match.board
@@ -263,12 +243,6 @@ DIALOGUES: dict[Role, type[Breaking | Keeping | Assisting]] = {
     Role.KEEP: Keeping,
     Role.ASSIST: Assisting,
 }
-
-
-def _cuts(line: str) -> list[tuple[str, str]]:
-    """Return the ways to part a line into a guess and a score."""
-    gaps = list(_GAP.finditer(line))[:_MOST_GAPS]
-    return [(line[: gap.start()], line[gap.end() :]) for gap in gaps]
 
 
 def _row_number(text: str) -> int:

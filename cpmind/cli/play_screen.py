@@ -8,13 +8,12 @@ from contextlib import suppress
 from rich.cells import cell_len
 from rich.text import Text
 
-from cpmind.board import Clue
 from cpmind.cli.output import console, inert
 from cpmind.errors import InputError
-from cpmind.feedback import WIN
-from cpmind.game import Code, Game
 from cpmind.play.colours import colours_of
-from cpmind.scores import ABSENT, ELSEWHERE, IN_PLACE, Answer, Marks, Score
+from cpmind.rules import Answer, Clue, Code, Game, Marks, Score
+from cpmind.rules.feedback.scoring import WIN
+from cpmind.rules.scores import ABSENT, ELSEWHERE, IN_PLACE
 
 MAX_LINE = 10_000
 _MOST_MARKS = 16
@@ -39,7 +38,7 @@ _TILES = {IN_PLACE: "green", ELSEWHERE: "yellow", ABSENT: "grey"}
 class Screen:
     def __init__(self, game: Game) -> None:
         self._game, self._colours = game, colours_of(game)
-        self._width = max(map(cell_len, game.symbols))
+        self._width = 0 if game.table else max(map(cell_len, game.symbols))
         for stream in (sys.stdin, sys.stdout):
             if isinstance(stream, io.TextIOWrapper):
                 with suppress(io.UnsupportedOperation):

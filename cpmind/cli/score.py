@@ -7,13 +7,12 @@ import click
 from cpmind.cli.options import game_options, json_option
 from cpmind.cli.output import print_json, say
 from cpmind.errors import InputError
-from cpmind.game import BLANK, Game
-from cpmind.notation.assume import assume_symbols
-from cpmind.notation.game_options import GameOptions
-from cpmind.report.board import score_line
 from cpmind.report.common import answer_json
+from cpmind.rules import Game
+from cpmind.rules.options import GameOptions
+from cpmind.rules.symbols import BLANK, split_symbols
 from cpmind.status import Status
-from cpmind.symbols import split_symbols
+from cpmind.text.assume import assume_symbols
 
 
 @click.command("score")
@@ -39,13 +38,13 @@ def command(secret: str, guess: str, stated: GameOptions, as_json: bool) -> int:
     if as_json:
         print_json(answer_json(Status.OK, game, assumed) | true._asdict())
     else:
-        say(score_line(true))
+        say(game.scoring.described(true))
     return 0
 
 
 def _game(stated: GameOptions, secret: str, guess: str) -> tuple[Game, list[str]]:
     """Return the game, with what the options leave open taken from the codes, as a board's is."""
-    if stated.game is not None:
+    if stated.game is not None or stated.answers is not None:
         return stated.build(), []
     code = split_symbols(secret)
     if not code:

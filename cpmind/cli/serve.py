@@ -49,7 +49,7 @@ def command(
         from cpmind.web.solvers import meanwhile
     except ModuleNotFoundError as error:
         raise InputError('the page needs the web extra: pip install ".[web]"') from error
-    from cpmind.play.stats import Record
+    from cpmind.play.record import Record
 
     with server.listen(host, port) as listener:
         private, address = server.is_private(listener) and not names, server.address_of(listener)

@@ -12,21 +12,22 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cpmind.board import Board
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.options import json_option, seed_option, time_limit_option, workers_option
 from cpmind.cli.output import exit_status, print_json, progress_display, say, say_all, warn
-from cpmind.consistent.names import DEFAULT_LIMIT, ENGINES
+from cpmind.codes.names import DEFAULT_LIMIT, ENGINES
 from cpmind.errors import InputError
 from cpmind.report.board import board_lines
 from cpmind.report.solutions import code_json, code_line, conclusion, solutions_json
-from cpmind.support.budget import LIMITS, Budget, Progress, limit_words
+from cpmind.rules import Board
+from cpmind.support import LIMITS, Budget, limit_words
+from cpmind.support.budget import Progress
 
 if TYPE_CHECKING:
-    from cpmind.consistent.candidate import Candidate
-    from cpmind.consistent.engine import EngineSettings
-    from cpmind.consistent.listing import BoardListing
-    from cpmind.consistent.solve import Solutions
+    from cpmind.codes.candidate import Candidate
+    from cpmind.codes.listing import BoardListing
+    from cpmind.codes.solve import Solutions
+    from cpmind.model.settings import EngineSettings
 
 _OPENING = '{"codes": ['
 
@@ -73,8 +74,8 @@ def command(
     Example:
       cpmind solve --clue "1122 1A0B" --clue "1344 0A1B" --clue "3526 1A2B" --lies 1
     """
-    from cpmind.consistent.engine import EngineSettings
-    from cpmind.consistent.solve import solve, with_trace
+    from cpmind.codes.solve import solve, with_trace
+    from cpmind.model.settings import EngineSettings
 
     if every and limit is not None:
         raise InputError("--all and --limit both say how many codes to list: give one of them")
@@ -123,8 +124,8 @@ def _list(answer: Solutions, *, as_json: bool) -> None:
 def _solve_all(
     board: Board, engine: str, settings: EngineSettings, budget: Budget, *, as_json: bool
 ) -> Solutions:
-    from cpmind.consistent.auto import Purpose
-    from cpmind.consistent.listing import BoardListing
+    from cpmind.codes.auto import Purpose
+    from cpmind.codes.listing import BoardListing
 
     # Progress would be drawn over codes that stream to the same terminal.
     with nullcontext() if sys.stdout.isatty() else progress_display() as show:
@@ -141,7 +142,7 @@ def _solve_all(
 
 def _stream(listing: BoardListing, write: Callable[[Candidate], object]) -> Solutions:
     """Write each code as it comes. The answer keeps only the first."""
-    from cpmind.consistent.solve import summary, with_spare_counts
+    from cpmind.codes.solve import summary, with_spare_counts
 
     found, first, reason = 0, [], None
     try:

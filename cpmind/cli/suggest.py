@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from cpmind.advise.rules import RULES
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.options import (
     ending_option,
@@ -14,12 +15,11 @@ from cpmind.cli.options import (
     workers_option,
 )
 from cpmind.cli.output import exit_status, print_json, progress_display, say_all
-from cpmind.consistent.names import ENGINES
-from cpmind.game import Game
-from cpmind.notation.game_options import GameOptions
-from cpmind.play.rules import RULES
+from cpmind.codes.names import ENGINES
 from cpmind.report.suggestion import suggestion_json, suggestion_lines
-from cpmind.support.budget import Budget
+from cpmind.rules import Game
+from cpmind.rules.options import GameOptions
+from cpmind.support import Budget
 from cpmind.support.plugins import load_function, names_function
 
 if TYPE_CHECKING:
@@ -86,7 +86,7 @@ def command(source: BoardSource, time_limit: float | None, as_json: bool, **how:
     Example:
       cpmind suggest --clue "1122 1A0B" --clue "1344 0A1B" --lies 1
     """
-    from cpmind.play.suggest import suggest
+    from cpmind.advise.suggest import suggest
 
     budget = Budget.of(time_limit)
     board = source.read(required=False)

@@ -4,21 +4,27 @@ from typing import Any
 
 import click
 
-from cpmind.cli import grids, options
-from cpmind.cli.deciding import progress_shown
-from cpmind.cli.main import EXIT_INTERRUPTED
-from cpmind.cli.output import exit_status, print_json, print_table, say, say_all, warn
+import cpmind
+from cpmind.cli import options
+from cpmind.cli.deciding import answered
+from cpmind.cli.output import (
+    print_json,
+    print_table,
+    say,
+    say_all,
+    warn,
+)
 from cpmind.errors import InputError
-from cpmind.feedback import Feedback
 from cpmind.report import table as report
+from cpmind.rules import Feedback
 
 
 @click.command("table")
-@grids.list_option("--pegs", text="As in 2,3,4 or 2-4.  [default: 4]")
-@grids.list_option("--colors", text="[default: 6]")
-@grids.list_option("--lies", text="[default: 0]")
-@grids.repeats_option
-@grids.feedback_option
+@options.list_option("--pegs", text="As in 2,3,4 or 2-4.  [default: 4]")
+@options.list_option("--colors", text="[default: 6]")
+@options.list_option("--lies", text="[default: 0]")
+@options.game_option("repeats")
+@options.game_option("feedback")
 @options.ending_option
 @click.option("--static", is_flag=True, help="Fix every guess in advance; counts as identify.")
 @click.option("--average", is_flag=True, help="The least total of guesses over all secrets.")
@@ -36,9 +42,6 @@ def command(
     lies: list[int],
     repeats: bool | None,
     feedback: str | None,
-    average: bool,
-    certificates: str | None,
-    time_limit: float | None,
     form: str | None,
     as_json: bool,
     **settings: Any,
@@ -52,26 +55,14 @@ def command(
 
     Exit status: 0 if the bounds meet in every cell, 3 if not.
     """
-    from cpmind.strategy.engines import DecisionOptions
-    from cpmind.strategy.table.grid import Tabulation, grid_games
-
     if as_json and form is not None:
         raise InputError("--json and --format both name the output: give one of them")
     rules: dict[str, Any] = {
         "repeats": repeats is not False,
         "feedback": feedback or Feedback.BLACK_WHITE,
     }
-    games = grid_games(pegs or 4, colors or 6, lies or 0, **rules)
-    tabulation = Tabulation(
-        games, DecisionOptions(**settings), certificates, average=average, seconds=time_limit
-    )
-    try:
-        with progress_shown() as progress:
-            tabulation.run(progress)
-        status = exit_status(tabulation.table.status)
-    except KeyboardInterrupt:
-        status = EXIT_INTERRUPTED
-    table = tabulation.table
+    axes = {"pegs": pegs or 4, "colors": colors or 6, "lies": lies or 0}
+    table, status = answered(cpmind.table, **axes, **rules, **settings)
     for warning in table.warnings:
         warn(f"warning: {warning}")
     if as_json:

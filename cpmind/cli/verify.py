@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 import click
 
 from cpmind.cli.evidence import claim_options, shown, source_of, warn_of
-from cpmind.cli.main import EXIT_INTERRUPTED
 from cpmind.cli.options import json_option, time_limit_option
 from cpmind.cli.output import (
     EXIT_BAD_INPUT,
+    EXIT_INTERRUPTED,
     EXIT_NO,
     EXIT_UNKNOWN,
     print_json,
@@ -22,9 +22,9 @@ from cpmind.cli.output import (
     warn,
 )
 from cpmind.errors import InputError, LimitReached
-from cpmind.notation.game_options import ClaimOptions
 from cpmind.report.verdict import proved_json, proved_table, verdict_json, verdict_lines
-from cpmind.support.budget import Budget
+from cpmind.rules.options import ClaimOptions
+from cpmind.support import Budget
 
 if TYPE_CHECKING:
     from cpmind.certificate.proved import Fact

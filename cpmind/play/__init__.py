@@ -1,1 +1,1 @@
-"""Codebreakers, codemakers, one game loop and the record of games."""
+"""Codemakers, the game loop and what is built on it, and the record of games."""

@@ -2,9 +2,8 @@
 
 from dataclasses import dataclass, replace
 
-from cpmind.board import OUT, Board
-from cpmind.consistent.candidate import Candidate
-from cpmind.game import Ending
+from cpmind.codes.candidate import Candidate
+from cpmind.rules import OUT, Board, Ending
 
 
 @dataclass(frozen=True)
@@ -23,7 +22,7 @@ class Clash:
 
 
 def find_clash(board: Board, time_limit: float | None) -> Clash:
-    from cpmind.consistent.explain import explain
+    from cpmind.codes.explain import explain
 
     if (clash := clash_over_a_win(board)) is not None:
         return clash

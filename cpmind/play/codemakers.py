@@ -9,17 +9,16 @@ from contextlib import suppress
 
 import numpy as np
 
-from cpmind.board import Board
-from cpmind.consistent.engine import EngineSettings
+from cpmind.advise.candidates import Listed, Solved, sample_position
+from cpmind.advise.rules import CODEMAKERS
 from cpmind.errors import InputError, LimitReached
-from cpmind.game import Code, CodeLike, Ending, Game
-from cpmind.play.candidates import Listed, Solved, sample_position
-from cpmind.play.rules import CODEMAKERS
-from cpmind.scores import MARKS, Answer, Marks
+from cpmind.model.settings import EngineSettings
+from cpmind.rules import Answer, Board, Code, CodeLike, Ending, Game
+from cpmind.space.codes import numbered
 from cpmind.space.position import Position, Spare
 from cpmind.space.space import can_list
 from cpmind.strategy.greedy.ranking import SPARE_LIE_WEIGHT, weights
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 LIE_CHANCE = 0.35
 SAMPLE_SECONDS = 0.5
@@ -37,20 +36,12 @@ def make_codemaker(
     if name not in CODEMAKERS:
         raise InputError(f"the codemaker must be one of {', '.join(CODEMAKERS)}, not {name!r}")
     dice = random.Random(seed)
-    code = random_code(game, dice) if secret is None else game.code(secret)
+    code = game.random_code(dice) if secret is None else game.code(secret)
     if name == "honest":
         return Codemaker(code, dice.getrandbits(64))
     if name == "random":
         return RandomLiar(code, dice.getrandbits(64))
     return Adaptive(code, dice.getrandbits(31), bound=secret is not None)
-
-
-def random_code(game: Game, dice: random.Random) -> Code:
-    if game.code_list is not None:
-        return dice.choice(game.code_list)
-    if game.repeats:
-        return tuple(dice.choices(game.symbols, k=game.pegs))
-    return tuple(dice.sample(game.symbols, game.pegs))
 
 
 class Codemaker:
@@ -68,7 +59,7 @@ class Codemaker:
             return game.scoring.win
         dice = self._dice(board, guess)
         dice.random()  # the first throw is for whether to lie
-        return _falsified(game.score(self.secret, guess), game.false_marks, dice)
+        return game.scoring.shown_as(game.score(self.secret, guess), dice)
 
     def _dice(self, board: Board, guess: Code) -> random.Random:
         """Thrown by row and guess, so that undo and the same guess again gets the same answer."""
@@ -84,10 +75,7 @@ class RandomLiar(Codemaker):
         if dice.random() >= LIE_CHANCE or len(board.wrong_rows(self.secret)) >= game.lies:
             return honest
         true, alone = game.score(self.secret, guess), Board(game, ending=board.ending)
-        if isinstance(true, Marks):  # there are 3 ** pegs of them, so take one of each size
-            scores = [_falsified(true, count, dice) for count in range(game.pegs + 1)]
-        else:
-            scores = game.scoring.well_formed()
+        scores = game.liar.lies_about(true, dice, lambda: game.score(game.random_code(dice), guess))
         lies = [
             it for it in scores if alone.with_clue(guess, it).spare_after(1, self.secret, 1) == 0
         ]
@@ -109,7 +97,8 @@ class Adaptive(Codemaker):
 
     def answer(self, board: Board, guess: Code, budget: Budget) -> Answer:
         position, scoring = self._position(board, budget), board.game.scoring
-        cut, held = position.cut(guess), position.cut(self.secret).guessed
+        cut = position.cut(guess)
+        held = (position.codes.places == numbered(board.game, [self.secret]).T).all(axis=0)
         spares = {answer: cut.spares([answer])[0] for answer in cut.true_answers()}
         allowed = (it for it, spare in spares.items() if not self._bound or spare[held].max() >= 0)
         hardest = max(allowed, key=lambda it: (*hardness(spares[it]), not scoring.is_win(it)))
@@ -125,16 +114,6 @@ class Adaptive(Codemaker):
             self._solved.position(board, budget.at_most(SAMPLE_SECONDS))
         held = {self.secret: board.spare_lies(self.secret)}
         return sample_position(board, self._solved.found(board) | held)
-
-
-def _falsified(true: Answer, count: int, dice: random.Random) -> Answer:
-    """Change exactly `count` marks. An answer of another kind has none to change."""
-    if not isinstance(true, Marks):
-        return true
-    marks = list(true.marks)
-    for place in dice.sample(range(len(marks)), count):
-        marks[place] = dice.choice(MARKS.replace(marks[place], ""))
-    return Marks("".join(marks))
 
 
 def hardness(spare: Spare) -> tuple[float, float]:

@@ -6,8 +6,7 @@ Colour is never the only sign: a peg always shows its symbol too.
 import string
 from collections.abc import Sequence
 
-from cpmind.game import Game
-from cpmind.scores import Marks
+from cpmind.rules import Game, Marks
 
 COLOURS = (
     *("red", "blue", "yellow", "green", "purple", "orange"),
@@ -22,7 +21,7 @@ def colours_of(game: Game) -> dict[str, str]:
 
     In a game of marks the colours are the marks', so every symbol is plain.
     """
-    if isinstance(game.scoring.never_true, Marks):
+    if isinstance(game.scoring.never_true, Marks) or game.table:
         return dict.fromkeys(game.symbols, "white")
     names = {symbol: symbol.lower() for symbol in game.symbols}
     if all(name in _INITIALS for name in names.values()):

@@ -8,27 +8,31 @@ from typing import Any
 
 import numpy as np
 
-from cpmind.board import Board
+from cpmind.advise.candidates import refuse_inseparable
+from cpmind.advise.certified import checked
+from cpmind.advise.codebreakers import Codebreaker
+from cpmind.advise.rules import CODEMAKERS, RULES, WORST, OwnRule, Rule, rule_name
+from cpmind.advise.whole import WholeGame, whole_game
 from cpmind.certificate.model import Certificate
-from cpmind.consistent.engine import EngineSettings
 from cpmind.errors import Cure, InputError
-from cpmind.game import Code, CodeLike, Ending, Game
-from cpmind.play.candidates import refuse_anagrams
-from cpmind.play.certified import checked
-from cpmind.play.codebreakers import Codebreaker, ending_of
-from cpmind.play.codemakers import random_code
+from cpmind.model.settings import EngineSettings
 from cpmind.play.loop import play_game
-from cpmind.play.rules import CODEMAKERS, RULES, WORST, OwnRule, Rule, rule_name
-from cpmind.play.whole import WholeGame, whole_game
+from cpmind.rules import Board, Code, CodeLike, Ending, Game
 from cpmind.space.position import Position
 from cpmind.space.space import MAX_LISTED, can_list, space_of
 from cpmind.status import Status
 from cpmind.strategy.greedy.choice import Ranked
 from cpmind.strategy.greedy.playout import Lengths, Playout
 from cpmind.strategy.greedy.ranking import kernels_fit
-from cpmind.support.budget import LIMITS, Budget, ProgressCallback, limit_words
-from cpmind.support.files import StrPath
-from cpmind.support.ranges import check_range, check_type
+from cpmind.support import (
+    LIMITS,
+    Budget,
+    ProgressCallback,
+    StrPath,
+    check_range,
+    check_type,
+    limit_words,
+)
 from cpmind.support.reported import WithStatus
 from cpmind.support.workers import open_pool, worker_count
 
@@ -95,7 +99,7 @@ def evaluate(
     """
     _check(game, codemaker, sample)
     budget, seed = Budget.of(time_limit, progress), 0 if seed is None else seed
-    end, cores = ending_of(Board(game), ending), worker_count(workers)
+    end, cores = game.ending(ending), worker_count(workers)
     try:
         if certificate is not None:
             certificate = checked(certificate, budget)
@@ -116,7 +120,7 @@ def evaluate(
             settings=EngineSettings(workers=workers if rule == Rule.OPTIMAL else None),
         )
         rule, dice = codebreaker.rule, random.Random(seed)
-        refuse_anagrams(codebreaker.candidates, Board(game, ending=end), budget)
+        refuse_inseparable(codebreaker.candidates, Board(game, ending=end), budget)
         secrets = None if sample is None or sample >= game.size else _draw(game, sample, dice)
         whole = whole_game(codebreaker, budget)
         if can_list(game) and (codemaker == WORST or not _has_choices(game, codemaker)):
@@ -150,7 +154,7 @@ def evaluate_each(
 
 def _has_choices(game: Game, codemaker: str) -> bool:
     """Whether a secret can get more than one answer. Even an honest scorer picks false marks."""
-    return bool(game.false_marks or (game.lies and codemaker != "honest"))
+    return (game.with_lies(0) if codemaker == "honest" else game).liar.has_choices
 
 
 def _check(game: Game, codemaker: str, sample: int | None) -> None:
@@ -170,10 +174,10 @@ def _check(game: Game, codemaker: str, sample: int | None) -> None:
 def _draw(game: Game, size: int, dice: random.Random) -> list[Code]:
     """Return different secrets, fewer than there are."""
     if can_list(game):
-        return list(map(space_of(game).code, dice.sample(range(game.size), size)))
+        return list(map(space_of(game).secrets.code, dice.sample(range(game.size), size)))
     secrets: dict[Code, None] = {}
     while len(secrets) < size:
-        secrets[random_code(game, dice)] = None
+        secrets[game.random_code(dice)] = None
     return list(secrets)
 
 
@@ -202,7 +206,7 @@ def _play_out(
     large = game.size >= _WORTH_COMPILING and secrets is None
     if large and not game.lies and isinstance(choice, Ranked) and kernels_fit(game):
         from cpmind.strategy.greedy.tree import Tree
-        from cpmind.strategy.kernels.jit import compiling_within
+        from cpmind.strategy.runtime.jit import compiling_within
 
         first = None if breaker.first is None else space.index(breaker.first)
         with open_pool(workers) as pool, compiling_within(budget):
@@ -210,7 +214,8 @@ def _play_out(
             tree = Tree(space.guesses, choice.ranking, pool, budget, candidates_only=own)
             return tree.lengths(breaker.ending, first)
     wanted = np.full(game.size, secrets is None)
-    wanted[[space.index(secret) for secret in secrets or ()]] = True
+    number = {code: at for at, code in enumerate(game.codes())} if game.table else None
+    wanted[[number[it] if number else space.index(it) for it in secrets or ()]] = True
     playout = Playout(
         budget,
         0 if codemaker == WORST else game.lies,

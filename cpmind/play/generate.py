@@ -8,15 +8,15 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
-from cpmind.board import OUT, Board, Clue
-from cpmind.consistent.engine import Engine, EngineSettings, open_engine
+from cpmind.codes.engine import Engine
+from cpmind.codes.engines import open_engine
 from cpmind.errors import InputError, InternalError, LimitReached
-from cpmind.feedback import Feedback
-from cpmind.game import Code, Game
-from cpmind.play.codemakers import make_codemaker, random_code
+from cpmind.model.settings import EngineSettings
+from cpmind.play.codemakers import make_codemaker
+from cpmind.rules import OUT, Board, Clue, Code, Game
 from cpmind.status import Status
-from cpmind.support.budget import LIMITS, Budget, ProgressCallback, limit_words
-from cpmind.support.ranges import MAX_SEED, check_range, check_type
+from cpmind.support import LIMITS, Budget, ProgressCallback, check_range, check_type, limit_words
+from cpmind.support.ranges import MAX_SEED
 from cpmind.support.reported import WithStatus
 
 MAX_PUZZLES = 10_000
@@ -79,7 +79,12 @@ def _check_game(game: Game) -> None:
     check_range("the lies of a puzzle", game.lies, 0, MAX_PUZZLE_LIES)
     if game.size == 1:
         raise InputError("this game has one code, so every row of a puzzle would be spare")
-    if game.feedback is Feedback.TOTAL and game.code_list is None and game.pegs > 1:
+    if (
+        game.scoring.ways == 1
+        and game.scoring.played_until_hit
+        and game.code_list is None
+        and game.pegs > 1
+    ):
         raise InputError("no total tells anagrams apart, so such a puzzle needs a list of codes")
 
 
@@ -91,7 +96,7 @@ class _Setter:
     def puzzle(self) -> Puzzle:
         """A secret fails if no row tells some other code from it, or if a lie is not needed."""
         for _ in range(_SECRETS_TRIED):
-            secret, rivals = random_code(self._game, self._dice), list[Code]()
+            secret, rivals = self._game.random_code(self._dice), list[Code]()
             lies = [lie for _ in range(self._game.lies) if (lie := self._lie(secret))]
             if len(lies) < self._game.lies or not (rows := self._enough(secret, lies, rivals)):
                 continue
@@ -138,15 +143,19 @@ class _Setter:
     def _true_rows(self, secret: Code, rival: Code) -> Iterator[Clue]:
         """Random guesses, and at last the rival, which only an anagram of the secret survives."""
         for tried in range(_GUESSES_TRIED + 1):
-            guess = random_code(self._game, self._dice) if tried < _GUESSES_TRIED else tuple(rival)
+            guess = (
+                self._game.random_guess(self._dice)
+                if tried < _GUESSES_TRIED or not self._game.guessable
+                else tuple(rival)
+            )
             if guess != secret:
                 yield self._row("honest", self._empty, secret, guess)
 
     def _lie(self, secret: Code) -> Clue | None:
-        slip = self._game.max_slip or _PLAUSIBLE_SLIP
+        slip = self._game.max_slip or (_PLAUSIBLE_SLIP if self._game.scoring.slip_unit else None)
         near = replace(self._empty, game=replace(self._game, max_slip=slip))
         for _ in range(_LIES_TRIED):
-            row = self._row("random", near, secret, random_code(self._game, self._dice))
+            row = self._row("random", near, secret, self._game.random_guess(self._dice))
             no_win = row.guess != secret and not self._game.scoring.is_win(row.score)
             if no_win and self._costs(row, secret):
                 return row

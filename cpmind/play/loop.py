@@ -1,7 +1,8 @@
 """The one game loop: a match in progress, in any role, with no input or output.
 
 In a `BreakingMatch` the caller guesses and cpmind answers. In a `KeepingMatch` the caller keeps
-the code and cpmind guesses; assist.py has a third role. A call that raises leaves the match as it
+the code and cpmind guesses. In an `AssistedMatch` it reports a game from elsewhere.
+A call that raises leaves the match as it
 was, so a typo costs no turn.
 """
 
@@ -9,18 +10,23 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
 
-from cpmind.board import MAX_ROWS, OUT, Board, Clue
-from cpmind.errors import InputError, InternalError
-from cpmind.game import Code, CodeLike, Ending, Game
-from cpmind.play.candidates import Candidates, Listed, candidates_of, refuse_anagrams, solution
+from cpmind.advise.candidates import (
+    Candidates,
+    Listed,
+    candidates_of,
+    refuse_inseparable,
+    settle_lies,
+    solution,
+)
+from cpmind.advise.codebreakers import Codebreaker, next_guess
+from cpmind.advise.rules import OwnRule, Rule
+from cpmind.advise.suggest import Suggestion, suggest
+from cpmind.errors import InputError
 from cpmind.play.clash import Clash, find_clash
-from cpmind.play.codebreakers import Codebreaker
 from cpmind.play.codemakers import make_codemaker
-from cpmind.play.rules import OwnRule, Rule
-from cpmind.play.suggest import Suggestion, suggest
-from cpmind.scores import Answer
-from cpmind.support.budget import Budget
-from cpmind.support.ranges import check_range, choose
+from cpmind.rules import OUT, Answer, Board, Clue, Code, CodeLike, Ending, Game
+from cpmind.rules.board import MAX_ROWS
+from cpmind.support import Budget, check_range
 
 GUESSES_A_LIE = 3
 
@@ -43,13 +49,8 @@ class Lie:
 
 def default_limit(game: Game) -> int:
     """Return 10 guesses for the classic games, more for larger ones, and 3 more for each lie."""
-    colors = len(game.symbols)
+    colors = len(game.symbols) if game.table is None else 2 * game.size.bit_length()
     return min(max(10, colors, game.pegs + colors - 4) + GUESSES_A_LIE * game.lies, MAX_ROWS)
-
-
-def default_ending(game: Game) -> Ending:
-    """Where a wrong guess can get the top score, only an announced win ends a game."""
-    return Ending.HIT if game.scoring.announces_win else Ending.CERTAIN
 
 
 class Match:
@@ -61,10 +62,10 @@ class Match:
         if limit is not None:
             check_range("the limit of guesses", limit, 1, MAX_ROWS)
         self.game, self.limit = game, limit
-        self.ending = ending = choose(Ending, ending or default_ending(game))
+        self.ending = ending = game.ending(ending, played=True)
         self._candidates = candidates or candidates_of(game)
         self.board = Board(game, ending=self.ending)
-        refuse_anagrams(self._candidates, self.board, Budget())
+        refuse_inseparable(self._candidates, self.board, Budget())
         self.state = State.SOLVED if game.size == 1 and ending == Ending.IDENTIFY else State.PLAYING
         self._solution = next(game.codes()) if self.state is State.SOLVED else None
 
@@ -294,8 +295,43 @@ def play_game(
     return match
 
 
-def next_guess(codebreaker: Codebreaker, board: Board, budget: Budget) -> Code:
-    """Return the codebreaker's guess, on a board that is known to have a candidate."""
-    if (guess := codebreaker.guess(board, budget)) is None:
-        raise InternalError("the codebreaker found no candidate, and there is one")
-    return guess
+class AssistedMatch(ScoredMatch):
+    """It starts from any board. Where that only assumes its lies, they are the fewest that fit."""
+
+    def __init__(
+        self, board: Board, *, limit: int | None = None, time_limit: float | None = None
+    ) -> None:
+        super().__init__(board.game, board.ending, limit, None)
+        self._judge(board.with_ending(self.ending), Budget.of(time_limit))
+
+    def enter(self, guess: CodeLike, score: Answer, *, time_limit: float | None = None) -> None:
+        """Add a row. It is taken even after a clash, since the other game has not stopped."""
+        if self.over:
+            raise InputError("the game is over")
+        self._judge(self.board.with_clue(guess, score), Budget.of(time_limit))
+
+    def change(
+        self, row: int, guess: CodeLike, score: Answer, *, time_limit: float | None = None
+    ) -> None:
+        self._put(row, Clue(self.game.guess(guess), score), Budget.of(time_limit))
+
+    def trust(self, row: int, *, time_limit: float | None = None) -> None:
+        """Say that a row is no lie, or take that back."""
+        self.clue(row)
+        trusted = tuple({*self.board.trust} ^ {row})
+        self._judge(replace(self.board, trust=trusted), Budget.of(time_limit))
+
+    def remove(self, row: int, *, time_limit: float | None = None) -> None:
+        self.clue(row)
+        self._judge(self._without(row), Budget.of(time_limit))
+
+    def undo(self) -> None:
+        if not self.board.clues:
+            raise InputError("there is no row to take back")
+        self.remove(len(self.board.clues))
+
+    def _judge(self, board: Board, budget: Budget, *, may_clash: bool = True) -> None:
+        if "lies" in board.assumed:
+            board = replace(settle_lies(board, budget)[0], assumed=board.assumed)
+        super()._judge(board, budget)
+        self.game = board.game

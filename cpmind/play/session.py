@@ -9,18 +9,16 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, TypeVar
 
-from cpmind.board import Board, Clue
+from cpmind.advise.codebreakers import Codebreaker
+from cpmind.advise.rules import OwnRule
+from cpmind.advise.suggest import Suggestion
 from cpmind.errors import InputError
-from cpmind.game import CodeLike, Ending, Game
-from cpmind.play.assist import AssistedMatch
-from cpmind.play.codebreakers import Codebreaker
-from cpmind.play.loop import BreakingMatch, KeepingMatch, Match, ScoredMatch, State
-from cpmind.play.rules import OwnRule
-from cpmind.play.stored import UNFINISHED
-from cpmind.play.suggest import Suggestion
-from cpmind.scores import Answer
+from cpmind.play.loop import AssistedMatch, BreakingMatch, KeepingMatch, Match, ScoredMatch, State
+from cpmind.rules import Answer, Board, Clue, CodeLike, Ending, Game
 
-Kind = TypeVar("Kind", bound=Match)
+UNFINISHED = "unfinished"
+
+_Match = TypeVar("_Match", bound=Match)
 Move = list[Any]
 """The name of a method of Session, then its arguments."""
 Edit = tuple[int, Board]
@@ -93,7 +91,10 @@ class Session:
         """Go on from the rows of an earlier session. With no `moves`, each row was one move."""
         self.match.restore(clues, time_limit=self.time_limit)
         guessing = self.setup.role is Role.BREAK
-        plain = [["guess", list(it.guess)] if guessing else ["answer", *it.score] for it in clues]
+        plain = [
+            ["guess", list(it.guess)] if guessing else ["answer", *_cells(it.score)]
+            for it in self.match.board.clues
+        ]
         self.moves = plain if moves is None else moves
         if self.times("resign") and not self.match.over:
             self.match.resign()
@@ -151,22 +152,22 @@ class Session:
 
     def answer(self, score: Answer) -> None:
         self._as(KeepingMatch).answer(score := self._checked(score), time_limit=self.time_limit)
-        self._note("answer", *score)
+        self._note("answer", *_cells(score))
 
     def enter(self, guess: CodeLike, score: Answer) -> None:
         match = self._as(AssistedMatch)
         match.enter(guess, score := self._checked(score), time_limit=self.time_limit)
-        self._note("enter", list(match.board.clues[-1].guess), *score)
+        self._note("enter", list(match.board.clues[-1].guess), *_cells(score))
 
     def mend(self, row: int, score: Answer) -> None:
         before, score = self.match.board, self._checked(score)
         self._as(ScoredMatch).mend(row, score, time_limit=self.time_limit)
-        self._note_edit(before, "mend", row, *score)
+        self._note_edit(before, "mend", row, *_cells(score))
 
     def change(self, row: int, guess: CodeLike, score: Answer) -> None:
         before, score, match = self.match.board, self._checked(score), self._as(AssistedMatch)
         match.change(row, guess, score, time_limit=self.time_limit)
-        self._note_edit(before, "change", row, list(match.clue(row).guess), *score)
+        self._note_edit(before, "change", row, list(match.clue(row).guess), *_cells(score))
 
     def trust(self, row: int) -> None:
         before = self.match.board
@@ -193,7 +194,9 @@ class Session:
         self._as(ScoredMatch).go_back_to(board, time_limit=self.time_limit)
         self.edits.pop()
         keeping = self.setup.role is Role.KEEP
-        self.moves.append(["mend", row, *board.clues[row - 1].score] if keeping else ["take_back"])
+        self.moves.append(
+            ["mend", row, *_cells(board.clues[row - 1].score)] if keeping else ["take_back"]
+        )
         return None
 
     def dispute(self, disputed: bool = True) -> None:
@@ -222,7 +225,11 @@ class Session:
             raise InputError(f"that score counts {counted:,} pegs, and a code has {pegs}")
         return score
 
-    def _as(self, kind: type[Kind]) -> Kind:
+    def _as(self, kind: type[_Match]) -> _Match:
         if not isinstance(self.match, kind):
             raise InputError(_REFUSALS[self.setup.role])
         return self.match
+
+
+def _cells(score: Answer) -> list[object]:
+    return list(score._asdict().values())

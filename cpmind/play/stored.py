@@ -5,22 +5,17 @@ import json
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-from cpmind.board import Board, Clue
+from cpmind.advise.rules import RULES
 from cpmind.errors import InputError
-from cpmind.feedback import Feedback
-from cpmind.game import Ending, Game, game_to_json
-from cpmind.play.rules import RULES
+from cpmind.play.session import UNFINISHED, Edit, Move, Role, Session, Setup
+from cpmind.rules import Board, Clue, Ending, Game
+from cpmind.rules.game import game_to_json
+from cpmind.rules.options import FILE_OPTIONS
 
-if TYPE_CHECKING:
-    from cpmind.play.session import Edit, Move, Session
-
-UNFINISHED = "unfinished"
-_LISTS = ("codes", "guess_list")
-_SIDES = ("trust", "fix", "forbid", "min_lies", "assumed")
-_GAME_KEYS_1 = {"pegs", "symbols", "repeats", "feedback", "lies"}
-_FEEDBACK_1 = (Feedback.BLACK_WHITE, Feedback.BLACK)
+_LISTS = FILE_OPTIONS
+_SIDES = ("trust", "fix", "forbid", "min_lies", "min_lies_rows", "assumed")
 
 
 @lru_cache(maxsize=4)
@@ -38,13 +33,7 @@ def game_from(keys: dict[str, Any], lists: dict[str, str]) -> Game:
     return Game(**own, **(json.loads(lists[keys["lists"]]) if "lists" in keys else {}))
 
 
-def format_needed(session: "Session") -> int:
-    setup = session.setup
-    classic = game_cells(setup.game)[0].keys() == _GAME_KEYS_1
-    return 1 if classic and setup.game.feedback in _FEEDBACK_1 and setup.role != "assist" else 2
-
-
-def history_cells(session: "Session") -> list[str]:
+def history_cells(session: Session) -> list[str]:
     """Return the rows, the setup and the moves."""
     board, setup = session.match.board, vars(session.setup).copy()
     setup["game"] = game_cells(session.setup.game)[0]
@@ -56,13 +45,11 @@ def history_cells(session: "Session") -> list[str]:
     return [json.dumps(cell) for cell in (_rows(board), setup, session.moves)]
 
 
-def session_from(cells: list[str], lists: dict[str, str], time_limit: float | None) -> "Session":
+def session_from(cells: list[str], lists: dict[str, str], time_limit: float | None) -> Session:
     """Rebuild a session by its rows, so that it does not matter how this version would play.
 
     The `cells` are the outcome and those of `history_cells`.
     """
-    from cpmind.play.session import Role, Session, Setup
-
     outcome, (rows, fields, moves) = cells[0], map(json.loads, cells[1:])
     game, clues, edits = game_from(fields["game"], lists), _clues(rows), fields.pop("edits", [])
     if fields["rule"] not in (None, *RULES):
@@ -86,7 +73,7 @@ def session_from(cells: list[str], lists: dict[str, str], time_limit: float | No
     return session
 
 
-def was_mended(moves: list["Move"]) -> bool:
+def was_mended(moves: list[Move]) -> bool:
     """Whether cpmind made a guess that still stands for a score that was changed afterwards."""
     seen: list[list[Any]] = []  # for each row, the scores when it was guessed
     scores: list[Any] = []
@@ -95,7 +82,7 @@ def was_mended(moves: list["Move"]) -> bool:
     return any(then != scores[: len(then)] for then in seen)
 
 
-def _mends(moves: list["Move"], board: Board) -> list["Edit"]:
+def _mends(moves: list[Move], board: Board) -> list[Edit]:
     """Return the mends that can be taken back. In the moves, taking one back is a mend too."""
     mends: list[tuple[int, list[Any]]] = []
     for (name, *arguments), before, after in _score_changes(moves):
@@ -109,7 +96,7 @@ def _mends(moves: list["Move"], board: Board) -> list["Edit"]:
     return [(row, replace(board, clues=tuple(map(Clue, guesses, it)))) for row, it in mends]
 
 
-def _score_changes(moves: list["Move"]) -> Iterator[tuple["Move", list[Any], list[Any]]]:
+def _score_changes(moves: list[Move]) -> Iterator[tuple[Move, list[Any], list[Any]]]:
     """Yield each move of a keeper, with the scores before and after it."""
     scores: list[Any] = []
     for move in moves:

@@ -3,12 +3,9 @@
 from collections.abc import Collection, Iterator
 from itertools import pairwise
 
-from cpmind.board import Board
-from cpmind.feedback import Feedback
-from cpmind.game import Ending
 from cpmind.report.common import Stressed, game_facts
-from cpmind.scores import Answer, Total
-from cpmind.support.words import counted
+from cpmind.rules import Board, Ending, Feedback
+from cpmind.support import counted
 
 _MOST_ROWS_SHOWN = 100
 
@@ -36,16 +33,10 @@ def board_lines(board: Board, wrong: Collection[int] = ()) -> Iterator[str]:
         )
 
 
-def score_line(score: Answer) -> str:
-    if isinstance(score, Total):
-        return f"{score} in common"
-    if score.misplaced is None:
-        return f"{score.exact} exact"
-    return f"{score}: {score.exact} exact, {score.misplaced} misplaced"
-
-
 def _describe(board: Board) -> str:
     game = board.game
+    if game.table is not None:
+        return f"Board: {counted(game.size, 'secret')}, {counted(game.guess_count, 'question')}"
     facts = {name: fact for name, fact in game_facts(game).items() if name != "lies"}
     told = "" if game.feedback is Feedback.BLACK_WHITE else f", {game.feedback} feedback"
     assumed = ", ".join(name for name in facts if name in board.assumed)
@@ -61,8 +52,10 @@ def _further_rules(board: Board) -> Iterator[str]:
     if game.false_marks:
         yield f"exactly {counted(game.false_marks, 'false mark')} in each row"
     if board.min_lies:
+        among = "" if board.min_lies_rows is None else f" among the first {board.min_lies_rows:,}"
         exactly = board.min_lies == game.lies and "lies" not in board.assumed
-        yield f"{'exactly' if exactly else 'at least'} {counted(board.min_lies, 'wrong row')}"
+        bound = "exactly" if exactly else "at least"
+        yield f"{bound} {counted(board.min_lies, 'wrong row')}{among}"
     if game.max_slip:
         yield f"no score is off by more than {game.max_slip}"
     if board.ending not in (None, Ending.CERTAIN):

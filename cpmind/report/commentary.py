@@ -2,15 +2,15 @@
 
 from collections.abc import Sequence
 
-from cpmind.board import Board
-from cpmind.feedback import Feedback
-from cpmind.game import Code, Ending, Game
 from cpmind.play.clash import Clash
 from cpmind.play.loop import KeepingMatch, Lie, Match, State
 from cpmind.play.session import Role, Session
 from cpmind.report.common import conflict_sentence
 from cpmind.report.solutions import unlisted_sentence
-from cpmind.support.words import count_guesses, counted, named_rows
+from cpmind.rules import Board, Code, Ending, Game
+from cpmind.rules.feedback.table import AnswerTable
+from cpmind.support import counted
+from cpmind.support.words import count_guesses, named_rows, some_of
 
 _ENDINGS = {
     Ending.CERTAIN: "The game ends when one code is left and it was the last guess.",
@@ -18,25 +18,29 @@ _ENDINGS = {
     Ending.HIT: "The game ends when the code is guessed, and a win is never hidden or faked.",
 }
 DOUBTED_WIN = "That winning score may be a lie, so the game goes on until one code is left."
-_SCORES = {
-    Feedback.BLACK_WHITE: (
-        "A score such as 1A2B is 1 symbol in the right place and 2 in wrong places."
-    ),
-    Feedback.BLACK: "A score is the number of symbols in the right place.",
-    Feedback.TOTAL: "A score is the number of symbols in common, wherever they stand.",
-    Feedback.MARKS: "A score marks each symbol: G is in place, Y is elsewhere and - is absent.",
-}
 
 
 def name_legend(game: Game) -> str:
     """Spell out a name such as MM(4,6)."""
     name, symbols = str(game).partition(")")[0], counted(len(game.symbols), "symbol")
-    repeats = "which may repeat" if game.repeats else "all different"
-    return f"{name}) means {counted(game.pegs, 'peg')} from {symbols}, {repeats}."
+    return f"{name}) means {counted(game.pegs, 'peg')} from {symbols}, {_repeats(game)}."
+
+
+def _repeats(game: Game) -> str:
+    return "which may repeat" if game.repeats else "all different"
+
+
+def code_rule(game: Game) -> str:
+    return "and is on the list" if game.code_list else _repeats(game)
+
+
+def table_legend(table: AnswerTable) -> list[str]:
+    kinds = {"secrets": table.secrets, "questions": table.questions, "answers": table.replies}
+    return [f"The {kind} are {some_of(names)}." for kind, names in kinds.items()]
 
 
 def score_legend(game: Game) -> list[str]:
-    lines = [_SCORES[game.feedback]]
+    lines = [game.scoring.legend]
     if count := game.false_marks:
         lines.append(
             f"In every row exactly {counted(count, 'mark')} {'are' if count > 1 else 'is'} false."

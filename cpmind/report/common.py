@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 from typing import Self
 
-from cpmind.game import Ending, Game, game_to_json
+from cpmind.rules import Ending, Game
+from cpmind.rules.game import game_to_json
 from cpmind.status import Status
-from cpmind.support.words import counted, named_rows
+from cpmind.support import counted
+from cpmind.support.words import named_rows
 
 
 class Stressed(str):
@@ -55,3 +57,12 @@ def answer_json(status: Status, game: Game, assumed: Sequence[str] = ()) -> dict
 
 def title(game: Game, ending: Ending, static: bool) -> str:
     return f"{game}, {'static' if static else f'ending {ending}'}"
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    """Set a table in columns that never touch: the first to the left, the others to the right."""
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return [
+        "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+        for name, *cells in rows
+    ]

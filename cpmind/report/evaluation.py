@@ -5,10 +5,10 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
-from cpmind.play.rules import WORST
-from cpmind.report.common import Stressed, answer_json
+from cpmind.advise.rules import WORST
+from cpmind.report.common import Stressed, aligned, answer_json
 from cpmind.status import Status
-from cpmind.support.words import counted
+from cpmind.support import counted
 
 if TYPE_CHECKING:
     from cpmind.play.evaluate import Evaluation
@@ -50,7 +50,7 @@ def comparison_json(answers: Sequence[Evaluation]) -> dict[str, object]:
 
 def evaluation_title(answers: Sequence[Evaluation]) -> str:
     game, ending, codemaker = answers[0].game, answers[0].ending, answers[0].codemaker
-    against = _AGAINST[codemaker] if game.lies or game.false_marks else ""
+    against = _AGAINST[codemaker] if game.liar.has_choices else ""
     rule = f": rule {answers[0].rule}" if len(answers) == 1 else ""
     return f"{game}, ending {ending}{rule}{against and ', against '}{against}"
 
@@ -65,7 +65,7 @@ def _over(answer: Evaluation) -> str:
 
 
 def _least(answer: Evaluation) -> str:
-    lying = f" against {_AGAINST[WORST]}" if answer.game.lies or answer.game.false_marks else ""
+    lying = f" against {_AGAINST[WORST]}" if answer.game.liar.has_choices else ""
     if answer.optimal:
         return f"No strategy with these options has a lower worst case{lying}."
     return f"The rule {answer.rule} is not proved best: {answer.reason}."
@@ -80,9 +80,7 @@ def comparison_lines(answers: Sequence[Evaluation]) -> Iterator[str]:
     for it in done:
         figures = [it.total, f"{it.mean:.4f}", it.worst, *(it.histogram.get(n, 0) for n in lengths)]
         table.append([it.rule, it.game.text(it.first or ()), *map(str, figures)])
-    widths = [max(map(len, column)) for column in zip(*table, strict=True)]
-    for name, *cells in table if done else ():
-        yield "  ".join([name.ljust(widths[0]), *map(str.rjust, cells, widths[1:])])
+    yield from aligned(table) if done else ()
     for answer in answers:
         if answer.first is None:
             yield f"Unknown for {answer.rule}: {answer.reason}."
@@ -99,7 +97,10 @@ def evaluation_lines(answer: Evaluation) -> Iterator[str]:
     yield Stressed(evaluation_summary(answer), "bold")
     if answer.optimal is not None:
         yield _least(answer)
-    yield "guesses  secrets"
-    most = max(answer.histogram.values())
-    for guesses, games in answer.histogram.items():
-        yield f"{guesses:>7}{games:>9,}  {'#' * max(1, round(BAR_WIDTH * games / most))}"
+    most, counts = max(answer.histogram.values()), answer.histogram.items()
+    heading, *rows = aligned(
+        [["guesses", "secrets"], *([f"{n:>7}", f"{it:,}"] for n, it in counts)]
+    )
+    yield heading
+    for row, (_, games) in zip(rows, counts, strict=True):
+        yield f"{row}  {'#' * max(1, round(BAR_WIDTH * games / most))}"

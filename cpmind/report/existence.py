@@ -6,8 +6,16 @@ from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from cpmind.report.common import Stressed
-from cpmind.report.effort import effort, effort_json, proof_words, why_no_certificate
-from cpmind.report.subject import is_narrowed, subject_json, subject_lines, subject_title
+from cpmind.report.subject import (
+    effort,
+    effort_json,
+    is_narrowed,
+    proof_words,
+    subject_json,
+    subject_lines,
+    subject_title,
+    why_no_certificate,
+)
 from cpmind.status import Status
 from cpmind.support.words import count_guesses
 

@@ -6,7 +6,6 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from cpmind.board import OUT, Board
 from cpmind.report.common import answer_json, conflict_sentence
 from cpmind.report.solutions import (
     EVERY_ROW_IF,
@@ -16,14 +15,16 @@ from cpmind.report.solutions import (
     slip_words,
     unlisted_sentence,
 )
-from cpmind.scores import ABSENT, ELSEWHERE, IN_PLACE
+from cpmind.rules import OUT, Board
+from cpmind.rules.scores import ABSENT, ELSEWHERE, IN_PLACE
 from cpmind.status import Status
-from cpmind.support.words import counted, named_rows
+from cpmind.support import counted
+from cpmind.support.words import named_rows
 
 if TYPE_CHECKING:
-    from cpmind.consistent.blame import Correction, FalseMark
-    from cpmind.consistent.candidate import Candidate
-    from cpmind.consistent.explain import Explanation
+    from cpmind.codes.blame import Correction, FalseMark
+    from cpmind.codes.candidate import Candidate
+    from cpmind.codes.explain import Explanation
 
 
 _MOST_ROWS_MARKED = 100  # of a longer board, only the wrong ones are
@@ -69,7 +70,7 @@ def explanation_lines(answer: Explanation) -> Iterator[str]:
 
 def marks_lines(answer: Explanation) -> Iterator[str]:
     """Mark the board again, if a secret was given."""
-    from cpmind.consistent.blame import false_marks
+    from cpmind.codes.blame import false_marks
 
     board, game, secret = answer.board, answer.game, answer.secret
     if secret is None:
@@ -118,7 +119,7 @@ def blame_lines(answer: Explanation) -> Iterator[str]:
 def likeliest_words(answer: Explanation) -> str | None:
     """Name the smallest correction, unless the codes leave no choice of corrections."""
     game, code, mended = answer.game, answer.likeliest, answer.likeliest_corrections
-    if code is None or mended is None or mended == answer.corrections:
+    if code is None or mended is None or not game.scoring.slip_unit or mended == answer.corrections:
         return None
     if any(true == answer.board.clues[row - 1].score for row, true in mended):
         rows = named_rows(code.wrong_rows)

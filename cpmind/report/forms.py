@@ -1,34 +1,49 @@
-"""A board or an answer as JSON, text and HTML, for `Reported`.
-
-Each class is looked up by its name, so that showing one answer loads no other engine.
-"""
+"""A board or an answer as JSON, text and HTML, for `Reported`."""
 
 import json
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from html import escape
-from pkgutil import resolve_name
 from typing import Any
 
-from cpmind.board import Board
-from cpmind.game import Code, Game
+from cpmind.advise.suggest import Suggestion
+from cpmind.checker.verify import Verdict
+from cpmind.codes.explain import Explanation
+from cpmind.codes.solve import Solutions
 from cpmind.play.colours import colours_of
+from cpmind.play.evaluate import Evaluation
+from cpmind.play.generate import Puzzles
+from cpmind.report import (
+    bounds,
+    evaluation,
+    existence,
+    explanation,
+    puzzles,
+    solutions,
+    suggestion,
+    table,
+    verdict,
+)
 from cpmind.report.board import board_lines
 from cpmind.report.common import Stressed
+from cpmind.rules import Board, Code, Game
+from cpmind.strategy.exists import Existence
+from cpmind.strategy.grid.table import ValueTable
+from cpmind.strategy.narrowing import Bounds
+from cpmind.text.plain import board_to_json
 
 # For each class, the function that makes its JSON and the one that yields its lines.
-_REPORTS = {
-    "AverageBounds": ("report.average:average_json", "report.average:average_lines"),
-    "Board": ("notation.plain:board_to_json", "report.board:board_lines"),
-    "Bounds": ("report.bounds:bounds_json", "report.bounds:bounds_lines"),
-    "Evaluation": ("report.evaluation:evaluation_json", "report.evaluation:evaluation_lines"),
-    "Existence": ("report.existence:existence_json", "report.existence:existence_lines"),
-    "Explanation": ("report.explanation:explanation_json", "report.explanation:explanation_lines"),
-    "Puzzles": ("report.puzzles:puzzles_json", "report.puzzles:puzzle_lines"),
-    "Solutions": ("report.solutions:solutions_json", "report.solutions:solution_lines"),
-    "Suggestion": ("report.suggestion:suggestion_json", "report.suggestion:suggestion_lines"),
-    "ValueTable": ("report.table:table_json", "report.table:table_markdown"),
-    "Verdict": ("report.verdict:verdict_json", "report.verdict:verdict_lines"),
+_REPORTS: dict[type, tuple[Callable[[Any], object], Callable[[Any], Iterable[str]]]] = {
+    Board: (board_to_json, board_lines),
+    Bounds: (bounds.bounds_json, bounds.bounds_lines),
+    Evaluation: (evaluation.evaluation_json, evaluation.evaluation_lines),
+    Existence: (existence.existence_json, existence.existence_lines),
+    Explanation: (explanation.explanation_json, explanation.explanation_lines),
+    Puzzles: (puzzles.puzzles_json, puzzles.puzzle_lines),
+    Solutions: (solutions.solutions_json, solutions.solution_lines),
+    Suggestion: (suggestion.suggestion_json, suggestion.suggestion_lines),
+    ValueTable: (table.table_json, lambda it: table.table_markdown(it).splitlines()),
+    Verdict: (verdict.verdict_json, verdict.verdict_lines),
 }
 _MOST_ROWS_DRAWN = 100
 _DARK_PEGS = {"red", "blue", "green", "purple", "brown", "black"}
@@ -51,8 +66,7 @@ def html_of(thing: object) -> str:
 
 
 def _call(thing: object, form: int) -> Any:
-    names = next(_REPORTS[it.__name__] for it in type(thing).__mro__ if it.__name__ in _REPORTS)
-    return resolve_name(f"cpmind.{names[form]}")(thing)
+    return next(_REPORTS[it] for it in type(thing).__mro__ if it in _REPORTS)[form](thing)
 
 
 def _lines_html(lines: Iterable[str]) -> str:

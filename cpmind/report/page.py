@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from cpmind.board import Board
 from cpmind.errors import InputError
 from cpmind.report.commentary import DOUBTED_WIN, solved_sentence
 from cpmind.report.common import conflict_sentence, game_facts, one_more_lie
 from cpmind.report.explanation import likeliest_words
 from cpmind.report.solutions import no_code_at_all, unlisted_sentence
+from cpmind.rules import Board
 from cpmind.status import Status
-from cpmind.support.words import counted
+from cpmind.support import counted
 
 if TYPE_CHECKING:
-    from cpmind.consistent.explain import Explanation
-    from cpmind.consistent.solve import Solutions
-    from cpmind.play.suggest import Suggestion
+    from cpmind.advise.suggest import Suggestion
+    from cpmind.codes.explain import Explanation
+    from cpmind.codes.solve import Solutions
 
 _WARNINGS_SHOWN = 5
 

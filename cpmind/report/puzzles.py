@@ -6,15 +6,13 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
-from cpmind.board import Board
 from cpmind.errors import InputError
-from cpmind.feedback import Feedback
-from cpmind.game import Game
-from cpmind.notation.board import parse_board
-from cpmind.notation.plain import format_board
 from cpmind.report.common import answer_json
-from cpmind.scores import Answer
-from cpmind.support.words import counted, named_rows
+from cpmind.rules import Answer, Board, Feedback, Game
+from cpmind.support import counted
+from cpmind.support.words import named_rows
+from cpmind.text.board import parse_board
+from cpmind.text.plain import format_board
 
 if TYPE_CHECKING:
     from cpmind.play.generate import Puzzle, Puzzles

@@ -6,18 +6,16 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from cpmind.board import Board
-from cpmind.feedback import Feedback
-from cpmind.game import Ending, Game
 from cpmind.report.common import Stressed, answer_json, one_more_lie
+from cpmind.rules import Board, Ending, Game
 from cpmind.status import Status
-from cpmind.support.budget import LIMITS, Budget
-from cpmind.support.words import counted, named_rows
+from cpmind.support import LIMITS, Budget, counted
+from cpmind.support.words import named_rows
 
 if TYPE_CHECKING:
-    from cpmind.consistent.candidate import Candidate
-    from cpmind.consistent.other_rules import OtherRule
-    from cpmind.consistent.solve import Solutions
+    from cpmind.codes.candidate import Candidate
+    from cpmind.codes.other_rules import OtherRule
+    from cpmind.codes.solve import Solutions
 
 
 EVERY_ROW_IF = "Every row would be right if:"
@@ -57,7 +55,7 @@ def code_line(game: Game, code: Candidate) -> str:
 
 
 def slip_words(game: Game, code: Candidate) -> str:
-    size = counted(code.slip or 0, "mark" if game.feedback is Feedback.MARKS else "key peg")
+    size = counted(code.slip or 0, game.scoring.slip_unit or "answer")
     return f"{size} in all" if code.wrong_rows[1:] else size
 
 
@@ -150,9 +148,9 @@ def _assumption(answer: Solutions, board: Board) -> str:
 
 def _advice(answer: Solutions, board: Board, budget: Budget) -> Iterator[str]:
     """Yield what would make a board fit, if no code fits all of its rows."""
-    from cpmind.consistent.lies import fewest_lies
-    from cpmind.consistent.other_rules import other_rules, unlisted_code
-    from cpmind.consistent.solve import SPARE_SECONDS
+    from cpmind.codes.lies import fewest_lies
+    from cpmind.codes.other_rules import other_rules, unlisted_code
+    from cpmind.codes.solve import SPARE_SECONDS
 
     budget = budget.at_most(SPARE_SECONDS if board.game.code_list is None else _LIST_SECONDS)
     if answer.status is Status.NONE and "lies" not in answer.assumed:

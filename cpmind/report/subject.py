@@ -1,13 +1,19 @@
-"""What a bound is about: a whole game, or what is left of it after a board's rows."""
+"""What `exists`, `bounds` and `verify` all say: of their subject, their evidence and their work."""
 
-from collections.abc import Iterator
+from __future__ import annotations
 
-from cpmind.board import Board
-from cpmind.game import Ending, Game
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING
+
 from cpmind.report.board import board_lines
 from cpmind.report.common import Stressed, answer_json, title
+from cpmind.rules import Board, Ending, Game
 from cpmind.status import Status
-from cpmind.support.words import counted
+from cpmind.support import counted
+
+if TYPE_CHECKING:
+    from cpmind.strategy.decision import Seconds
 
 
 def is_narrowed(board: Board | None) -> bool:
@@ -51,3 +57,28 @@ def subject_lines(board: Board | None, candidates: int | None) -> Iterator[str]:
             f"Assumed: {allowed} in the whole game, the fewest that explain the board; "
             f"--lies {lies + 1} allows for one more."
         )
+
+
+def why_no_certificate(engine: str) -> str:
+    """Say why a "no" came without one."""
+    if engine == "search":
+        return "the search kept no refutation, under --no-evidence or for want of --memory"
+    return 'a SAT "no" has no certificate'
+
+
+def effort(engine: str, seconds: Seconds, work: Mapping[str, int]) -> str:
+    counts = "".join(f", {n:,} {name[:-1] if n == 1 else name}" for name, n in work.items())
+    return f"Engine: {engine}{counts}; {seconds.solve:.2f} s, and {seconds.check:.2f} s to check."
+
+
+def effort_json(engine: str, seconds: Seconds, work: Mapping[str, int]) -> dict[str, object]:
+    rounded = {name: round(value, 4) for name, value in seconds._asdict().items()}
+    return {"engine": engine, "seconds": rounded, **work}
+
+
+def proof_words(files: Sequence[Path]) -> str:
+    if not files:
+        return "a DRAT proof, checked by dratify"
+    formulas = len(files) // 2
+    many = "a DRAT proof" if formulas == 1 else f"{formulas:,} DRAT proofs"
+    return f"{many}, checked by dratify, in {files[0].parent}"

@@ -5,17 +5,17 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from cpmind.game import Game
-from cpmind.play.rules import SAMPLE, Rule
+from cpmind.advise.rules import SAMPLE, Rule
 from cpmind.report.board import board_lines
-from cpmind.report.common import Stressed, answer_json, one_more_lie
+from cpmind.report.common import Stressed, aligned, answer_json, one_more_lie
 from cpmind.report.solutions import no_code_at_all
-from cpmind.scores import Answer
+from cpmind.rules import Answer, Game
 from cpmind.status import Status
-from cpmind.support.words import count_guesses, counted
+from cpmind.support import counted
+from cpmind.support.words import count_guesses
 
 if TYPE_CHECKING:
-    from cpmind.play.suggest import Suggestion
+    from cpmind.advise.suggest import Suggestion
 
 
 MAX_PARTS_SHOWN = 24
@@ -55,8 +55,8 @@ def suggestion_json(answer: Suggestion) -> dict[str, object]:
 
 
 def _score_json(game: Game, score: Answer) -> dict[str, object]:
-    announced = game.scoring.announces_win and game.scoring.is_win(score)
-    return {"win": True} if announced else score._asdict()
+    announced = game.scoring.is_announced(score)
+    return {"win": True} if announced else dict(score._asdict())
 
 
 def suggestion_lines(answer: Suggestion) -> Iterator[str]:
@@ -149,10 +149,11 @@ def _part_lines(answer: Suggestion) -> Iterator[str]:
         f"It cuts {whom} into {counted(len(parts), 'part')}{overlap}, the largest of {largest:,}:"
     )
     lying = any(part.left != part.candidates for part in parts)
-    yield f"  {'answer':<8}{'true for':>9}{'  leaves, with lies' if lying else ''}"
+    rows = [["answer", "true for", "leaves, with lies"][: 2 + lying]]
     for part in parts[:MAX_PARTS_SHOWN]:
-        left = f"{part.left:>8,}" if lying else ""
-        yield f"  {answer.game.scoring.text(part.score):<8}{part.candidates:>9,}{left}"
+        cells = [answer.game.scoring.text(part.score), f"{part.candidates:,}", f"{part.left:,}"]
+        rows.append(cells[: 2 + lying])
+    yield from (f"  {line}" for line in aligned(rows))
     if len(parts) > MAX_PARTS_SHOWN:
         yield f"  and {len(parts) - MAX_PARTS_SHOWN} more"
 

@@ -7,34 +7,32 @@ import io
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from cpmind.feedback import Feedback
-from cpmind.report.average import average_json
-from cpmind.report.bounds import bounds_json
+from cpmind.rules import Feedback
 from cpmind.status import Status
-from cpmind.support.words import counted
+from cpmind.support import counted
 
 if TYPE_CHECKING:
-    from cpmind.strategy.table.cell import CellBounds
-    from cpmind.strategy.table.grid import ValueTable
+    from cpmind.strategy.grid.table import ValueTable
+    from cpmind.strategy.narrowing import Bounds
 
 DAGGER = "†"
 _NOTHING_KNOWN = "?"
 
 
 def table_json(table: ValueTable) -> dict[str, object]:
-    cells = [_cell_json(cell) for cell in table.cells]
+    cells = [cell.to_json() for cell in table.cells]
     return {"status": table.status.value, "game": None, "assumed": [], "cells": cells}
 
 
 def table_title(table: ValueTable) -> str:
-    first = _cell_json(table.cells[0])
-    game, ending = table.cells[0].game, table.cells[0].ending
+    first = table.cells[0]
+    game, ending = first.game, first.ending
     family = f"{'MM' if game.repeats else 'AB'}(pegs, colours)"
     if game.feedback is not Feedback.BLACK_WHITE:
         family += f" with {game.feedback} feedback"
-    if first.get("average"):
+    if first.average:
         return f"{family}, ending {ending}: the least total of guesses over all secrets"
-    if first["static"]:
+    if first.static:
         return f"{family}, static: the fewest guesses that are fixed in advance"
     return f"{family}, ending {ending}: the fewest guesses that always suffice"
 
@@ -53,7 +51,7 @@ def table_grid(table: ValueTable) -> tuple[list[str], list[list[str]]]:
 
 
 def table_notes(table: ValueTable) -> Iterator[str]:
-    if _cell_json(table.cells[0]).get("average"):
+    if table.cells[0].average:
         yield "The lower bounds rest on the search, and have no certificate."
     elif any(map(_uncertified, table.cells)):
         yield f"{DAGGER} The lower bound rests on the search, and has no certificate."
@@ -61,7 +59,7 @@ def table_notes(table: ValueTable) -> Iterator[str]:
 
 def open_cells(table: ValueTable) -> Iterator[str]:
     """Say why cells are open, in one line for each cause."""
-    causes: dict[str | None, list[CellBounds]] = {}
+    causes: dict[str | None, list[Bounds]] = {}
     for cell in table.cells:
         if cell.status is not Status.OK:
             causes.setdefault(cell.reason, []).append(cell)
@@ -108,32 +106,24 @@ def table_csv(table: ValueTable) -> str:
 TABLE_FORMATS = {"csv": table_csv, "markdown": table_markdown, "latex": table_latex}
 
 
-def _csv_row(cell: CellBounds) -> dict[str, object]:
-    game, fields = cell.game, _cell_json(cell)
-    kind = "average" if fields.get("average") else "static" if fields["static"] else "adaptive"
+def _csv_row(cell: Bounds) -> dict[str, object]:
+    game, kind = cell.game, "average" if cell.average else "static" if cell.static else "adaptive"
     row = {
         "pegs": game.pegs,
         "colors": len(game.symbols),
         "repeats": "yes" if game.repeats else "no",
     }
-    row |= {"feedback": game.feedback, "lies": game.lies, "ending": cell.ending, "kind": kind}
+    row |= {"feedback": str(game.feedback), "lies": game.lies, "ending": cell.ending, "kind": kind}
     keys = ("status", "lower", "upper", "mean", "lower_evidence", "upper_evidence")
-    return row | {key: fields.get(key) for key in keys}
+    return row | {key: getattr(cell, key, None) for key in keys}
 
 
-def _cell_json(cell: CellBounds) -> dict[str, object]:
-    from cpmind.strategy.bounds import Bounds  # here, so that --help loads no numpy
-
-    return bounds_json(cell, saving=False) if isinstance(cell, Bounds) else average_json(cell)
-
-
-def _entry(cell: CellBounds) -> str:
+def _entry(cell: Bounds) -> str:
     if cell.upper is None and not cell.lower:
         return _NOTHING_KNOWN
     return cell.range + DAGGER * _uncertified(cell)
 
 
-def _uncertified(cell: CellBounds) -> bool:
+def _uncertified(cell: Bounds) -> bool:
     """An average is never marked, since none has a certificate of its lower bound."""
-    fields = _cell_json(cell)
-    return not fields.get("average") and fields["lower_evidence"] == "unchecked"
+    return not cell.average and cell.lower_evidence == "unchecked"

@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING
 
-from cpmind.board import Board
-from cpmind.game import game_to_json
 from cpmind.report.board import board_lines
 from cpmind.report.common import Stressed, answer_json, game_facts
 from cpmind.report.subject import after_rows, subject_title
+from cpmind.rules import Board
+from cpmind.rules.game import game_to_json
 from cpmind.status import Status
 from cpmind.support.words import count_guesses
 

@@ -2,25 +2,37 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.game import Code, Game
-from cpmind.space.feedback import AnswerNumbers, Planes, for_arrays
+from cpmind.rules import Code, Game
+from cpmind.rules.feedback.scoring import AnswerNumbers, Planes
+from cpmind.rules.feedback.table import AnswerTable
 
 Indices = NDArray[np.intp]
-CodeRows = NDArray[np.uint8]
-"""One code a row. A peg is an index into the game's symbols; one past the last is a hole."""
+CodeRows = NDArray[np.unsignedinteger]
+"""One code a row. A peg is an index into the game's `names`; one past the last is a hole."""
 
 _FEW = 64  # codes, which are counted in one step
 
 
 def numbered(game: Game, codes: Iterable[Code]) -> CodeRows:
-    numbers = {symbol: number for number, symbol in enumerate(game.symbols)}
+    numbers = _numbers(game.table or game.symbols)
     pegs = (numbers.get(symbol, len(numbers)) for code in codes for symbol in code)
-    return np.fromiter(pegs, np.uint8).reshape(-1, game.pegs)
+    return np.fromiter(pegs, peg_type(game)).reshape(-1, game.pegs)
+
+
+def peg_type(game: Game) -> np.dtype[Any]:
+    return np.min_scalar_type(len(game.names))
+
+
+@lru_cache(maxsize=8)
+def _numbers(names: AnswerTable | tuple[str, ...]) -> dict[str, int]:
+    listed = names.names if isinstance(names, AnswerTable) else names
+    return {name: number for number, name in enumerate(listed)}
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,10 +40,12 @@ class Codes:
     """A column for each code: its symbols' numbers, and then how often it has each symbol."""
 
     game: Game
-    planes: NDArray[np.uint8]
+    planes: CodeRows
 
     @classmethod
     def of_rows(cls, game: Game, rows: CodeRows) -> "Codes":
+        if game.table is not None:  # which has no use for counts
+            return cls(game, np.ascontiguousarray(rows.T))
         symbols = np.arange(len(game.symbols), dtype=np.uint8)[:, None]
         if len(rows) <= _FEW:
             counts = (rows.T[:, None] == symbols).sum(axis=0, dtype=np.uint8)
@@ -55,15 +69,19 @@ class Codes:
         return Codes(self.game, self.planes.take(which, axis=1))
 
     def code(self, index: int) -> Code:
-        return tuple(self.game.symbols[symbol] for symbol in self.places[:, index])
+        return tuple(self.game.names[symbol] for symbol in self.places[:, index])
 
     @property
-    def places(self) -> NDArray[np.uint8]:
+    def places(self) -> CodeRows:
         return self.planes[: self.game.pegs]
 
     @property
-    def counts(self) -> NDArray[np.uint8]:
+    def counts(self) -> CodeRows:
         return self.planes[self.game.pegs :]
+
+    @property
+    def both(self) -> Planes:
+        return Planes(self.places, self.counts)
 
     def answers_from(self, secrets: "Codes") -> AnswerNumbers:
         """Take these codes as guesses, and return the true answers by [guess, secret]."""
@@ -80,4 +98,4 @@ class Codes:
     def _scored(self, guesses: NDArray[Any], secrets: NDArray[Any]) -> AnswerNumbers:
         pegs = self.game.pegs
         both = Planes(guesses[:pegs], guesses[pegs:]), Planes(secrets[:pegs], secrets[pegs:])
-        return for_arrays(self.game.scoring).answers(*both)
+        return self.game.scoring.answers(*both)

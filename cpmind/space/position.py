@@ -12,21 +12,18 @@ from functools import cached_property, lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.board import OUT, Board, Clue
 from cpmind.errors import Cure, InputError
-from cpmind.feedback import Scoring
-from cpmind.game import MAX_LIES, Code, Ending, Game
-from cpmind.scores import Answer
+from cpmind.rules import OUT, Answer, Board, Clue, Code, Ending, Game
+from cpmind.rules.feedback.scoring import AnswerNumbers, Scoring
+from cpmind.rules.lies import BARRED, Lemma, Liar
 from cpmind.space.codes import Codes, Indices
-from cpmind.space.feedback import AnswerNumbers, for_arrays
 from cpmind.space.rows import allowed_pegs
 from cpmind.space.space import Space, space_of
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 Spare = NDArray[np.int32]
 """Spare lies. A code that has fewer than none is no candidate."""
 
-_BARRED = 2 * MAX_LIES + 1  # the cost of an answer that no number of lies explains
 _MOST_TABULATED = 1 << 16  # pairs of a given answer and a true one
 _PAIRS_AT_ONCE = 1 << 20  # of an answer and a candidate
 
@@ -41,14 +38,14 @@ class Position:
     spare: Spare
 
     @classmethod
-    def start(cls, game: Game, ending: Ending = Ending.CERTAIN) -> "Position":
+    def start(cls, game: Game, ending: Ending | None = None) -> "Position":
         spare = np.full(game.size, game.lies, np.int32)
-        return cls(space_of(game), ending, np.arange(game.size), spare)
+        return cls(space_of(game), game.ending(ending), np.arange(game.size), spare)
 
     @classmethod
     def before_rows(cls, board: Board) -> "Position":
         """Return the position that the board's side constraints leave, under its ending."""
-        position = cls.start(board.game, board.ending or Ending.CERTAIN)
+        position = cls.start(board.game, board.ending)
         if not (board.fix or board.forbid):
             return position
         places = zip(allowed_pegs(board), position.space.secrets.places, strict=True)
@@ -57,12 +54,17 @@ class Position:
     @classmethod
     def of(cls, board: Board, budget: Budget | None = None) -> "Position":
         """Return the position after all the rows, with the lies that the board's game states."""
-        position, trusted = cls.before_rows(board), set(board.trust)
-        for row, clue in enumerate(board.clues, 1):
-            if budget is not None:
-                budget.check()
+        return cls.before_rows(board).after_rows(board, 0, budget or Budget())
+
+    def after_rows(self, board: Board, done: int, budget: Budget) -> "Position":
+        """Go on from the position that the first `done` rows of a board leave."""
+        position, trusted = self, set(board.trust)
+        for row, clue in enumerate(board.clues[done:], done + 1):
+            budget.check()
             position = position.after(clue, trusted=row in trusted)
-        return position.having_told(board.min_lies)
+            if row == board.counted_rows:
+                position = position.having_told(board.min_lies)
+        return position.only(np.arange(0)) if board.min_lies > board.counted_rows else position
 
     @classmethod
     def among(cls, game: Game, ending: Ending, spare: Mapping[Code, int]) -> "Position":
@@ -94,31 +96,78 @@ class Position:
 
     @cached_property
     def codes(self) -> Codes:
-        return self.space.guesses[self.candidates]
+        return self.space.secrets[self.candidates]
 
     @cached_property
     def key(self) -> bytes:
         both = np.concatenate([self.candidates, self.spare], dtype="<i4")
         return hashlib.blake2b(both.tobytes(), digest_size=16).digest()
 
-    def refuse_anagrams(self) -> None:
+    def obeys(self, lemma: Lemma) -> bool:
+        return self.game.liar.obeys(lemma, self.ending)
+
+    @property
+    def pair_rounds(self) -> int:
+        """Lemma 2: the guesses that must part the two candidates with the most spare lies."""
+        return int(np.sort(self.spare)[-2:].sum()) + 1
+
+    @property
+    def candidates_tell(self) -> bool:
+        """Whether to guess any candidate costs some candidate a lie or its place."""
+        return self.hit or self.game.scoring.self_parting
+
+    @property
+    def needed(self) -> int:
+        """The guesses that every strategy needs, as far as counting shows."""
+        if len(self) < 2:
+            return len(self) * self.ending.closing
+        return (self.pair_rounds if self.obeys(Lemma.PAIR) else 1) + self.ending.closing
+
+    @property
+    def is_endgame(self) -> bool:
+        """Whether to play the likeliest candidate each time takes just the guesses `needed`."""
+        exact = self.candidates_tell and (self.hit or self.obeys(Lemma.PAIR))
+        return len(self) == 1 or (len(self) == 2 and exact)
+
+    def refuse_inseparable(self) -> None:
         """Raise InputError if no guess tells two candidates apart, so that no game is sure to end.
 
-        A candidate is told from all others by its own answer, unless a win must be announced.
+        A table has no such two, and under `hit` a candidate is told by its win.
         """
-        if self.hit or not self.game.scoring.announces_win:
+        scoring = self.game.scoring
+        if (
+            self.hit
+            or self.game.table is not None
+            or (not self.space.whole and not scoring.built_in)
+        ):
             return
-        counts = self.codes.counts
-        _, kinds, sizes = np.unique(counts, axis=1, return_inverse=True, return_counts=True)
-        if sizes.max(initial=0) > 1:
-            alike = np.flatnonzero(kinds.ravel() == sizes.argmax())[:2].tolist()
-            a, b = (self.game.text(self.codes.code(index)) for index in alike)
-            raise anagram_error(self.ending, f"{a} and {b} are anagrams, and")
+        if pair := scoring.alike(self.codes.both) if scoring.self_parting else self._unparted():
+            a, b = (self.game.text(self.codes.code(index)) for index in pair)
+            raise inseparable_error(self.ending, f"{a} and {b} {scoring.why_alike}")
+
+    def _unparted(self) -> tuple[int, int] | None:
+        """Split the candidates by one guess after another, which mostly takes few of them."""
+        groups = [np.arange(len(self))] if len(self) > 1 else []
+        order = np.random.default_rng(0).permutation(len(self.space.guesses)).tolist()
+        while groups:
+            members = groups.pop()
+            codes = self.codes[members]
+            for turn in range(len(order)):
+                truths = codes.paired_answers(self.space.guesses[order[turn] : order[turn] + 1])
+                if (truths != truths[0]).any():
+                    parts = (members[truths == answer] for answer in np.unique(truths))
+                    groups += [part for part in parts if len(part) > 1]
+                    order = order[turn + 1 :] + order[: turn + 1] if turn else order
+                    break
+            else:
+                return int(members[0]), int(members[1])
+        return None
 
     def by_guess(self) -> Spare:
         """Return the spare lies of every guess of the space, OUT for one that is no candidate."""
         spare = np.full(len(self.space.guesses), OUT, np.int32)
-        spare[self.candidates] = self.spare
+        if self.game.guessable:
+            spare[self.candidates] = self.spare
         return spare
 
     def cut(self, guess: int | Code) -> "Cut":
@@ -127,7 +176,8 @@ class Position:
             played = Codes.of(self.game, [guess])
             guessed = (self.codes.places == played.places).all(axis=0)
         else:
-            played, guessed = self.space.guesses[guess : guess + 1], self.candidates == guess
+            played = self.space.guesses[guess : guess + 1]
+            guessed = self.candidates == (guess if self.game.guessable else OUT)
         return Cut(self, self.codes.paired_answers(played), guessed)
 
     def after(self, clue: Clue, *, trusted: bool = False) -> "Position":
@@ -162,7 +212,7 @@ class Cut:
         a lie at all. Under `hit` a win leaves only the guess, and any other answer rules it out.
         """
         position, game = self.position, self.position.game
-        effects = _effects(game.scoring, tuple(answers), 0 if trusted else game.max_slip)
+        effects = _effects(game.liar, tuple(answers), trusted)
         spares = position.spare - effects.costs(self.truths)
         if position.hit:
             spares[effects.rules_out.take(self.guessed, axis=1)] = OUT
@@ -189,8 +239,9 @@ class Cut:
         scoring = self.position.game.scoring
         announced = self.position.hit and scoring.announces_win and self.guessed.any()
         truths = self.truths[~self.guessed] if announced else self.truths
-        numbers, counts = np.unique(for_arrays(scoring).shown(truths), return_counts=True)
-        given = dict(zip(map(scoring.score_of, numbers.tolist()), counts.tolist(), strict=True))
+        numbers, counts = np.unique(scoring.shown(truths), return_counts=True)
+        times = dict(zip(numbers.tolist(), counts.tolist(), strict=True))
+        given = {scoring.score_of(number): times[number] for number in scoring.in_order(times)}
         return given | {scoring.win: 1} if announced else given
 
     def answers(self, *, lies: bool) -> Sequence[Answer]:
@@ -201,12 +252,12 @@ class Cut:
         """
         game, scoring = self.position.game, self.position.game.scoring
         # False marks show most of a short list of answers, and one list for all is tabulated once.
-        most_shown = game.false_marks and scoring.top**2 < _MOST_TABULATED
-        if most_shown or (lies and not game.plain_lies):
-            return _within_reach(scoring, game.max_slip or 0)
-        shown = for_arrays(scoring).shown(self.truths).ravel() if game.false_marks else self.truths
-        true = [_score_of(scoring, number) for number in sorted(set(shown.tolist()))]
-        return [*true, scoring.never_true] if lies else true
+        most_shown = scoring.ways > 1 and scoring.top**2 < _MOST_TABULATED
+        if most_shown or (lies and not game.liar.plain):
+            return _every_answer(game.liar)
+        shown = set(scoring.shown(self.truths).ravel().tolist())
+        true = [_score_of(scoring, number) for number in scoring.in_order(shown)]
+        return true + scoring.untrue(true) if lies else true
 
 
 def fewest_listed_lies(board: Board, budget: Budget | None = None) -> tuple[int, int]:
@@ -220,10 +271,9 @@ def fewest_listed_lies(board: Board, budget: Budget | None = None) -> tuple[int,
     return fewest, int((told <= fewest + 1).sum())
 
 
-def anagram_error(ending: Ending, anagrams: str) -> InputError:
+def inseparable_error(ending: Ending, cause: str) -> InputError:
     return InputError(
-        f"no number of guesses suffices under {ending}: {anagrams} get the same total from "
-        "every guess",
+        f"no number of guesses suffices under {ending}: {cause}",
         cures=[Cure("ending", Ending.HIT, "if a win is announced")],
     )
 
@@ -235,25 +285,22 @@ class _Effects:
     any other.
     """
 
-    def __init__(self, scoring: Scoring, answers: Sequence[Answer], max_slip: int | None) -> None:
-        self._arrays, self._max_slip = for_arrays(scoring), max_slip
-        self._parts = self._arrays.parts(answers)[:, :, None]
+    def __init__(self, liar: Liar, answers: Sequence[Answer], trusted: bool) -> None:
+        self._liar, self._trusted, scoring = liar, trusted, liar.scoring
+        self._parts = scoring.parts(answers)[:, :, None]
         wins = np.array([scoring.is_win(answer) for answer in answers], bool)
         tells = np.array([scoring.tells_win(answer) for answer in answers], bool)
         self.rules_out = np.column_stack([tells & wins, tells & ~wins])
         self._table: Spare | None = None
-        if scoring.top * max(len(answers), 1) < _MOST_TABULATED:
+        if (scoring.top + 1) * max(len(answers), 1) < _MOST_TABULATED:
             self._table = self.costs(np.arange(scoring.top + 1, dtype=np.uint16))
 
     def costs(self, truths: AnswerNumbers) -> Spare:
         """Return the lies that each answer costs, by [answer, candidate]."""
         if self._table is not None:
             return self._table.take(truths, axis=1)
-        slips = self._arrays.slips(self._parts, truths)
-        costs = (slips > 0).astype(np.int32)
-        if self._max_slip is not None:
-            costs[slips > self._max_slip] = _BARRED
-        return costs
+        costs = self._liar.costs(self._liar.scoring.slips(self._parts, truths))
+        return np.minimum(costs, 1) * BARRED if self._trusted else costs
 
 
 _effects = lru_cache(maxsize=1024)(_Effects)
@@ -265,5 +312,5 @@ def _score_of(scoring: Scoring, number: int) -> Answer:
 
 
 @lru_cache(maxsize=8)
-def _within_reach(scoring: Scoring, max_slip: int) -> tuple[Answer, ...]:
-    return tuple(for_arrays(scoring).within_reach(max_slip))
+def _every_answer(liar: Liar) -> tuple[Answer, ...]:
+    return tuple(liar.every_answer())

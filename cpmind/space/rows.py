@@ -6,10 +6,9 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.board import Board, Clue
-from cpmind.game import Code, Game
-from cpmind.space.codes import CodeRows, Codes, numbered
-from cpmind.space.feedback import Counts, for_arrays
+from cpmind.rules import Board, Clue, Code, Game
+from cpmind.rules.feedback.scoring import Counts
+from cpmind.space.codes import CodeRows, Codes, numbered, peg_type
 
 _FEW_ROWS = 8  # for one code, as a solver gives them, these are quicker to score without numpy
 
@@ -27,6 +26,8 @@ def allowed_pegs(board: Board) -> NDArray[np.bool_]:
 
 def listed_codes(game: Game) -> CodeRows:
     """Return a game's list of codes. One answer opens many engines, so the last list is kept."""
+    if game.table is not None:
+        return np.arange(game.size, dtype=peg_type(game))[:, None]
     return _numbered_list(Game(pegs=game.pegs, symbols=game.symbols), game.code_list)
 
 
@@ -39,23 +40,22 @@ class Rows:
     """Clues as arrays. `parts[part, row]` holds the scores, with UNKNOWN for what is not given."""
 
     def __init__(self, game: Game, clues: Sequence[Clue]) -> None:
-        self._game, self._clues, self._scoring = game, tuple(clues), for_arrays(game.scoring)
+        self._game, self._clues, self._scoring = game, tuple(clues), game.scoring
         self.guesses = numbered(game, (clue.guess for clue in clues))
-        self._played = Codes.of_rows(game, self.guesses)
-        self.counts = self._played.counts.T
+        self.played = Codes.of_rows(game, self.guesses)
         self.parts = self._scoring.parts([clue.score for clue in clues])
 
     def slips(self, codes: CodeRows) -> Counts:
         """Return, for each code and row, how far the row's score is off."""
         if len(codes) == 1 and 0 < len(self._clues) <= _FEW_ROWS:
             code, scoring = (
-                [self._game.symbols[peg] for peg in codes[0].tolist()],
+                tuple(self._game.symbols[peg] for peg in codes[0].tolist()),
                 self._game.scoring,
             )
             return np.array(
                 [[scoring.slip(it.score, scoring.score(code, it.guess)) for it in self._clues]]
             )
-        truths = Codes.of_rows(self._game, codes).answers_to(self._played)
+        truths = Codes.of_rows(self._game, codes).answers_to(self.played)
         return self._scoring.slips(self.parts, truths)
 
     def wrong(self, codes: CodeRows) -> NDArray[np.bool_]:

@@ -1,18 +1,20 @@
 """A game small enough to list: its secrets, its guesses and its answers, as numbers."""
 
+import random
 from collections.abc import Sequence
 from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.game import Code, CodeLike, Game
-from cpmind.scores import Answer
+from cpmind.rules import Answer, Code, CodeLike, Game
+from cpmind.rules.feedback.scoring import AnswerNumbers
 from cpmind.space.codes import CodeRows, Codes, Indices, numbered
-from cpmind.space.feedback import AnswerNumbers
 
 MAX_LISTED = 1 << 20
 _TABLE_CHUNK = 256
+_OTHER_GUESSES = 200
 
 
 def can_list(game: Game) -> bool:
@@ -20,19 +22,26 @@ def can_list(game: Game) -> bool:
 
 
 class Space:
-    """The secrets are the first `size` of the guesses, so that one number serves in both lists.
+    """Secrets are numbered as `game.codes()` yields them, and guesses as `game.guesses()` does.
 
-    Guesses are numbered as `game.guesses()` yields them. A space that is not `whole` has just a
-    sample of the codes of a game that is too large to list.
+    Where the game is `guessable`, a secret has the same number as a guess. A space that is not
+    `whole` has just a sample of the codes of a game that is too large to list.
     """
 
     def __init__(self, game: Game, guesses: Codes, size: int, *, whole: bool = True) -> None:
-        self.game, self.size, self.whole = game, size, whole
-        self.guesses, self.secrets = guesses, guesses[:size]
+        self.game, self.size, self.whole, self.guesses = game, size, whole, guesses
+        self.secrets = guesses[:size] if game.guessable else Codes.of(game, game.codes())
 
     @classmethod
     def sample(cls, game: Game, codes: Sequence[Code]) -> "Space":
-        return cls(game, Codes.of(game, codes), len(codes), whole=False)
+        """Where the codes may fail to tell each other apart, some others may be guessed too."""
+        dice = random.Random(repr(codes[:2]))
+        others = [
+            game.random_code(dice)
+            for _ in range(0 if game.scoring.self_parting else _OTHER_GUESSES)
+        ]
+        guesses = list(dict.fromkeys([*codes, *others]))
+        return cls(game, Codes.of(game, guesses), len(codes), whole=False)
 
     @property
     def symmetric(self) -> bool:
@@ -51,11 +60,15 @@ class Space:
         return np.ascontiguousarray(self.guesses.places.T)
 
     def code(self, index: int) -> Code:
+        """Return a guess."""
         return self.guesses.code(index)
 
     def index(self, code: CodeLike) -> int:
         """Return the number of a guess in a whole space, or raise InputError."""
         game, guess = self.game, self.game.playable(code)
+        if game.table is not None:
+            number = numbered(game, [guess]).item()
+            return int(number) if game.guessable else game.table.columns[guess[0]]
         if game.guess_list and guess in game.guess_list.numbers:
             return self.size + game.guess_list.numbers[guess]
         if game.code_list:
@@ -77,19 +90,27 @@ class Space:
         return len(self.answers) - 1
 
     @cached_property
-    def table(self) -> NDArray[np.uint8]:
-        """`table[guess, secret]` is the true answer, by its index in `answers`."""
-        table = np.empty((len(self.guesses), self.size), np.uint8)
+    def truths(self) -> AnswerNumbers:
+        """`truths[guess, secret]` is the true answer, by its index in `answers`."""
+        table = np.empty((len(self.guesses), self.size), self._answer_type)
         for start in range(0, len(table), _TABLE_CHUNK):
             chunk = slice(start, start + _TABLE_CHUNK)
             table[chunk] = self.rows(chunk)
         return table
 
-    def rows(self, guesses: slice | Indices) -> NDArray[np.uint8]:
-        """Return some rows of the table. Callers see to it that there are at most 256 answers."""
-        number = np.zeros(int(self._true_answers[-1]) + 1, np.uint8)
-        number[self._true_answers] = np.arange(len(self._true_answers))
-        return number.take(self.guesses[guesses].answers_from(self.secrets))
+    def rows(self, guesses: slice | Indices) -> AnswerNumbers:
+        """Return some rows of `truths`."""
+        return self._index_of_answer.take(self.guesses[guesses].answers_from(self.secrets))
+
+    @property
+    def _answer_type(self) -> np.dtype[Any]:
+        return np.min_scalar_type(self.win)
+
+    @cached_property
+    def _index_of_answer(self) -> AnswerNumbers:
+        index = np.zeros(int(self._true_answers.max()) + 1, self._answer_type)
+        index[self._true_answers] = np.arange(len(self._true_answers))
+        return index
 
     @cached_property
     def _place_values(self) -> NDArray[np.int64]:
@@ -107,7 +128,7 @@ class Space:
             guesses = guesses[firsts]
         chunks = (guesses[at : at + _TABLE_CHUNK] for at in range(0, len(guesses), _TABLE_CHUNK))
         given = [np.unique(chunk.answers_from(self.secrets)) for chunk in chunks]
-        return np.unique(np.concatenate(given))
+        return np.array(self.game.scoring.in_order(np.unique(np.concatenate(given)).tolist()))
 
 
 class _Announcing(Space):
@@ -118,9 +139,9 @@ class _Announcing(Space):
             self.game.scoring.win,
         )
 
-    def rows(self, guesses: slice | Indices) -> NDArray[np.uint8]:
+    def rows(self, guesses: slice | Indices) -> AnswerNumbers:
         guessed = np.arange(len(self.guesses))[guesses, None] == np.arange(self.size)
-        return np.where(guessed, np.uint8(self.win), super().rows(guesses))
+        return np.where(guessed, self._answer_type.type(self.win), super().rows(guesses))
 
 
 @lru_cache(maxsize=4)
@@ -132,6 +153,8 @@ def space_of(game: Game) -> Space:
 
 @lru_cache(maxsize=4)
 def _guesses(game: Game) -> Codes:
+    if game.table is not None:
+        return Codes.of(game, game.guesses())
     secrets = _all_codes(game) if game.code_list is None else numbered(game, game.code_list)
     return Codes.of_rows(game, np.concatenate([secrets, numbered(game, game.guess_list or ())]))
 

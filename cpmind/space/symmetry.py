@@ -14,7 +14,7 @@ from numpy.typing import NDArray
 
 from cpmind.space.position import Position
 from cpmind.space.space import Space
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 MAX_PEGS_IN_FULL = 5  # past it there are too many peg orders, and only swaps are tried
 

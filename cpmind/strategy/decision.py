@@ -4,17 +4,22 @@ import time
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
-from cpmind.board import Board
 from cpmind.certificate.model import Certificate, Claim
 from cpmind.checker.verify import verify_certificate
 from cpmind.errors import InputError, InternalError
+from cpmind.rules import Board
 from cpmind.status import Status
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 # With no time limit the checker limits its steps, which is meant for strangers' files.
 _LONGEST_CHECK = 1e9
+
+
+class Seconds(NamedTuple):
+    solve: float = 0.0
+    check: float = 0.0
 
 
 class Evidence(StrEnum):

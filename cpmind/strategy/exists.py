@@ -6,29 +6,30 @@ import time
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import NamedTuple
 
-from cpmind.board import Board
 from cpmind.certificate.file import write_certificate
 from cpmind.certificate.graph import MAX_DEPTH
 from cpmind.certificate.model import Certificate, StaticStrategy
 from cpmind.checker.verify import verify_certificate
-from cpmind.errors import Cure, InputError, LimitReached
-from cpmind.game import Code, CodeLike, Ending, Game
+from cpmind.errors import Cure, InputError, Interrupted, LimitReached
+from cpmind.rules import Board, Code, CodeLike, Ending, Game
 from cpmind.status import Status
-from cpmind.strategy.decision import Decider, Decision, Evidence, checked
-from cpmind.strategy.engines import DecisionOptions, Problem, open_engine, pose
-from cpmind.support.budget import LIMITS, Budget, ProgressCallback, limit_words
+from cpmind.strategy.decision import Decider, Decision, Evidence, Seconds, checked
+from cpmind.strategy.engines import open_decider
+from cpmind.strategy.options import Options
+from cpmind.strategy.question import Question, pose
+from cpmind.support import (
+    LIMITS,
+    Budget,
+    ProgressCallback,
+    StrPath,
+    check_range,
+    check_type,
+    limit_words,
+)
 from cpmind.support.destinations import prepare_file, prepare_folder
-from cpmind.support.files import StrPath
-from cpmind.support.ranges import check_range, check_type
 from cpmind.support.reported import WithStatus
 from cpmind.support.words import count_guesses
-
-
-class Seconds(NamedTuple):
-    solve: float = 0.0
-    check: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -91,8 +92,22 @@ def exists(
     """
     budget = Budget.of(time_limit, progress)
     check_type("certificate", certificate, bool | str | os.PathLike)
-    settings = DecisionOptions.among(locals(), certify=certificate is not False)
-    question = pose(game, settings)
+    options = Options(
+        ending=ending,
+        static=static,
+        engine=engine,
+        k=k,
+        workers=workers,
+        scheduler=scheduler,
+        checkpoint=checkpoint,
+        memory=memory,
+        without=without,
+        seed=seed,
+        proof=proof,
+        evidence=evidence,
+        certify=certificate is not False,
+    )
+    question = pose(game, options)
     listed = None if guesses is None else _read_list(question, guesses)
     depth = _depth_of(depth, listed)
     path = None if isinstance(certificate, bool) else certificate
@@ -110,7 +125,12 @@ def exists(
     )
     if not unknown.candidates:
         return replace(unknown, status=Status.NONE)
-    answer = _decide(question, unknown, budget) if listed is None else _try(listed, unknown, budget)
+    try:
+        answer = (
+            _decide(question, unknown, budget) if listed is None else _try(listed, unknown, budget)
+        )
+    except KeyboardInterrupt:
+        raise Interrupted(replace(unknown, reason="interrupted")) from None
     if path is not None and answer.certificate is not None:
         write_certificate(answer.certificate, path)
     return answer
@@ -119,6 +139,8 @@ def exists(
 def split_guesses(game: Game, text: str) -> list[CodeLike]:
     """Cut a list such as "12 21", "12, 21" or "red,blue; blue,red" into its guesses."""
     words = [word for word in re.split(r"[\s,;，、；]+", text.lstrip("\ufeff")) if word]
+    if game.table is not None:
+        return list(words)
     try:
         symbols = [game.symbol(word) for word in words]
     except InputError:
@@ -126,12 +148,12 @@ def split_guesses(game: Game, text: str) -> list[CodeLike]:
     return [symbols[first : first + game.pegs] for first in range(0, len(symbols), game.pegs)]
 
 
-def _read_list(question: Problem, guesses: Sequence[CodeLike]) -> tuple[Code, ...]:
-    if not question.settings.static:
+def _read_list(question: Question, guesses: Sequence[CodeLike]) -> tuple[Code, ...]:
+    if not question.options.static:
         raise InputError(
             "a list of guesses is a static strategy", cures=[Cure("static", when="too")]
         )
-    if question.settings.proof is not None:
+    if question.options.proof is not None:
         raise InputError("a list of guesses is checked with no solver, so it has no DRAT proof")
     check_type("guesses", guesses, Iterable)
     codes = []
@@ -155,9 +177,9 @@ def _depth_of(depth: int | None, listed: tuple[Code, ...] | None) -> int:
     return depth
 
 
-def _decide(question: Problem, unknown: Existence, budget: Budget) -> Existence:
+def _decide(question: Question, unknown: Existence, budget: Budget) -> Existence:
     try:
-        with open_engine(question, budget) as engine:
+        with open_decider(question, budget) as engine:
             answer = _ask(engine, unknown, budget)
             return replace(answer, engine=engine.name, work=engine.work())
     except LIMITS as limit:

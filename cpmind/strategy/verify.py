@@ -8,12 +8,11 @@ from cpmind.certificate.header import MAGIC
 from cpmind.certificate.model import Certificate
 from cpmind.checker.verify import Verdict, verify_certificate
 from cpmind.errors import InputError, WrongType
-from cpmind.game import Ending, Game
-from cpmind.notation.game_options import ClaimOptions, GameOptions
-from cpmind.notation.strategies.evidence import check_agrees, check_file
-from cpmind.support.budget import Budget, ProgressCallback
-from cpmind.support.files import StrPath
-from cpmind.support.ranges import check_type, choose
+from cpmind.rules import Ending, Game
+from cpmind.rules.options import ClaimOptions, GameOptions
+from cpmind.support import Budget, ProgressCallback, StrPath, check_type
+from cpmind.support.ranges import choose
+from cpmind.text.strategies.evidence import check_agrees, check_file
 
 
 def verify(
@@ -48,7 +47,7 @@ def verify(
 def verdict_on(source: StrPath | bytes, claim: ClaimOptions, budget: Budget) -> Verdict:
     if isinstance(source, bytes) or not _is_list_proof(Path(source)):
         return check_file(source, claim, budget).verdict
-    from cpmind.strategy.sat.static_proof import check_list_proof
+    from cpmind.strategy.static.proof import check_list_proof
 
     verdict = check_list_proof(source, budget)
     check_agrees(verdict, claim)
@@ -82,6 +81,6 @@ def _is_evidence(path: Path) -> bool:
 def _is_list_proof(path: Path) -> bool:
     if path.suffix != ".cnf":  # so that a certificate is checked with no solver loaded
         return False
-    from cpmind.strategy.sat.static_proof import is_list_proof
+    from cpmind.strategy.static.proof import is_list_proof
 
     return is_list_proof(path)

@@ -10,6 +10,12 @@ from cpmind.errors import InputError
 from cpmind.support.files import StrPath
 
 _WAIT_SECONDS = 10
+KINDS = {
+    b"cpmS": "a checkpoint of the search for a worst case",
+    b"cpmA": "a checkpoint of the search for a least total",
+    b"cpmd": "a record of games",
+}
+"""cpmind's own files, by the four bytes that mark them."""
 
 
 @dataclass(frozen=True)
@@ -30,7 +36,8 @@ class Schema:
         if (application, version, tables) == (0, 0, 0):
             return 0
         if application != int.from_bytes(self.mark) or version < 1:
-            raise sqlite3.DatabaseError("it is a database of some other program")
+            kind = KINDS.get(application.to_bytes(4, signed=True)) if version >= 1 else None
+            raise sqlite3.DatabaseError(f"it is {kind or 'a database of some other program'}")
         if version > self.version:
             raise sqlite3.DatabaseError(
                 f"it has format {version}, and this cpmind reads up to {self.version}: "
@@ -39,8 +46,9 @@ class Schema:
         return int(version)
 
     def create(self, database: sqlite3.Connection) -> None:
+        """Add the tables that the file's format lacks, and mark it as of the newest."""
         for table in self.tables:
-            database.execute(table)
+            database.execute(f"CREATE TABLE IF NOT EXISTS {table}")
         database.execute(f"PRAGMA application_id = {int.from_bytes(self.mark)}")
         database.execute(f"PRAGMA user_version = {self.version}")
 

@@ -1,10 +1,9 @@
 """What lets a board or an answer show itself in a script or a notebook.
 
-The words belong to report/, which stands above the classes that it describes. So it is loaded here
-by name, at the first call.
+The words belong to report/, which stands above the classes that it describes. This is one of the
+two imports that point up; pyproject.toml names them.
 """
 
-from importlib import import_module
 from typing import Any
 
 from cpmind.errors import LimitReached
@@ -14,14 +13,19 @@ from cpmind.status import Status
 class Reported:
     def to_json(self) -> dict[str, Any]:
         """Return what `--json` prints, as plain dicts and lists."""
-        keys: dict[str, Any] = _forms().json_of(self)
-        return keys
+        from cpmind.report.forms import json_of
+
+        return json_of(self)
 
     def __str__(self) -> str:
-        return str(_forms().text_of(self))
+        from cpmind.report.forms import text_of
+
+        return text_of(self)
 
     def _repr_html_(self) -> str:
-        return str(_forms().html_of(self))
+        from cpmind.report.forms import html_of
+
+        return html_of(self)
 
 
 class WithStatus(Reported):
@@ -33,7 +37,3 @@ class WithStatus(Reported):
             why = vars(self).get("reason") or "a limit came first"
             raise LimitReached(f"the answer is unknown, so it is neither true nor false: {why}")
         return status not in (Status.NO, Status.NONE)
-
-
-def _forms() -> Any:
-    return import_module("cpmind.report.forms")

@@ -28,3 +28,9 @@ def range_words(lower: int | None, upper: int | None) -> str:
     if lower is None or upper is None:
         return f"{lower} or more" if upper is None else f"at most {upper}"
     return str(upper) if lower == upper else f"{lower} to {upper}"
+
+
+def some_of(names: Sequence[str], most: int = 12) -> str:
+    """Return "a, b, c", with the number of the rest if the list is long."""
+    more = f" and {len(names) - most:,} more" if len(names) > most else ""
+    return ", ".join(names[:most]) + more

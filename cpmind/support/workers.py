@@ -1,13 +1,23 @@
-"""Where the tasks of a long run go: threads of this process, or a Dask cluster."""
+"""Where the tasks of a long run go, to threads of this process or to a Dask cluster, and back."""
 
+import itertools
 import os
 import pkgutil
+import threading
 import time
-from collections.abc import Iterator
-from concurrent.futures import CancelledError, Executor, ThreadPoolExecutor
+from collections.abc import Callable, Generator, Iterable, Iterator
+from concurrent.futures import (
+    FIRST_COMPLETED,
+    CancelledError,
+    Executor,
+    Future,
+    ThreadPoolExecutor,
+    wait,
+)
 from contextlib import contextmanager
+from functools import partial
 from numbers import Integral
-from typing import Any
+from typing import Any, Generic, TypeVar
 
 from cpmind.errors import CpmindError, InputError, LimitReached
 from cpmind.support.budget import Budget
@@ -15,6 +25,11 @@ from cpmind.support.budget import Budget
 MAX_WORKERS = 256
 CONNECT_SECONDS = 5
 RECOUNT_SECONDS = 0.5
+POLL_SECONDS = 0.1
+
+_Key = TypeVar("_Key")
+_Task = TypeVar("_Task")
+_Result = TypeVar("_Result")
 
 
 class Pool:
@@ -45,6 +60,58 @@ class _Cluster(Pool):
             self._size = max(self._size, sum(self._client.nthreads().values()))
             self._recount_at = time.monotonic() + RECOUNT_SECONDS
         return self._size
+
+
+class Tasks(Generic[_Key, _Task, _Result]):
+    """The tasks that are under way on a pool, each with the key that its owner knows it by."""
+
+    def __init__(self, pool: Pool) -> None:
+        self._pool = pool
+        self._running: dict[Future[_Result], tuple[_Key, _Task]] = {}
+
+    def __iter__(self) -> Iterator[tuple[_Key, _Task]]:
+        return iter(self._running.values())
+
+    def __len__(self) -> int:
+        return len(self._running)
+
+    @property
+    def room(self) -> int:
+        """A lone worker gets no queue, so that what it does never depends on timing."""
+        return (1 if self._pool.size == 1 else 2 * self._pool.size) - len(self)
+
+    def start(self, work: Callable[[_Task], _Result], key: _Key, task: _Task) -> None:
+        self._running[self._pool.executor.submit(work, task)] = key, task
+
+    def ended(self) -> Iterator[tuple[_Key, _Task, _Result]]:
+        """Wait a moment for a task to end, and yield each that has."""
+        for future in wait(self._running, POLL_SECONDS, FIRST_COMPLETED).done:
+            yield *self._running.pop(future), future.result()
+
+    def cancel(self) -> list[tuple[_Key, _Task, _Result]]:
+        """Drop the tasks that have not begun, and return those that have ended well."""
+        running, self._running = self._running, {}
+        ended = (it for it in running if not it.cancel() and it.done() and not it.exception())
+        return [(*running[future], future.result()) for future in ended]
+
+
+def fan_out(
+    pool: Pool, work: Callable[..., _Result], items: Iterable[_Task]
+) -> Generator[_Result, None, None]:
+    """Keep each worker busy and queue nothing more, since a cluster cannot cancel a task.
+
+    A local task also gets an event as `stop`, which is set when the generator is closed.
+    """
+    stop, waiting, tasks = threading.Event(), iter(items), Tasks[None, _Task, _Result](pool)
+    try:
+        while True:
+            for item in itertools.islice(waiting, pool.size - len(tasks)):
+                tasks.start(partial(work, stop=stop if pool.local else None), None, item)
+            if not tasks:
+                return
+            yield from (result for _, _, result in tasks.ended())
+    finally:
+        stop.set()
 
 
 def worker_count(workers: int | None) -> int:

@@ -2,16 +2,16 @@
 
 from dataclasses import replace
 
-from cpmind.board import Board
-from cpmind.consistent.explain import Explanation, explain
-from cpmind.consistent.solve import solve
+from cpmind.advise.suggest import suggest
+from cpmind.codes.explain import Explanation, explain
+from cpmind.codes.solve import solve
 from cpmind.errors import InputError
 from cpmind.play.clash import clash_over_a_win
-from cpmind.play.suggest import suggest
 from cpmind.report import commentary, page
+from cpmind.rules import Board
 from cpmind.space.space import can_list
 from cpmind.status import Status
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 from cpmind.web.boards import board_of
 from cpmind.web.forms import BoardForm
 from cpmind.web.limits import Limits
@@ -82,7 +82,7 @@ def compile_search() -> None:
 
 
 def _searchable(board: Board, limits: Limits) -> bool:
-    return board.game.size <= limits.ranked_codes and board.game.plain_lies
+    return board.game.size <= limits.ranked_codes and board.game.liar.plain
 
 
 def _true_marks(why: Explanation) -> dict[int, list[str]]:

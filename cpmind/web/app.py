@@ -16,10 +16,10 @@ from starlette.staticfiles import StaticFiles
 
 from cpmind.certificate.shipped import shipped_paths
 from cpmind.errors import CpmindError, InputError, LimitReached
-from cpmind.game import NAMED_GAMES
+from cpmind.play.record import Record
 from cpmind.play.session import Session
-from cpmind.play.stats import Record
-from cpmind.scores import Score
+from cpmind.rules import Score
+from cpmind.rules.game import NAMED_GAMES
 from cpmind.web import atlas, forms
 from cpmind.web.analysis import analyse, best_guess
 from cpmind.web.games import Games

@@ -5,18 +5,20 @@ from pathlib import Path
 
 import numpy as np
 
+from cpmind.advise.certified import Certified
+from cpmind.certificate.file import shipped_strategy
 from cpmind.certificate.follow import Cursor
 from cpmind.certificate.proved import Proved, proved_by, shipped_facts
-from cpmind.certificate.shipped import shipped_strategy
-from cpmind.errors import InputError
-from cpmind.game import NAMED_GAMES, Code, Ending, Game
-from cpmind.scores import Answer
-from cpmind.web.longest import Longest, following
+from cpmind.errors import InputError, LimitReached
+from cpmind.rules import Answer, Code, Ending, Game
+from cpmind.rules.game import NAMED_GAMES
+from cpmind.strategy.greedy.playout import POSITION_WORK, Playout
+from cpmind.support import Budget
 from cpmind.web.views import Json, game_view
 
 MOST_LIES = 3
 CODES_SHOWN = 12
-REPLAY_STEPS, BRANCH_STEPS = 3000, 100  # a second at most, for a point and for all its branches
+REPLAY_STEPS, BRANCH_STEPS = 1000, 30  # a second at most, for a point and for all its branches
 
 # Li-Te Huang, "On the study of deductive games with lies" (2005): (game, lies) to its bounds.
 # Its ending is not known. The route sets them beside `certain`, and the page beside every ending.
@@ -64,9 +66,10 @@ def walk(game: Game, ending: Ending, answers: Sequence[Answer]) -> Json:
             raise InputError(f"the strategy has no branch for {answer} in row {len(rows) + 1}")
         rows.append({"guess": cursor.move.guess, "score": answer})
         cursor = cursor.after(answer)
-    codes, branches, longest = _codes(cursor), following(cursor), Longest()
-    most, exact = longest.of(cursor, REPLAY_STEPS)
-    rest = {answer: longest.of(after, BRANCH_STEPS) for answer, after in branches.items()}
+    codes, branches = _codes(cursor), following(cursor)
+    playout = Playout(Budget(), follows=True)
+    most, exact = longest(playout, cursor, REPLAY_STEPS)
+    rest = {answer: longest(playout, after, BRANCH_STEPS) for answer, after in branches.items()}
     rest = {answer: (min(length, most - 1), sure) for answer, (length, sure) in rest.items()}
     truly = {} if cursor.guess is None else cursor.position.cut(cursor.guess).true_answers()
     return {
@@ -81,6 +84,25 @@ def walk(game: Game, ending: Ending, answers: Sequence[Answer]) -> Json:
             for answer, after in branches.items()
         ],
     }
+
+
+def following(cursor: Cursor) -> dict[Answer, Cursor]:
+    """Return the answers that a codemaker can give, and where each leads."""
+    if cursor.guess is None:
+        return {}
+    after = {answer: cursor.after(answer) for answer in cursor.position.space.answers}
+    return {answer: then for answer, then in after.items() if then.position}
+
+
+def longest(playout: Playout, cursor: Cursor, steps: int) -> tuple[int, bool]:
+    """Return the most guesses left, and whether that is exact and not just the promise."""
+    if cursor.move is None:
+        return 0, True
+    playout.work = steps * POSITION_WORK
+    try:
+        return playout.longest(Certified.exactly(cursor), cursor.position), True
+    except LimitReached:
+        return cursor.move.guarantee, False
 
 
 def _point(cursor: Cursor, longest: int, exact: bool) -> Json:

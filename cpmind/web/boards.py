@@ -8,12 +8,11 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any
 
-from cpmind.board import Board, Clue
 from cpmind.errors import InputError
-from cpmind.game import NAMED_GAMES
-from cpmind.notation.board import parse_board
 from cpmind.play.colours import filled_up
-from cpmind.play.loop import default_ending
+from cpmind.rules import Board, Clue
+from cpmind.rules.game import NAMED_GAMES
+from cpmind.text.board import parse_board
 from cpmind.web.forms import MAX_LIES, MAX_PEGS, MAX_ROWS, BoardForm
 
 MAX_SYMBOLS = 36
@@ -25,7 +24,7 @@ def board_of(form: BoardForm) -> Board:
     blank = form.rows is not None and not form.text.strip()
     board = _read("format: 1" if blank else form.text, json.dumps(options))
     if board.ending is None and board.game.scoring.announces_win:
-        board = board.with_ending(default_ending(board.game))
+        board = board.with_ending(board.game.ending(played=True))
     if form.rows is None:
         return _within_limits(board)
     clues = tuple(Clue(board.game.guess(row.guess), row.answer) for row in form.rows)
@@ -62,6 +61,8 @@ def _in_own_symbols(text: str, options: dict[str, Any]) -> Board | None:
 
 def _within_limits(board: Board) -> Board:
     game = board.game
+    if not game.scoring.built_in:
+        raise InputError("the page has no games of one's own: cpmind solve, in the terminal, does")
     for what, number, most in (
         ("rows", len(board.clues), MAX_ROWS),
         ("pegs", game.pegs, MAX_PEGS),

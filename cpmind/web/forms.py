@@ -1,16 +1,15 @@
 """The bodies of the requests. Nothing else is accepted, and every field has a limit."""
 
-from typing import Annotated, Literal, cast
+from typing import Annotated, Any, Literal, cast
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, ConfigDict, Field, create_model
 
-from cpmind.board import Clue
-from cpmind.feedback import MAX_COUNT, Feedback
-from cpmind.game import MAX_SYMBOL_LENGTH, Ending
-from cpmind.notation.game_options import GameOptions
 from cpmind.play.loop import default_limit
 from cpmind.play.session import Role, Setup
-from cpmind.scores import Answer
+from cpmind.rules import Answer, Clue, Ending
+from cpmind.rules.feedback.scoring import MAX_COUNT
+from cpmind.rules.game import MAX_SYMBOL_LENGTH
+from cpmind.rules.options import OPTIONS, GameOptions, Kind, Option
 from cpmind.web.atlas import MOST_LIES
 
 MAX_GUESSES = 60
@@ -59,7 +58,7 @@ class NewGame(RequestBody):
         return [Clue(tuple(row.guess), row.answer) for row in self.rows]
 
     def setup(self) -> Setup:
-        game = GameOptions(**self.model_dump(include={*vars(GameOptions())})).build()
+        game = GameOptions(**self.model_dump(include={*OPTIONS})).build()
         return Setup(
             role=Role(self.role),
             game=game,
@@ -99,21 +98,29 @@ class DisputeForm(MoveForm):
     disputed: bool
 
 
-class BoardForm(RequestBody):
+def _field(name: str, option: Option) -> Any:
+    """A request never names a file: it may only list the secrets themselves."""
+    low, high = option.span[0], _MOST.get(name, MAX_GUESSES)
+    by_kind: dict[Kind, Any] = {
+        Kind.NUMBER: Annotated[int, Field(ge=low, le=high, strict=name not in _MOST)],
+        Kind.YES_NO: bool,
+        Kind.NAME: Literal[option.choices] if option.choices else Name,
+        Kind.SYMBOLS: str | list[Symbol],
+        Kind.FILE: list[str],
+    }
+    return by_kind[option.kind] | None, None
+
+
+_MOST = {"pegs": MAX_PEGS, "lies": MAX_LIES, "colors": 36}
+_FIELDS = {name: _field(name, it) for name, it in OPTIONS.items() if name != "answers"}
+_GameForm: Any = create_model("GameForm", __base__=RequestBody, **_FIELDS)
+
+
+class BoardForm(_GameForm):  # type: ignore[misc]
     """The settings win over the text's header, and `rows` over its rows."""
 
     text: str
-    game: GameName | Literal["wordle", "fibble"] | None = None
-    lies: int | None = Field(default=None, ge=0, le=MAX_LIES)
-    pegs: int | None = Field(default=None, ge=1, le=MAX_PEGS)
-    symbols: str | list[Symbol] | None = None
-    repeats: bool | None = None
-    feedback: Feedback | None = None
-    false_marks: Count | None = None
-    max_slip: Count | None = None
     ending: Ending | None = None
-    words: Name | None = None
-    codes: list[str] | None = None  # never a bare string, which would name a file
     rows: list[RowForm] | None = Field(default=None, max_length=MAX_ROWS)
     likely: bool = False  # whether near misses come first among the codes
 

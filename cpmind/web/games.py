@@ -11,11 +11,11 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
-from cpmind.board import Clue
+from cpmind.advise.rules import RULES
 from cpmind.errors import InputError
-from cpmind.play.rules import RULES
+from cpmind.play.record import Record
 from cpmind.play.session import Role, Session, Setup
-from cpmind.play.stats import Record
+from cpmind.rules import Clue
 from cpmind.web.limits import Limits, Refusal
 
 _log = logging.getLogger(__name__)

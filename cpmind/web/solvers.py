@@ -17,7 +17,7 @@ from typing import Any, TypeVar
 from cpmind.errors import CpmindError, LimitReached
 from cpmind.web.limits import Limits, Refusal
 
-Result = TypeVar("Result")
+Returned = TypeVar("Returned")
 
 _POLL_SECONDS = 0.1
 _WORTH_WAITING = 1.0  # seconds: for a job that nobody wants any more, rather than a new process
@@ -45,15 +45,15 @@ class Solvers:
         self._idle: list[_Solver] = []
 
     async def run(
-        self, job: Callable[[], Result], abandoned: Callable[[], Awaitable[bool]]
-    ) -> Result:
+        self, job: Callable[[], Returned], abandoned: Callable[[], Awaitable[bool]]
+    ) -> Returned:
         """Return what `job`, which must be picklable, returns, or raise what it raises."""
         try:
             await asyncio.wait_for(self._places.acquire(), self._limits.seconds)
         except TimeoutError:
             raise Refusal(503, "every solver is busy: try again in a moment") from None
         try:
-            outcome: Result | CpmindError = await self._outcome(job, abandoned)
+            outcome: Returned | CpmindError = await self._outcome(job, abandoned)
         finally:
             self._places.release()
         if isinstance(outcome, CpmindError):

@@ -4,18 +4,18 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from cpmind.board import Board
+from cpmind.advise.candidates import Listed
+from cpmind.advise.suggest import Suggestion
 from cpmind.errors import LimitReached
-from cpmind.game import Ending, Game, game_to_json
-from cpmind.notation.plain import format_board
-from cpmind.play.candidates import Listed
 from cpmind.play.colours import colours_of
 from cpmind.play.loop import KeepingMatch, Match
 from cpmind.play.session import Session
-from cpmind.play.suggest import Suggestion
 from cpmind.report import commentary
 from cpmind.report.suggestion import advice
-from cpmind.support.budget import Budget
+from cpmind.rules import Board, Game
+from cpmind.rules.game import game_to_json
+from cpmind.support import Budget
+from cpmind.text.plain import format_board
 
 Json = dict[str, Any]
 
@@ -33,7 +33,7 @@ def game_view(game: Game) -> Json:
 def board_view(board: Board) -> Json:
     return {
         "game": game_view(board.game),
-        "ending": board.ending or Ending.CERTAIN,
+        "ending": board.settled_ending,
         "rows": list(map(vars, board.clues)),
         "trust": board.trust,
         "text": format_board(board),

@@ -7,7 +7,7 @@ from cpmind.bench import runner
 from cpmind.bench.grid import Grid, runs_of
 from cpmind.bench.instances import Caps, Job
 from cpmind.bench.results import Completion, ResultsFile, read_results
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 
 def runs(pegs, engine, seeds=1, limits=None):

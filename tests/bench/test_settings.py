@@ -35,4 +35,4 @@ def test_the_search_takes_its_own_settings():
     contender = Contender.parse("search:k=3:without=pair+memo")
     check_contender(contender, Job.EXISTS)
     settings = strategy_settings(contender)
-    assert (settings.k, settings.without, settings.workers) == (3, ["pair", "memo"], 1)
+    assert (settings.k, settings.without, settings.workers) == (3, {"pair", "memo"}, 1)

@@ -3,10 +3,10 @@ import pytest
 from cpmind.bench import tasks
 from cpmind.bench.boards import secret_of, seeded_board
 from cpmind.bench.instances import Contender, Instance, Job
-from cpmind.consistent.enumeration import EnumEngine
+from cpmind.codes.enumeration import EnumEngine
 from cpmind.errors import InternalError
-from cpmind.notation.plain import format_board
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
+from cpmind.text.plain import format_board
 from tests import brute
 
 GAME = brute.small_game(4, 4, lies=1)

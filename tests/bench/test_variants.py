@@ -13,8 +13,8 @@ from cpmind.bench.instances import Contender, Instance, Job
 from cpmind.bench.results import ResultsFile, read_results
 from cpmind.bench.tasks import Trial
 from cpmind.errors import InternalError
-from cpmind.notation.plain import format_board
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
+from cpmind.text.plain import format_board
 from tests import brute
 from tests.bench.records import record
 
@@ -103,12 +103,12 @@ def test_a_results_file_never_loads_a_solver(cli):
     assert not Path("ran").exists()
 
 
-def test_a_file_takes_format_2_only_for_what_format_1_cannot_hold():
+def test_the_newest_format_is_written():
     results, formats = ResultsFile("results"), []
     for game in (Game(), GAMES[-1], Game(codes=WORDS[1:], feedback="total")):
         results.add(record("enum", 1, instance=Instance.of(Job.COUNT, game)))
         formats.append(json.loads(Path("results").read_text().splitlines()[0])["format"])
-    assert formats == [1, 2, 2]
+    assert formats == [2, 2, 2]
     assert read_results("results") == results.records and len(results.records) == 3
 
 

@@ -9,11 +9,10 @@ from functools import cache
 import numpy as np
 
 from cpmind import Score
-from cpmind.certificate.build import StrategyBuilder
-from cpmind.certificate.compact import compact
+from cpmind.certificate.build import StrategyBuilder, compact
 from cpmind.certificate.follow import Cursor
 from cpmind.certificate.model import Certificate
-from cpmind.game import Ending
+from cpmind.rules import Ending
 from tests import brute
 
 REPEAT = "repeat"

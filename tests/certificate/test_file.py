@@ -23,8 +23,8 @@ from cpmind.certificate.build import StrategyBuilder
 from cpmind.certificate.file import from_bytes, to_bytes
 from cpmind.certificate.graph import starts_of
 from cpmind.certificate.model import Certificate, Refutation, StaticStrategy, Strategy
-from cpmind.game import Ending
-from cpmind.support.budget import Budget
+from cpmind.rules import Ending
+from cpmind.support import Budget
 from tests.brute import small_game
 from tests.certificate.plans import best_certificate, compacted
 
@@ -143,7 +143,7 @@ LOOP = {"finishers": 0, "nodes": 2, "edges": 2, "answers": [[0, 0]]}
     [
         (b"\x80\x04cos\nsystem\n", "no cpmind certificate"),
         (b'{"format": "cpmind-certificate", "game": ' + b"[" * 90_000, "header cannot be read"),
-        (resealed(version=3), "format 3, and this cpmind reads up to 2"),
+        (resealed(version=4), "format 4, and this cpmind reads up to 3"),
         (resealed(version="1"), "no valid version"),
         (resealed(evidence=["strategy"]), "no known kind"),
         (resealed(ending="soon"), "ending must be one of"),

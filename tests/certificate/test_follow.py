@@ -3,7 +3,7 @@ from functools import cache
 import pytest
 
 from cpmind import Clue, InputError, Score
-from cpmind.game import Ending
+from cpmind.rules import Ending
 from tests import brute
 from tests.brute import small_game
 from tests.certificate.plans import after, best_certificate, compacted, follow, open_scores

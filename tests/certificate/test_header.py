@@ -35,15 +35,17 @@ def test_the_samples_prove_what_they_say():
 
 
 @pytest.mark.parametrize("name", ["strategy", "finishers", "static", "refutation"])
-def test_format_1_is_still_written_byte_for_byte(name):
+def test_format_1_is_written_again_as_the_newest(name):
     data = (SAMPLES / f"certificate-1-{name}.cert").read_bytes()
-    assert to_bytes(from_bytes(data)) == data
+    written = to_bytes(from_bytes(data))
+    assert header_of(written)["version"] == 3
+    assert cpmind.verify(from_bytes(written)) == cpmind.verify(from_bytes(data))
 
 
 def test_a_board_with_nothing_on_it_is_the_whole_game():
     certificate = cpmind.bounds(Board(Game(pegs=2, colors=2)), engine="sat").upper_certificate
     assert certificate.board is None
-    assert header_of(to_bytes(certificate))["version"] == 1
+    assert "board" not in header_of(to_bytes(certificate))
 
 
 def test_a_long_list_leaves_the_header_short_enough_for_any_reader():

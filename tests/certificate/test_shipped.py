@@ -2,7 +2,8 @@ import pytest
 
 from cpmind import Game, InputError, read_certificate, write_certificate
 from cpmind.certificate import shipped
-from cpmind.game import Ending
+from cpmind.certificate.file import shipped_strategy
+from cpmind.rules import Ending
 from tests.brute import small_game
 from tests.certificate.plans import best_certificate, follow
 
@@ -17,7 +18,7 @@ def test_a_strategy_is_found_by_the_shape_of_its_game(tmp_path, monkeypatch):
         "mm-2-3-lies-1-hit-at-most-5.cert",
     ]
     game = Game(pegs=2, symbols="RGB", lies=1)
-    found = {ending: shipped.shipped_strategy(game, ending) for ending in Ending}
+    found = {ending: shipped_strategy(game, ending) for ending in Ending}
     assert {ending: follow(found[ending], (), ending).guarantee for ending in Ending} == {
         "certain": 6,
         "identify": 5,
@@ -26,7 +27,7 @@ def test_a_strategy_is_found_by_the_shape_of_its_game(tmp_path, monkeypatch):
     assert set(follow(found["certain"], ()).guess) <= set("RGB")
     others = [{"lies": 0}, {"lies": 11}, {"lies": 1, "repeats": False}]
     for rules in [*others, {"lies": 1, "feedback": "black"}]:
-        assert shipped.shipped_strategy(small_game(2, 3, **rules)) is None
+        assert shipped_strategy(small_game(2, 3, **rules)) is None
 
 
 def test_a_shipped_certificate_is_read_by_its_name_unless_a_file_has_it(tmp_path, monkeypatch):

@@ -6,10 +6,10 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cpmind import verify
-from cpmind.certificate import compact
+from cpmind.certificate import build as compact
 from cpmind.checker.finishers import Finishers, first_finisher
 from cpmind.checker.scorer import scorer_of
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 from cpmind.support.effort import Effort
 from tests.brute import small_game
 from tests.certificate.plans import best_certificate, compacted, separates

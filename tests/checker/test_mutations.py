@@ -8,7 +8,7 @@ import pytest
 
 from cpmind import Board, exists, verify
 from cpmind.certificate.model import Reason
-from cpmind.game import Ending
+from cpmind.rules import Ending
 from tests import brute
 from tests.brute import small_game
 from tests.certificate.plans import (

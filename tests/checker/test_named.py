@@ -9,7 +9,7 @@ import cpmind
 from cpmind import InputError
 from cpmind.certificate.file import from_bytes, to_bytes
 from cpmind.certificate.model import Certificate, Reason
-from cpmind.game import Ending
+from cpmind.rules import Ending
 from tests.brute import small_game
 from tests.checker.test_refutation import accepted, made_of
 
@@ -19,7 +19,7 @@ SAMPLE = Path(__file__).parents[1] / "data" / "formats" / "certificate-2-refutat
 def test_the_sample_needs_all_that_it_names():
     sample = cpmind.read_certificate(SAMPLE)
     assert accepted(sample)
-    assert to_bytes(sample) == SAMPLE.read_bytes()
+    assert accepted(from_bytes(to_bytes(sample)))
     for less in ({"bounds": ()}, {"symmetries": ()}):
         verdict = cpmind.verify(replace(sample, evidence=replace(sample.evidence, **less)))
         assert "has no reply" in verdict.reason
@@ -60,8 +60,8 @@ def test_a_game_too_large_for_a_score_table_gets_the_same_verdicts(monkeypatch):
     assert not accepted(replace(sample, depth=sample.depth + 1))
 
 
-def test_format_1_is_written_if_nothing_is_named():
-    answer = cpmind.exists(small_game(2, 3), depth=2, engine="search", without={"symmetry"})
-    data = to_bytes(answer.certificate)
-    assert b'"version": 1' in data
-    assert from_bytes(data).evidence.symmetries is None
+def test_a_refutation_that_names_no_symmetries_keeps_those_that_the_checker_finds():
+    old = cpmind.read_certificate("mm-4-6-lies-0-certain-more-than-4")
+    again = from_bytes(to_bytes(old))
+    assert old.evidence.symmetries is again.evidence.symmetries is None
+    assert accepted(again)

@@ -15,7 +15,7 @@ from hypothesis import strategies as st
 from cpmind import InputError, Status, bounds, exists, verify
 from cpmind.certificate.file import from_bytes, to_bytes
 from cpmind.certificate.shipped import FOLDER
-from cpmind.game import Ending
+from cpmind.rules import Ending
 from tests import brute
 from tests.certificate.plans import certificate_of
 from tests.checker.test_mutations import GAMES, all_mutants, changed_refutations

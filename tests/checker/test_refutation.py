@@ -18,8 +18,8 @@ from cpmind.checker.places import Place
 from cpmind.checker.refutation import _Checker
 from cpmind.checker.scorer import scorer_of
 from cpmind.checker.weighing import not_outweighed, renewed_base
-from cpmind.game import Ending
-from cpmind.support.budget import Budget
+from cpmind.rules import Ending
+from cpmind.support import Budget
 from cpmind.support.effort import Effort
 from tests import brute
 from tests.brute import small_game

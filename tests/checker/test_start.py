@@ -10,14 +10,13 @@ from hypothesis import strategies as st
 
 import cpmind
 from cpmind import InputError
-from cpmind.certificate.build import StrategyBuilder
-from cpmind.certificate.compact import compact
+from cpmind.certificate.build import StrategyBuilder, compact
 from cpmind.certificate.follow import Cursor
 from cpmind.certificate.model import Certificate, StaticStrategy
 from cpmind.checker.scorer import scorer_of
 from cpmind.checker.start import opening_of
-from cpmind.game import Ending
-from cpmind.support.budget import Budget
+from cpmind.rules import Ending
+from cpmind.support import Budget
 from tests import brute
 from tests.strategy.test_boards import NEVER, posed_boards, small_games, value
 

@@ -18,11 +18,12 @@ from cpmind.checker.refutation import _Checker
 from cpmind.checker.scorer import scorer_of
 from cpmind.checker.triangles import Triangles, _Rule
 from cpmind.checker.truths import Oracle
-from cpmind.game import Ending
+from cpmind.rules import Ending
+from cpmind.strategy.runtime.workspace import SearchSetup
 from cpmind.strategy.search.solver import Solver
 from cpmind.strategy.search.state import LIARS
-from cpmind.strategy.search.task import Question, SearchSetup
-from cpmind.support.budget import Budget
+from cpmind.strategy.search.task import Subgame
+from cpmind.support import Budget
 from cpmind.support.effort import Effort
 from tests import brute
 from tests.brute import small_game
@@ -109,7 +110,7 @@ def solver_of(game):
 @given(places([*GAMES, small_game(4, 5, lies=2), small_game(4, 6, False, lies=2)], 90))
 def test_the_search_drops_no_guess_that_the_checker_leaves(drawn):
     game, place = drawn
-    question = Question.about(place.codes.astype(int) << 8 | place.spares + 1, 4)
+    question = Subgame.about(place.codes.astype(int) << 8 | place.spares + 1, 4)
     kept = {guess for _, guess in solver_of(game).ranked_guesses(question, 0)}
     assert kept >= (left := left_by_the_checker(game, place))
     assert kept == left or place.spares.max() > 1 or len(place.codes) > LIARS

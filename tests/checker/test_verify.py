@@ -11,7 +11,7 @@ from cpmind.certificate.build import StrategyBuilder
 from cpmind.certificate.model import Certificate, StaticStrategy
 from cpmind.checker import replay
 from cpmind.checker.scorer import Scorer
-from cpmind.game import Ending
+from cpmind.rules import Ending
 from cpmind.support import effort
 from tests.brute import small_game, true_score
 from tests.certificate.plans import best_certificate, best_plan, certificate_of

@@ -86,7 +86,7 @@ def test_a_long_board_shows_its_ends_and_its_wrong_rows(capsys):
 def test_reading_a_board_loads_no_other_package():
     script = "import sys, cpmind; cpmind.parse_board('1122 1A0B'); print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
-    assert "cpmind.notation.board" in loaded
+    assert "cpmind.text.board" in loaded
     assert not {"numpy", "ortools", "pysat", "numba", "rich", "click"} & set(loaded)
 
 

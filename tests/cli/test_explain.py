@@ -31,7 +31,7 @@ def test_the_blame_is_shown_before_the_search_for_a_conflict(cli, monkeypatch):
     def interrupted(*arguments):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr("cpmind.consistent.explain._conflict", interrupted)
+    monkeypatch.setattr("cpmind.codes.explain._conflict", interrupted)
     status, out, _ = cli("explain", MIS_SCORED)
     assert status == 130
     assert "row 3 must be wrong" in out

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 
-from cpmind.notation.board import parse_board
+from cpmind.text.board import parse_board
 
 FULL = Path("/dev/full")
 SOLVE = "from cpmind.cli.main import main; sys.argv[1:] = ['solve', '--clue=🔴🔵 1A0B']; main()"
@@ -40,7 +40,7 @@ def test_an_export_to_dev_stdout_keeps_the_log(tmp_path):
     (log := tmp_path / "log").write_text("before\n")
     with log.open("a") as stdout:
         python(SOLVE.replace("'solve'", "'export', 'board', '-o', '/dev/stdout'"), stdout=stdout)
-    assert log.read_text(encoding="utf-8").startswith("before\nformat: 1")
+    assert log.read_text(encoding="utf-8").startswith("before\nformat: 3")
 
 
 def test_a_closed_stdout_leaves_the_exit_status():

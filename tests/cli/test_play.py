@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 import cpmind
-from cpmind.play.stats import Record
+from cpmind.play.record import Record
 
 SECRET = ("--secret", "3632", "--codemaker", "honest")
 SLIP = Path(__file__).parents[2] / "examples" / "mis-scored.txt"
@@ -384,7 +384,7 @@ def test_breaking_a_word(play, words, game, codemaker):
     *rows, last = re.findall(r"^ +\d+  ([A-Z ]{9})  (\S+)", out, re.M)
     assert last[1] == ("win" if game == "fibble" else "GGGGG")
     for guess, marks in rows:
-        true = cpmind.game.NAMED_GAMES[game].score(secret, guess).marks
+        true = cpmind.rules.game.NAMED_GAMES[game].score(secret, guess).marks
         assert sum(map(str.__ne__, marks, true)) == (game == "fibble")
 
 
@@ -397,7 +397,7 @@ def test_cpmind_finds_a_word_whose_win_is_announced(play, words, role, options):
                 guess := re.findall(r"(?:I guess|Try)  (.*)", player.getvalue())[-1]
             ) == "R E A C T":
                 break
-            marks = cpmind.game.NAMED_GAMES["wordle"].score("REACT", guess).marks
+            marks = cpmind.rules.game.NAMED_GAMES["wordle"].score("REACT", guess).marks
             false = "YG"[marks[0] == "Y"] + marks[1:]
             yield false if "fibble" in options else 5 - marks.count("-")
         yield "win"

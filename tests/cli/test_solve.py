@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from tests.consistent.boards import ENGINES, endless_board
+from tests.codes.boards import ENGINES, endless_board
 
 MIS_SCORED = Path(__file__).parents[2] / "examples" / "mis-scored.txt"
 COMMAND = [sys.executable, "-u", "-m", "cpmind", "solve"]
@@ -91,10 +91,10 @@ def test_unknown_says_what_is_missing(cli):
 
 
 def test_ctrl_c_while_a_solver_loads(cli, monkeypatch):
-    def load(name):
+    def load(*arguments):
         raise ImportError("initialization failed") from KeyboardInterrupt()
 
-    monkeypatch.setattr("cpmind.consistent.engine.import_module", load)
+    monkeypatch.setattr("cpmind.codes.cpsat.CpSatEngine", load)
     result = cli("solve", MIS_SCORED, "--engine", "cpsat")
     assert (result.status, result.err) == (130, "interrupted\n")
 

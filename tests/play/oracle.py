@@ -9,8 +9,8 @@ from itertools import product
 from hypothesis import strategies as st
 
 from cpmind import Board, Clue, Score
-from cpmind.game import Ending
-from cpmind.scores import Marks, Total
+from cpmind.rules import Ending, Marks
+from cpmind.rules.scores import Total
 from cpmind.strategy.greedy.ranking import SPARE_LIE_WEIGHT
 from tests import brute
 from tests.certificate.plans import all_scores, open_scores

@@ -8,13 +8,14 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from cpmind import Board, Game, InputError, evaluate, exists, parse_board, suggest
-from cpmind.game import NAMED_GAMES, Ending
-from cpmind.play.candidates import Solved
-from cpmind.play.codebreakers import Codebreaker
+from cpmind.advise.candidates import Solved
+from cpmind.advise.codebreakers import Codebreaker
 from cpmind.report.suggestion import advice
+from cpmind.rules import Ending
+from cpmind.rules.game import NAMED_GAMES
 from cpmind.space.position import Position
 from cpmind.space.space import space_of
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 from tests import brute
 from tests.brute import small_game
 from tests.play import oracle

@@ -4,11 +4,11 @@ import pytest
 from hypothesis import given, settings
 
 from cpmind import Board, LimitReached, Score
-from cpmind.play import candidates
-from cpmind.play.candidates import Listed, Solved, solution
-from cpmind.play.codebreakers import Codebreaker
+from cpmind.advise import candidates
+from cpmind.advise.candidates import Listed, Solved, solution
+from cpmind.advise.codebreakers import Codebreaker
 from cpmind.play.loop import play_game
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 from tests.brute import small_game
 from tests.play import oracle
 

@@ -5,8 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cpmind import Game
+from cpmind.advise.rules import CODEMAKERS
 from cpmind.play.loop import BreakingMatch
-from cpmind.play.rules import CODEMAKERS
 from tests import brute
 from tests.variants import any_game
 

@@ -4,10 +4,11 @@ import pytest
 from hypothesis import given, settings
 
 from cpmind import Board, Game, InputError, Status, evaluate, write_certificate
-from cpmind.game import NAMED_GAMES, Ending
-from cpmind.play.codebreakers import Codebreaker
-from cpmind.play.rules import RULES
-from cpmind.support.budget import Budget
+from cpmind.advise.codebreakers import Codebreaker
+from cpmind.advise.rules import RULES
+from cpmind.rules import Ending
+from cpmind.rules.game import NAMED_GAMES
+from cpmind.support import Budget
 from tests.brute import small_game
 from tests.certificate.plans import best_certificate, best_plan, certificate_of
 from tests.play import oracle

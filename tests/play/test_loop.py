@@ -3,13 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cpmind import Game, InputError, Score
+from cpmind.advise.codebreakers import Codebreaker
+from cpmind.advise.rules import CODEMAKERS, RULES
 from cpmind.certificate.file import read_certificate
 from cpmind.certificate.shipped import shipped_paths
-from cpmind.game import Ending
-from cpmind.play.codebreakers import Codebreaker
 from cpmind.play.loop import BreakingMatch, KeepingMatch, State, play_game
-from cpmind.play.rules import CODEMAKERS, RULES
-from cpmind.support.budget import Budget
+from cpmind.rules import Ending
+from cpmind.support import Budget
 from tests.brute import small_game
 from tests.play import oracle
 

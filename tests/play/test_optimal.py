@@ -6,10 +6,10 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from cpmind import Board, Game, InputError, LimitReached, Status, evaluate, parse_board, suggest
-from cpmind.game import Ending
-from cpmind.play import optimal, picks
-from cpmind.play.codebreakers import Codebreaker
-from cpmind.support.budget import Budget
+from cpmind.advise import optimal, picks
+from cpmind.advise.codebreakers import Codebreaker
+from cpmind.rules import Ending
+from cpmind.support import Budget
 from tests import brute
 from tests.brute import small_game
 from tests.play import oracle

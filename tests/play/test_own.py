@@ -1,7 +1,7 @@
 import pytest
 
 from cpmind import Board, Game, InputError, consistent_codes, evaluate, suggest
-from cpmind.play.rules import RULES, Rule
+from cpmind.advise.rules import RULES, Rule
 from tests.brute import small_game
 from tests.play import oracle
 

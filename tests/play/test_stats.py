@@ -9,8 +9,8 @@ from pathlib import Path
 import pytest
 
 from cpmind import Game, InputError, Score, parse_board
+from cpmind.play.record import Record
 from cpmind.play.session import Role, Session, Setup
-from cpmind.play.stats import Record
 
 FORMAT_1 = Path(__file__).parents[1] / "data" / "formats" / "record-1.sqlite3"
 FORMAT_2 = FORMAT_1.with_name("record-2.sqlite3")
@@ -150,10 +150,10 @@ def version(record):
         return database.execute("PRAGMA user_version").fetchone()[0]
 
 
-def test_format_2_is_written_only_for_a_game_that_needs_it(tmp_path):
+def test_a_record_of_format_1_moves_up_and_keeps_its_games(tmp_path):
     record = Record(shutil.copy(FORMAT_1, tmp_path))
     record.save(played("1111"))
-    assert version(record) == 1
+    assert version(record) == 2
     game = Game(codes=["CAT", "COT", "DOG"], guess_list=["TAG"], feedback="marks", false_marks=1)
     session = Session(Setup(role=Role.BREAK, game=game, ending="hit"))
     session.guess("TAG")

@@ -9,11 +9,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cpmind import Board, Game, InputError, Score, Status, parse_board, suggest, write_certificate
+from cpmind.advise.codebreakers import RANKINGS
+from cpmind.advise.rules import RULES
 from cpmind.certificate import shipped
-from cpmind.game import NAMED_GAMES, Ending
-from cpmind.play.codebreakers import RANKINGS
-from cpmind.play.codemakers import random_code
-from cpmind.play.rules import RULES
+from cpmind.rules import Ending
+from cpmind.rules.game import NAMED_GAMES
 from tests import brute
 from tests.brute import small_game
 from tests.certificate.plans import best_certificate
@@ -33,7 +33,7 @@ def longest_game(board, ending, **how):
 
 
 def proof_work(scores):
-    return mock.patch.object(import_module("cpmind.play.picks"), "PROOF_WORK", scores)
+    return mock.patch.object(import_module("cpmind.advise.picks"), "PROOF_WORK", scores)
 
 
 @pytest.fixture
@@ -156,9 +156,9 @@ def test_with_a_solver_in_place_of_the_list(how, board, ending):
 @pytest.mark.parametrize("how", [{}, {"engine": "cpsat"}, {"rule": "consistent"}])
 def test_a_large_game_gets_a_consistent_guess(how):
     game, dice = small_game(9, 9, lies=1), random.Random(1)
-    board, secret = Board(game), random_code(game, dice)
+    board, secret = Board(game), game.random_code(dice)
     for _ in range(3):
-        board = board.with_clue(guess := random_code(game, dice), game.score(secret, guess))
+        board = board.with_clue(guess := game.random_code(dice), game.score(secret, guess))
     answer = suggest(board, **how)
     assert board.is_consistent(answer.guess)
     assert (answer.is_candidate, answer.guarantee, answer.candidates) == (True, None, None)

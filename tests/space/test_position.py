@@ -7,8 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from cpmind import Board, Clue, Game, InputError
-from cpmind.board import OUT
-from cpmind.scores import Marks
+from cpmind.rules import OUT, Marks
 from cpmind.space.codes import numbered
 from cpmind.space.position import Position
 from cpmind.space.rows import Rows
@@ -22,7 +21,7 @@ def test_the_table_holds_the_true_answers(game):
     space, guesses = space_of(game), list(game.guesses())
     assert [space.code(number) for number in range(len(guesses))] == guesses
     assert [space.index(guess) for guess in guesses] == list(range(len(guesses)))
-    for guess, row in zip(guesses, space.table, strict=True):
+    for guess, row in zip(guesses, space.truths, strict=True):
         true = [brute.true_score(game, secret, guess) for secret in game.codes()]
         assert [space.answers[answer] for answer in row] == true
         assert [game.score(secret, guess) for secret in game.codes()] == true

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 import cpmind
 from cpmind import Board, Game, InputError, Score, Status
 from cpmind.certificate.file import from_bytes, to_bytes
-from cpmind.game import Ending
+from cpmind.rules import Ending
 from tests import brute
 from tests.variants import any_board, any_game
 

@@ -53,7 +53,7 @@ def test_what_auto_takes(game, options, engine, evidence):
 
 
 def test_a_loss_at_the_deepest_search_is_not_a_no(monkeypatch):
-    monkeypatch.setattr("cpmind.strategy.engines.search.MAX_DEPTH", 4)
+    monkeypatch.setattr("cpmind.strategy.search.driver.MAX_DEPTH", 4)
     with pytest.raises(InputError, match="the search goes 4 guesses deep"):
         cpmind.exists(GAME, depth=6, engine="search")
     best = cpmind.bounds(GAME, engine="search")
@@ -77,7 +77,7 @@ def test_a_time_limit_gives_unknown_and_no_file(options, tmp_path):
 @pytest.mark.parametrize(
     ("target", "error", "reason"),
     [
-        ("engines._open_sat", LimitReached("still compiling"), "still compiling"),
+        ("sat.engine.TreeEngine", LimitReached("still compiling"), "still compiling"),
         ("sat.engine.TreeEngine.decide", MemoryError(), "memory ran out"),
     ],
 )

@@ -11,9 +11,9 @@ import pytest
 import cpmind
 from cpmind import Game, InputError, Status
 from cpmind.certificate.file import write_certificate
-from cpmind.game import Ending
-from cpmind.strategy.table import cell as cells
-from cpmind.strategy.table.grid import table
+from cpmind.rules import Ending
+from cpmind.strategy.grid import cell as cells
+from cpmind.strategy.grid.table import table
 from tests.values import known_values
 
 STORED = Path(__file__).parents[1] / "data" / "formats" / "table-cell-1.json"

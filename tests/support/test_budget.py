@@ -4,7 +4,7 @@ from types import SimpleNamespace
 import pytest
 
 from cpmind import InputError, LimitReached, Progress
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 
 @pytest.fixture

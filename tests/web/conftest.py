@@ -6,6 +6,7 @@ from contextlib import ExitStack
 import pytest
 from starlette.testclient import TestClient
 
+from cpmind import Game
 from cpmind.play import codemakers
 from cpmind.web import server
 from cpmind.web.app import create_app
@@ -38,7 +39,7 @@ def client(client_with):
 @pytest.fixture
 def known_secret(monkeypatch):
     """The server runs in this process."""
-    monkeypatch.setattr(codemakers, "random_code", lambda game, _: tuple("36321"[: game.pegs]))
+    monkeypatch.setattr(Game, "random_code", lambda game, _: tuple("36321"[: game.pegs]))
     monkeypatch.setattr(codemakers, "LIE_CHANCE", 1)
     monkeypatch.setattr("secrets.randbits", lambda bits: 1)  # each game's seed
 

@@ -3,12 +3,12 @@ import random
 import pytest
 
 import cpmind
-from cpmind.certificate.file import from_bytes
+from cpmind.certificate.file import from_bytes, shipped_strategy
 from cpmind.certificate.follow import Cursor
-from cpmind.certificate.shipped import shipped_strategy
-from cpmind.game import Ending
-from cpmind.web.atlas import walk
-from cpmind.web.longest import Longest, following
+from cpmind.rules import Ending
+from cpmind.strategy.greedy.playout import Playout
+from cpmind.support import Budget
+from cpmind.web.atlas import following, longest, walk
 
 
 def test_the_table_gives_what_its_certificates_claim(client):
@@ -100,4 +100,4 @@ def test_a_careless_answer_shortens_the_worst_case(client):
 
 def test_a_replay_that_is_cut_short_gives_the_certificate_s_promise():
     cursor = Cursor.start(shipped_strategy(cpmind.Game(lies=1), Ending.CERTAIN))
-    assert Longest().of(cursor.after(cpmind.Score(4, 0)), 1) == (6, False)
+    assert longest(Playout(Budget()), cursor.after(cpmind.Score(4, 0)), 1) == (6, False)

@@ -1,9 +1,9 @@
 import pytest
 
 import cpmind
-from cpmind.play import codemakers
+from cpmind import Game
+from cpmind.play.record import Record
 from cpmind.play.session import Role, Setup
-from cpmind.play.stats import Record
 from cpmind.web.games import Games
 from cpmind.web.limits import Limits, Refusal
 
@@ -23,7 +23,7 @@ class Table:
 def test_two_secrets_with_the_same_scores_look_the_same_until_the_end(client, monkeypatch):
     seen = {}
     for secret in ("3456", "6543"):
-        monkeypatch.setattr(codemakers, "random_code", lambda *_, code=secret: tuple(code))
+        monkeypatch.setattr(Game, "random_code", lambda *_, code=secret: tuple(code))
         table = Table(client, role="break", lies=1, codemaker="honest")
         views = [table.view, table.move("guess", code="1122"), table.move("guess", code="3333")]
         views += [table.move("hint"), table.move("undo"), client.get(table.path).json()]

@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 import cpmind
-from cpmind.play.stats import Record
+from cpmind.play.record import Record
 from tests.web.browsing import (
     PHONE,
     answer_truly,

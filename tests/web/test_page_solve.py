@@ -5,7 +5,7 @@ import re
 from playwright.sync_api import expect
 
 import cpmind
-from cpmind.notation.plain import format_board
+from cpmind.text.plain import format_board
 from tests.web.browsing import (
     PHONE,
     button,

@@ -1,8 +1,7 @@
-"""What the finished tasks found, in an SQLite file: a commit is whole or absent after any crash."""
+"""What the finished tasks of a least total found, as the rows of a journal."""
 
 import hashlib
 import json
-import os
 import sqlite3
 import time
 import zlib
@@ -11,22 +10,22 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from cpmind.errors import InputError
-from cpmind.game import game_to_json
-from cpmind.strategy.average.task import AverageSetup, Totals
+from cpmind.rules.game import game_to_json
+from cpmind.strategy.average.task import Totals
 from cpmind.strategy.average.top import TotalGoal
-from cpmind.support.database import Schema, transaction
-from cpmind.support.files import StrPath
+from cpmind.strategy.runtime.journal import journal_schema, open_journal, rules_digest
+from cpmind.strategy.runtime.workspace import SearchSetup
+from cpmind.support import StrPath
+from cpmind.support.database import transaction
 
-FORMAT = 1
 COMMIT_SECONDS = 1.0  # most tasks take less time than a commit
 
-_TABLES = (
-    "CREATE TABLE search (subject TEXT NOT NULL)",
-    """CREATE TABLE tasks (path TEXT NOT NULL, width INTEGER NOT NULL, lower INTEGER NOT NULL,
+_SCHEMA = journal_schema(
+    b"cpmA",
+    1,
+    """tasks (path TEXT NOT NULL, width INTEGER NOT NULL, lower INTEGER NOT NULL,
        upper INTEGER NOT NULL, plan BLOB, finished INTEGER NOT NULL, checksum INTEGER NOT NULL)""",
 )
-_SCHEMA = Schema("the checkpoint", b"cpmA", FORMAT, _TABLES)
 
 
 class AverageCheckpoint:
@@ -60,36 +59,25 @@ class AverageCheckpoint:
 
 @contextmanager
 def open_checkpoint(
-    path: StrPath, setup: AverageSetup, root: TotalGoal
+    path: StrPath, setup: SearchSetup, root: TotalGoal
 ) -> Iterator[AverageCheckpoint]:
     """Open the file, or start it. It serves one position, one depth and one set of guesses."""
-    if not os.fspath(path):
-        raise InputError("the name of the checkpoint is empty")
-    subject = _subject(setup, root)
-    with _SCHEMA.open(path) as database:
-        with transaction(database, write=True):
-            if not _SCHEMA.version_of(database):
-                _SCHEMA.create(database)
-                database.execute("INSERT INTO search VALUES (?)", [subject])
-        if database.execute("SELECT subject FROM search").fetchone() != (subject,):
-            raise sqlite3.DatabaseError(
-                "it belongs to another game, board, depth or choice of guesses"
-            )
+    subject = {
+        "game": game_to_json(setup.game)
+        if setup.game.scoring.built_in
+        else rules_digest(setup.game),
+        "candidates": hashlib.sha256(root.candidates.astype("<u2").tobytes()).hexdigest(),
+        "depth": min(root.depth, len(root.candidates)),
+        "candidates_only": setup.candidates_only,
+    }
+    with open_journal(
+        path, _SCHEMA, subject, "game, board, depth or choice of guesses"
+    ) as database:
         checkpoint = AverageCheckpoint(database)
         try:
             yield checkpoint
         finally:
             checkpoint.commit()
-
-
-def _subject(setup: AverageSetup, root: TotalGoal) -> str:
-    subject = {
-        "game": game_to_json(setup.game),
-        "candidates": hashlib.sha256(root.candidates.astype("<u2").tobytes()).hexdigest(),
-        "depth": min(root.depth, len(root.candidates)),
-        "candidates_only": setup.candidates_only,
-    }
-    return json.dumps(subject, sort_keys=True)
 
 
 def _checksum(row: Sequence[object]) -> int:

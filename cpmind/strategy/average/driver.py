@@ -1,27 +1,25 @@
 """A whole search: a good total first, then ever higher lower bounds, with tasks on the workers."""
 
 from collections.abc import Callable, Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from itertools import islice
 
 from cpmind.certificate.build import StrategyBuilder
 from cpmind.certificate.model import Strategy
 from cpmind.errors import InternalError
+from cpmind.rules.feedback.scoring import Array
 from cpmind.strategy.average.checkpoint import AverageCheckpoint
-from cpmind.strategy.average.options import NEVER
 from cpmind.strategy.average.solver import AverageSolvers, run_on_cluster
 from cpmind.strategy.average.task import AverageTask, Totals
 from cpmind.strategy.average.top import PositionGoal, Request, TotalGoal
-from cpmind.strategy.kernels.table import Array
-from cpmind.support.budget import Budget
-from cpmind.support.workers import Pool
+from cpmind.strategy.limits import NEVER
+from cpmind.support import Budget
+from cpmind.support.workers import Pool, Tasks
 
 # In units of work, of a few nanoseconds each. With several workers the first guess is split soon,
 # so that each has a task.
 QUOTA, FIRST_QUOTA = 250_000_000, 20_000_000
 WIDTHS = (1, 4, 12)
 LAST_GAP = 0.01  # of the total, below which halving the gap costs nearly as much as closing it
-POLL_SECONDS = 0.1
 
 
 class AverageSearch:
@@ -41,31 +39,27 @@ class AverageSearch:
     ) -> None:
         """Return when the bounds meet, or raise LimitReached. `watch` is called all along."""
         run = self._solvers.run if pool.local else run_on_cluster
-        running: dict[Future[Totals], tuple[TotalGoal, AverageTask]] = {}
+        tasks = Tasks[TotalGoal, AverageTask, Totals](pool)
         try:
             for limit, width in self._rounds():
                 while True:
-                    # A lone worker gets no queue, so that what it does never depends on timing.
-                    free = (1 if pool.size == 1 else 2 * pool.size) - len(running)
-                    busy = {goal for goal, _ in running.values()}
+                    free, busy = tasks.room, {goal for goal, _ in tasks}
                     wanted = list(islice(self.root.requests(limit, width), len(busy) + free + 1))
                     if not wanted:
                         break
                     budget.check()
                     for request in [it for it in wanted if it.goal not in busy][:free]:
-                        task = self._task(request, pool)
-                        running[pool.executor.submit(run, task)] = request.goal, task
-                    for future in wait(running, POLL_SECONDS, FIRST_COMPLETED).done:
-                        (goal, task), totals = running.pop(future), future.result()
+                        tasks.start(run, request.goal, self._task(request, pool))
+                    for goal, task, totals in tasks.ended():
                         self.positions += totals.positions
                         goal.learn(totals, task.width)
                         if checkpoint is not None:
                             checkpoint.add(goal.path, task.width, totals)
                     watch()
         finally:
-            for future, (_, task) in running.items():
+            for _, task in tasks:
                 task.stop[0] = 1
-                future.cancel()
+            tasks.cancel()
 
     def _rounds(self) -> Iterator[tuple[int, int]]:
         """Yield a limit and a width for each round.

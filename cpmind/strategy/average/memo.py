@@ -12,7 +12,7 @@ negative, and it is overwritten before the rest, so such words are never mistake
 import numpy as np
 
 from cpmind.strategy.average.state import FAN, Memo, Scratch
-from cpmind.strategy.kernels.jit import routine, shared_routine
+from cpmind.strategy.runtime.jit import routine, shared_routine
 
 SIZE, DEPTH, LOWER, UPPER, BEST, MERIT, TRIED, HEADER = range(8)
 SMALL = 24  # candidates

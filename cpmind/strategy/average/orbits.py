@@ -6,8 +6,8 @@ are tested on its candidates, so a missed one costs time and never soundness.
 
 from cpmind.strategy.average.scan import DONE
 from cpmind.strategy.average.state import FAN, SLOTS, UNSOUGHT, Scratch
-from cpmind.strategy.kernels.jit import routine, shared_routine
-from cpmind.strategy.kernels.lanes import WIDTH
+from cpmind.strategy.runtime.jit import routine, shared_routine
+from cpmind.strategy.runtime.lanes import WIDTH
 
 _FEW = 12  # candidates, below which a guess is tried sooner than a symmetry is found
 _MIX = 1_000_003

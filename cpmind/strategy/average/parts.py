@@ -3,12 +3,12 @@
 import numpy as np
 
 from cpmind.strategy.average.memo import recall, remember
-from cpmind.strategy.average.options import NEVER
 from cpmind.strategy.average.scan import column, find_merits, merit_of, tally
 from cpmind.strategy.average.state import FAN, NO_GUESS, SLOTS, Memo, Scratch
-from cpmind.strategy.kernels.jit import routine, shared_routine
-from cpmind.strategy.kernels.lanes import WIDTH
-from cpmind.strategy.kernels.table import Table
+from cpmind.strategy.limits import NEVER
+from cpmind.strategy.runtime.blocked import BlockedTruths
+from cpmind.strategy.runtime.jit import routine, shared_routine
+from cpmind.strategy.runtime.lanes import WIDTH
 
 
 @routine
@@ -41,7 +41,7 @@ def open_node(s: Scratch, node: int, merit: int) -> None:
 
 
 @routine
-def cut(s: Scratch, table: Table, node: int, slot: int) -> int:
+def cut(s: Scratch, table: BlockedTruths, node: int, slot: int) -> int:
     """Return a guess's bound by the sizes of its parts.
 
     Those of three or more candidates become the nodes of the next level, by size and then answer.
@@ -76,7 +76,7 @@ def cut(s: Scratch, table: Table, node: int, slot: int) -> int:
 
 
 @shared_routine
-def glance(s: Scratch, table: Table, memo: Memo, node: int) -> None:
+def glance(s: Scratch, table: BlockedTruths, memo: Memo, node: int) -> None:
     """Bound a new node by its own candidates, or the memo, or the greatest merit of any guess."""
     size, depth, enough = s.sizes[node], s.depth - node // FAN, s.merit[node]
     if s.lower[node] == NEVER:
@@ -103,7 +103,9 @@ def glance(s: Scratch, table: Table, memo: Memo, node: int) -> None:
 
 
 @shared_routine
-def bound_guess(s: Scratch, table: Table, memo: Memo, node: int, slot: int, limit: int) -> int:
+def bound_guess(
+    s: Scratch, table: BlockedTruths, memo: Memo, node: int, slot: int, limit: int
+) -> int:
     """Cut a node, and glance at its parts until the guess's bound reaches the limit."""
     total, below = cut(s, table, node, slot), (node // FAN + 1) * FAN
     for part in range(below, below + s.parts[node // FAN]):

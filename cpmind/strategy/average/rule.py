@@ -5,10 +5,10 @@ from typing import NamedTuple
 from cpmind.errors import LimitReached
 from cpmind.space.position import Position
 from cpmind.strategy.average.driver import AverageSearch
-from cpmind.strategy.average.options import NEVER, UNLIMITED, check_game
 from cpmind.strategy.average.solver import lasting_solvers
-from cpmind.strategy.average.task import AverageSetup
-from cpmind.support.budget import Budget
+from cpmind.strategy.limits import NEVER, UNLIMITED, check_average
+from cpmind.strategy.runtime.workspace import SearchSetup
+from cpmind.support import Budget
 from cpmind.support.workers import open_pool
 
 MEMORY = 256  # MB
@@ -24,10 +24,12 @@ class BestGuess(NamedTuple):
 
 def best_guess(position: Position, budget: Budget, *, candidates_only: bool = False) -> BestGuess:
     """The memo is kept for later calls on the same game. Raises LimitReached if none is found."""
-    check_game(position.game)
+    check_average(position.game)
     if len(position) <= 2:
         return BestGuess(int(position.candidates[0]), 2 * len(position) - 1, True)
-    solvers = lasting_solvers(AverageSetup(position.game, candidates_only, frozenset(), MEMORY))
+    solvers = lasting_solvers(
+        SearchSetup(position.game, True, frozenset(), MEMORY, candidates_only=candidates_only)
+    )
     solvers.prepare(budget)
     search = AverageSearch(solvers, position.candidates, UNLIMITED)
     root = search.root

@@ -9,15 +9,6 @@ merit, plus all such surcharges, and its bound is 3n - M + excess.
 
 import numpy as np
 
-from cpmind.strategy.average.lanes import (
-    count_bits,
-    least,
-    look_up,
-    minus,
-    minus_down_to_0,
-    plus_up_to_255,
-)
-from cpmind.strategy.average.options import NEVER
 from cpmind.strategy.average.state import (
     FAN,
     NO_GUESS,
@@ -26,20 +17,27 @@ from cpmind.strategy.average.state import (
     WINDOW,
     Scratch,
 )
-from cpmind.strategy.kernels.jit import routine, shared_routine
-from cpmind.strategy.kernels.lanes import (
+from cpmind.strategy.limits import NEVER
+from cpmind.strategy.runtime.blocked import BlockedTruths
+from cpmind.strategy.runtime.jit import routine, shared_routine
+from cpmind.strategy.runtime.lanes import (
     WIDTH,
     Lanes,
     above,
     bytes_of,
+    count_bits,
     count_equal,
     either,
     equal,
     first_lane,
+    least,
     load,
+    look_up,
+    minus,
+    minus_down_to_0,
+    plus_up_to_255,
     store,
 )
-from cpmind.strategy.kernels.table import Table
 
 DONE = 255  # as an excess: the guess has been tried, or may not be
 _SAMPLE = 8  # guesses, which show the answers that are worth counting
@@ -61,7 +59,7 @@ def column(s: Scratch, slot: int) -> int:
 
 
 @routine
-def tally(s: Scratch, table: Table, node: int, slot: int) -> None:
+def tally(s: Scratch, table: BlockedTruths, node: int, slot: int) -> None:
     """Count the candidates by their answer to a guess."""
     for answer in range(s.answers):
         s.counts[answer] = 0
@@ -72,7 +70,7 @@ def tally(s: Scratch, table: Table, node: int, slot: int) -> None:
 
 
 @routine
-def merit_of(s: Scratch, table: Table, node: int, slot: int) -> int:
+def merit_of(s: Scratch, table: BlockedTruths, node: int, slot: int) -> int:
     stamp = s.stamp = s.stamp + 1
     start, merit = np.uint64(column(s, slot)), 0
     for at in range(s.first[node], s.first[node] + s.sizes[node]):
@@ -83,7 +81,7 @@ def merit_of(s: Scratch, table: Table, node: int, slot: int) -> int:
 
 
 @routine
-def find_merits(s: Scratch, table: Table, node: int, enough: int) -> int:
+def find_merits(s: Scratch, table: BlockedTruths, node: int, enough: int) -> int:
     """Fill `merits` until one is `enough`, and return the first slot with the greatest."""
     size, best, most = s.sizes[node], 0, 0
     if s.candidates_only or not s.lanes:
@@ -111,7 +109,7 @@ def find_merits(s: Scratch, table: Table, node: int, enough: int) -> int:
 
 
 @routine
-def _block_merits(s: Scratch, table: Table, node: int, block: int) -> Lanes:
+def _block_merits(s: Scratch, table: BlockedTruths, node: int, block: int) -> Lanes:
     """Count different answers as the bits of their union; or by pairs, if there are many bits."""
     first, end, zero = s.first[node], s.first[node] + s.sizes[node], bytes_of(0)
     merits = low = high = zero
@@ -140,7 +138,7 @@ def _block_merits(s: Scratch, table: Table, node: int, block: int) -> Lanes:
 
 
 @shared_routine
-def find_excesses(s: Scratch, table: Table, node: int) -> None:
+def find_excesses(s: Scratch, table: BlockedTruths, node: int) -> None:
     """Bound every guess, for `next_guess`. Counts that overflow only make a bound weaker."""
     level, first, size = node // FAN, s.first[node], s.sizes[node]
     most = s.merit[node] = s.merits[find_merits(s, table, node, s.answers + 2)]
@@ -170,7 +168,7 @@ def find_excesses(s: Scratch, table: Table, node: int) -> None:
 
 
 @routine
-def _find_crowded(s: Scratch, table: Table, node: int) -> int:
+def _find_crowded(s: Scratch, table: BlockedTruths, node: int) -> int:
     """List the answers whose parts are likely to bear a surcharge, and return how many."""
     if s.sizes[node] < 2 * s.merit[node]:
         return 0

@@ -7,19 +7,21 @@ from typing import cast
 
 import numpy as np
 
-from cpmind.game import Game
+from cpmind.rules import Game
+from cpmind.rules.feedback.scoring import Array
 from cpmind.space.space import space_of
 from cpmind.space.symmetry import peg_orders
 from cpmind.strategy.average import tree
 from cpmind.strategy.average.memo import new_memo
-from cpmind.strategy.average.options import NEVER
 from cpmind.strategy.average.scan import set_bits
-from cpmind.strategy.average.state import NO_GUESS, Scratch, new_scratch
-from cpmind.strategy.average.task import AverageSetup, AverageTask, Totals
-from cpmind.strategy.kernels import jit
-from cpmind.strategy.kernels.lanes import WIDTH
-from cpmind.strategy.kernels.table import Array, BlockedTable, answer_count, blocked_table
-from cpmind.support.budget import Budget
+from cpmind.strategy.average.state import NO_GUESS, Scratch
+from cpmind.strategy.average.task import AverageTask, Totals
+from cpmind.strategy.limits import NEVER
+from cpmind.strategy.runtime import jit
+from cpmind.strategy.runtime.blocked import BlockedTable, answer_count, blocked_table
+from cpmind.strategy.runtime.lanes import WIDTH
+from cpmind.strategy.runtime.workspace import SearchSetup, new_record
+from cpmind.support import Budget
 
 SWITCHES = ("memo", "stages", "sharing", "lanes")
 
@@ -27,7 +29,7 @@ SWITCHES = ("memo", "stages", "sharing", "lanes")
 class AverageSolvers:
     """The solvers of one setup in this process. Each one's memo serves its later tasks too."""
 
-    def __init__(self, setup: AverageSetup) -> None:
+    def __init__(self, setup: SearchSetup) -> None:
         self.setup, self.space = setup, space_of(setup.game)
         self._idle: list[AverageSolver] = []
         self._table: BlockedTable | None = None
@@ -62,7 +64,7 @@ class AverageSolvers:
 
 
 @lru_cache(maxsize=1)
-def lasting_solvers(setup: AverageSetup) -> AverageSolvers:
+def lasting_solvers(setup: SearchSetup) -> AverageSolvers:
     return AverageSolvers(setup)
 
 
@@ -73,16 +75,18 @@ def run_on_cluster(task: AverageTask) -> Totals:
 @cache
 def _load_kernel() -> None:
     """Run an empty task, so that nothing is compiled in a worker, where it cannot be stopped."""
-    setup = AverageSetup(Game(pegs=1, symbols="123"), False, frozenset(), memory=1)
+    setup = SearchSetup(
+        Game(pegs=1, symbols="123"), True, frozenset(), memory=1, candidates_only=False
+    )
     table = BlockedTable(np.resize(np.arange(3), WIDTH), np.zeros(3 * WIDTH, np.uint8))
     AverageSolver(setup, table).run(AverageTask(setup, np.arange(3), depth=0))
 
 
 class AverageSolver:
-    def __init__(self, setup: AverageSetup, table: BlockedTable) -> None:
+    def __init__(self, setup: SearchSetup, table: BlockedTable) -> None:
         self.setup, self._space = setup, space_of(setup.game)
         self._guess_of, self._table = table
-        self._state = new_scratch()
+        self._state = new_record(Scratch)
         self._s = s = cast(Scratch, self._state[0])
         s.blocks, s.stride = len(self._guess_of) // WIDTH, self._space.size * WIDTH
         s.guesses, s.answers = len(self._space.guesses), answer_count(self._space, hit=True)

@@ -4,18 +4,17 @@ The search keeps a stack of positions, called nodes. Node 0 is the root, and the
 guess under test cuts a node of level d into are the nodes from `(d + 1) * FAN` on. A candidate is
 known by its row, which is where its answers start in a block of the table, and a guess by its slot.
 
-The layout is compiled into the kernels; naming cpmind.strategy.kernels.jit here renews their cache.
+The layout is compiled into the kernels; naming cpmind.strategy.runtime.jit here renews their cache.
 """
 
-import mmap
-from typing import Annotated, get_args, get_type_hints
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.strategy.kernels.lanes import WIDTH
-from cpmind.strategy.kernels.table import Array
-from cpmind.strategy.search.options import MAX_CODES
+from cpmind.rules.feedback.scoring import Array
+from cpmind.strategy.limits import MAX_CODES
+from cpmind.strategy.runtime.lanes import WIDTH
 
 LEVELS = 64
 FAN = 256
@@ -33,7 +32,7 @@ Memo = NDArray[np.int32]
 
 
 class Scratch:
-    """The fields of the record. `new_scratch` makes one."""
+    """The fields of the record."""
 
     # The game.
     blocks: int
@@ -118,16 +117,3 @@ class Scratch:
     listed_slots: Annotated[Array, np.int64, SLOTS]
     listed_bounds: Annotated[Array, np.int64, SLOTS]
     listed_estimates: Annotated[Array, np.float32, SLOTS]
-
-
-_HINTS = get_type_hints(Scratch, include_extras=True)
-_RECORD = np.dtype([(name, *(get_args(it)[1:] or [it])) for name, it in _HINTS.items()], align=True)
-
-
-def new_scratch() -> Array:
-    """Return an array of one record. Most of its pages are never touched, and take no memory.
-
-    numpy would ask for huge pages, and clearing those takes longer than a small search.
-    """
-    pages = mmap.mmap(-1, _RECORD.itemsize, access=mmap.ACCESS_COPY)
-    return np.frombuffer(pages, _RECORD).view(np.recarray)

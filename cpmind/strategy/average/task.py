@@ -5,22 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpmind.game import Game
-from cpmind.strategy.average.options import NEVER
-from cpmind.strategy.kernels.table import Array
-
-
-@dataclass(frozen=True)
-class AverageSetup:
-    """What all the tasks of a search share."""
-
-    game: Game
-    candidates_only: bool
-    without: frozenset[str]
-    memory: int  # MB for each worker's memo
-
-    def uses(self, technique: str) -> bool:
-        return technique not in self.without
+from cpmind.rules.feedback.scoring import Array
+from cpmind.strategy.limits import NEVER
+from cpmind.strategy.runtime.workspace import SearchSetup
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,7 +18,7 @@ class AverageTask:
     search lowers the upper bound. Setting `stop[0]` halts a task that runs in this process.
     """
 
-    setup: AverageSetup
+    setup: SearchSetup
     candidates: Array
     depth: int
     guess: int | None = None

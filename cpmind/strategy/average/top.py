@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from cpmind.strategy.average.options import NEVER
+from cpmind.rules.feedback.scoring import Array
 from cpmind.strategy.average.solver import AverageSolvers
 from cpmind.strategy.average.task import Totals
-from cpmind.strategy.kernels.table import Array
+from cpmind.strategy.limits import NEVER
 
 PART_WIDTH = 4  # of the narrow search that estimates the parts of a guess
 

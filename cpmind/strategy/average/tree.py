@@ -8,15 +8,16 @@ in stages, and each is asked only for its share of what is still missing.
 
 import numpy as np
 
+from cpmind.rules.feedback.scoring import Array
 from cpmind.strategy.average.memo import remember
-from cpmind.strategy.average.options import NEVER
 from cpmind.strategy.average.orbits import strike_orbit
 from cpmind.strategy.average.parts import bound_guess, floor, glance, open_candidates, open_node
 from cpmind.strategy.average.scan import bound_of_next, find_excesses, next_guess, tally
 from cpmind.strategy.average.state import FAN, LEVELS, NO_GUESS, Memo, Scratch
-from cpmind.strategy.kernels.jit import kernel, recursive_routine, routine, shared_routine
-from cpmind.strategy.kernels.lanes import read_afresh
-from cpmind.strategy.kernels.table import Array, Table
+from cpmind.strategy.limits import NEVER
+from cpmind.strategy.runtime.blocked import BlockedTruths
+from cpmind.strategy.runtime.jit import kernel, recursive_routine, routine, shared_routine
+from cpmind.strategy.runtime.lanes import read_afresh
 
 RANK = -1  # as a width: only list the guesses
 
@@ -26,7 +27,7 @@ _LARGE = 400  # candidates, past which excesses overflow, and make a poor shortl
 
 
 @kernel
-def run(state: Array, table: Table, memo: Memo) -> None:
+def run(state: Array, table: BlockedTruths, memo: Memo) -> None:
     """Do the task that the record holds. The root's bounds are sound even if it halts."""
     s = state[0]
     root = s.first[0]  # 0, but a constant would have everything compiled twice
@@ -54,7 +55,7 @@ def _halts(s: Scratch, node: int) -> bool:
 
 
 @recursive_routine
-def _solve(s: Scratch, table: Table, memo: Memo, node: int, limit: int) -> None:
+def _solve(s: Scratch, table: BlockedTruths, memo: Memo, node: int, limit: int) -> None:
     """Raise a node's lower bound to the limit, or else find its exact total."""
     if s.best[node] == NO_GUESS:
         glance(s, table, memo, node)
@@ -94,7 +95,7 @@ def _solve(s: Scratch, table: Table, memo: Memo, node: int, limit: int) -> None:
 
 
 @recursive_routine
-def _narrow(s: Scratch, table: Table, memo: Memo, node: int, width: int) -> None:
+def _narrow(s: Scratch, table: BlockedTruths, memo: Memo, node: int, width: int) -> None:
     """Lower a node's upper bound, trying the `width` most promising guesses at each position."""
     if s.tried[node] >= width or s.lower[node] == s.upper[node] or _halts(s, node):
         return
@@ -122,7 +123,7 @@ def _narrow(s: Scratch, table: Table, memo: Memo, node: int, width: int) -> None
 
 
 @shared_routine
-def _list_guesses(s: Scratch, table: Table, node: int, most: int) -> None:
+def _list_guesses(s: Scratch, table: BlockedTruths, node: int, most: int) -> None:
     """List distinct guesses with the least excess, each with a bound and an estimate."""
     find_excesses(s, table, node)
     s.listed = 0
@@ -144,7 +145,7 @@ def _list_guesses(s: Scratch, table: Table, node: int, most: int) -> None:
 
 
 @routine
-def _write_plan(s: Scratch, table: Table, memo: Memo, root: int) -> int:
+def _write_plan(s: Scratch, table: BlockedTruths, memo: Memo, root: int) -> int:
     """Write the guesses behind the root's upper bound, parents first, and return their total."""
     s.pending[0], pending, whole = root, 1, s.upper[root]
     while pending and not _halts(s, s.pending[pending - 1]):

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.strategy.kernels.jit import intrinsic, kernel, routine
-from cpmind.strategy.kernels.lanes import (
+from cpmind.strategy.runtime.jit import intrinsic, kernel, routine
+from cpmind.strategy.runtime.lanes import (
     WIDTH,
     Lanes,
     above,
@@ -26,7 +26,7 @@ BLOCK = 4 * WIDTH  # four vectors side by side keep the processor busy
 _CHUNK = 255  # secrets whose scores are held at once, so that their count fits a byte
 
 Bytes = NDArray[np.uint8]
-Numbers = NDArray[np.int64]
+Longs = NDArray[np.int64]
 Costs = NDArray[np.float64]
 
 
@@ -46,17 +46,17 @@ class Tables(NamedTuple):
 class Level(NamedTuple):
     """Positions. Number n holds `secrets[starts[n]:starts[n + 1]]`, and its best guess so far."""
 
-    secrets: Numbers
-    starts: Numbers
-    best: Numbers
+    secrets: Longs
+    starts: Longs
+    best: Longs
     cost: Costs
     ideal: Costs  # no guess costs less
-    unplayed: Numbers  # a bit set of symbols that the position treats alike
-    absent: Numbers  # another, which no candidate has
+    unplayed: Longs  # a bit set of symbols that the position treats alike
+    absent: Longs  # another, which no candidate has
 
 
 class BlockScratch(NamedTuple):
-    guesses: Numbers  # [lane]
+    guesses: Longs  # [lane]
     block: Bytes  # [fact * BLOCK + lane]
     scores: Bytes  # [secret * BLOCK + lane]
     counts: Bytes  # [lane]
@@ -76,9 +76,7 @@ def scratch_for(tables: Tables) -> BlockScratch:
 
 
 @kernel
-def improve(
-    tables: Tables, level: Level, nodes: Numbers, guesses: Numbers, s: BlockScratch
-) -> None:
+def improve(tables: Tables, level: Level, nodes: Longs, guesses: Longs, s: BlockScratch) -> None:
     """Give each node the first of the cheapest `guesses`, if that beats its best so far.
 
     The nodes must treat the same symbols alike. With no `guesses`, each tries its own secrets.
@@ -92,9 +90,7 @@ def improve(
 
 
 @routine
-def _improve(
-    tables: Tables, level: Level, nodes: Numbers, guesses: Numbers, s: BlockScratch
-) -> None:
+def _improve(tables: Tables, level: Level, nodes: Longs, guesses: Longs, s: BlockScratch) -> None:
     unplayed, absent = level.unplayed[nodes[0]], level.absent[nodes[0]]
     taken, busy = 0, True
     while busy and taken < len(guesses):
@@ -147,7 +143,7 @@ def _plus(_: Any, a: Any, b: Any) -> Any:
 
 
 @routine
-def _score(tables: Tables, secrets: Numbers, s: BlockScratch) -> None:
+def _score(tables: Tables, secrets: Longs, s: BlockScratch) -> None:
     for row in range(len(secrets)):
         a = b = c = d = bytes_of(np.uint8(0))
         for fact in tables.facts[secrets[row]]:
@@ -169,7 +165,7 @@ def _count(rows: int, answer: np.uint8, s: BlockScratch) -> tuple[Lanes, ...]:
 
 
 @routine
-def _none_beats(tables: Tables, secrets: Numbers, largest: float, s: BlockScratch) -> bool:
+def _none_beats(tables: Tables, secrets: Longs, largest: float, s: BlockScratch) -> bool:
     """A quick test for minimax: whether every guess is seen to have a part of `largest` or more."""
     if len(secrets) > _CHUNK or largest > _CHUNK:
         return False
@@ -189,7 +185,7 @@ def _none_beats(tables: Tables, secrets: Numbers, largest: float, s: BlockScratc
 
 
 @routine
-def _costs(tables: Tables, secrets: Numbers, s: BlockScratch) -> None:
+def _costs(tables: Tables, secrets: Longs, s: BlockScratch) -> None:
     for start in range(0, len(secrets), _CHUNK):
         chunk = secrets[start : start + _CHUNK]
         _score(tables, chunk, s)

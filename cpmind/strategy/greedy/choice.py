@@ -10,10 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from cpmind.scores import Answer
+from cpmind.rules import Answer
 from cpmind.space.codes import Indices
 from cpmind.space.position import Position
-from cpmind.strategy.greedy.playout import counts_exactly
 from cpmind.strategy.greedy.ranking import (
     SQUARES,
     TIE,
@@ -21,9 +20,11 @@ from cpmind.strategy.greedy.ranking import (
     best_guess,
     costs,
     first_best,
+    telling,
+    tells,
     weights,
 )
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 SAMPLE_SIZE = 1000
 MAX_QUICK_PAIRS = 1 << 25  # `Quick` ranks every guess if that takes no more scores than this
@@ -35,6 +36,10 @@ class Choice(ABC):
     @abstractmethod
     def guess(self, position: Position, budget: Budget) -> int: ...
 
+    @property
+    def guarantee(self) -> int | None:
+        return None
+
     def after(self, guess: int, answer: Answer) -> "Choice":
         return self
 
@@ -42,14 +47,14 @@ class Choice(ABC):
         return ()
 
     def key(self, position: Position) -> Hashable:
-        if len(position) == 2 and counts_exactly(position):  # whichever two they are
+        if len(position) == 2 and position.is_endgame:  # whichever two they are
             return tuple(position.spare.tolist())
         return position.key
 
 
 class First(Choice):
     def guess(self, position: Position, budget: Budget) -> int:
-        return position.likeliest
+        return telling(position.likeliest, position)
 
 
 @dataclass(frozen=True)
@@ -60,7 +65,8 @@ class Drawn(Choice):
 
     def guess(self, position: Position, budget: Budget) -> int:
         weight = weights(position.spare)
-        return int(_dice(self.seed, position).choice(position.candidates, p=weight / weight.sum()))
+        drawn = _dice(self.seed, position).choice(position.candidates, p=weight / weight.sum())
+        return telling(int(drawn), position)
 
     def key(self, position: Position) -> Hashable:
         return position.key
@@ -91,7 +97,11 @@ class Quick(Choice):
         shuffled = _dice(self.seed, position).permutation(len(position))
         chosen = shuffled[np.argsort(-position.spare[shuffled], kind="stable")[:SAMPLE_SIZE]]
         sample = position.only(np.sort(chosen))
-        return best_among(sample.candidates, sample, budget)
+        if position.candidates_tell or self.candidates_only:
+            return telling(best_among(sample.candidates, sample, budget), position)
+        others = _dice(self.seed, position).permutation(len(position.space.guesses))
+        guess = best_among(others, sample, budget)
+        return guess if tells(guess, position) else best_guess(SQUARES, position, budget)
 
 
 @dataclass(frozen=True)

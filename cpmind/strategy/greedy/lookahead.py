@@ -14,9 +14,9 @@ import numpy as np
 from cpmind.errors import LimitReached
 from cpmind.space.position import Position
 from cpmind.strategy.greedy.choice import Choice
-from cpmind.strategy.greedy.playout import MAX_DEPTH, counts_exactly, longest_of_few, slowest
+from cpmind.strategy.greedy.playout import MAX_DEPTH, slowest
 from cpmind.strategy.greedy.ranking import SQUARES, best_guesses
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 WIDENING = 3  # each round tries this many times more guesses in a position than the last
 _EASY = 3  # candidates for each guess that is left
@@ -63,8 +63,8 @@ class Lookahead(Choice):
 
     def _search(self, position: Position, depth: int, width: int, budget: Budget) -> float | None:
         """Return None for a win. Or else the width that failed, infinite if every width would."""
-        if len(position) <= 2 and counts_exactly(position):
-            return None if longest_of_few(position) <= depth else math.inf
+        if position.is_endgame:
+            return None if position.needed <= depth else math.inf
         if depth <= position.ending.closing:
             return math.inf
         key = position.key
@@ -73,10 +73,10 @@ class Lookahead(Choice):
         if (failed := self._lost.get((key, depth), 0)) >= width:
             return failed
         if len(position) <= _EASY * depth:  # the best candidate often wins, and is quickly found
-            [guess] = best_guesses(SQUARES, position, 1, budget, candidates_only=True).tolist()
-            if self._try(position, guess, depth, width, budget) is None:
-                self._won[key] = depth, guess
-                return None
+            for guess in best_guesses(SQUARES, position, 1, budget, candidates_only=True).tolist():
+                if self._try(position, guess, depth, width, budget) is None:
+                    self._won[key] = depth, guess
+                    return None
         self._spend(position.pairs, budget)
         own = self.candidates_only
         guesses = best_guesses(SQUARES, position, width + 1, budget, candidates_only=own)

@@ -13,15 +13,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpmind.errors import LimitReached
-from cpmind.game import Ending
-from cpmind.scores import Answer
+from cpmind.rules import Answer, Ending
 from cpmind.space.codes import Indices
 from cpmind.space.position import Cut, Position, Spare
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 MAX_DEPTH = 300  # well within Python's own limit of recursion
 _MAX_REMEMBERED = 1_000_000
-_POSITION_WORK = 50_000  # what any position costs, counted in scores
+POSITION_WORK = 50_000  # what any position costs, counted in scores
 
 Lengths = NDArray[np.int32]
 
@@ -38,6 +37,11 @@ class Policy(Protocol):
     def key(self, position: Position) -> Hashable:
         """Two positions with one key take as many guesses, candidate by candidate."""
 
+    @property
+    def guarantee(self) -> int | None:
+        """The most guesses that the plan takes, where that is known with no playout."""
+        return None
+
 
 @dataclass
 class Playout:
@@ -46,6 +50,7 @@ class Playout:
     `work` counts down the scores that may still be spent, so that giving up is repeatable.
     Where `wanted` marks some codes, only their lengths are worked out.
     The last candidate is taken to be played at once, unless the plan is asked `to_the_end`.
+    A plan that `follows` a certificate ranks no guesses, and so costs less work.
     """
 
     budget: Budget
@@ -53,6 +58,7 @@ class Playout:
     work: float = math.inf
     wanted: NDArray[np.bool_] | None = None
     to_the_end: bool = False
+    follows: bool = False
     _lengths: dict[Hashable, Lengths] = field(default_factory=dict)
     _longest: dict[Hashable, tuple[int, bool]] = field(default_factory=dict)
 
@@ -69,11 +75,15 @@ class Playout:
     def longest(self, plan: Policy, position: Position, floor: int = 0, depth: int = 0) -> int:
         """Return the most guesses that the plan takes, or `floor` if that is more.
 
-        Each of its guesses must cost some candidate a lie, whatever the answer. Then `slowest`
-        bounds a position, and those that cannot pass the longest game so far are skipped.
+        A plan with no guarantee must cost some candidate a lie with each guess, whatever the
+        answer. Then `slowest` bounds a position, and those that cannot pass the longest game are
+        skipped.
         """
-        if len(position) <= 2 and counts_exactly(position):
-            return max(floor, longest_of_few(position))
+        promised = plan.guarantee or math.inf
+        if (position.is_endgame and promised == math.inf) or promised <= max(
+            floor, position.needed
+        ):
+            return max(floor, position.needed)
         key = plan.key(position)
         most, exact = self._longest.get(key, (math.inf, False))
         if exact or most <= floor:
@@ -83,10 +93,11 @@ class Playout:
         answers, spares = self._outcomes(plan, position.cut(guess))
         bounds, longest = slowest(spares, position.ending), max(floor, 1 + position.ending.closing)
         for index in np.argsort(-bounds, kind="stable").tolist():
-            if 1 + bounds[index] <= longest:
+            if longest >= (1 + bounds[index] if promised == math.inf else promised):
                 break
             then, following = plan.after(guess, answers[index]), position.with_spare(spares[index])
-            longest = 1 + self.longest(then, following, longest - 1, depth + 1)
+            if len(following) > 1:
+                longest = 1 + self.longest(then, following, longest - 1, depth + 1)
         self._longest[key] = longest, longest > floor
         return longest
 
@@ -137,7 +148,7 @@ class Playout:
         for known in (self._lengths, self._longest):
             if len(known) >= _MAX_REMEMBERED:
                 known.clear()
-        self.work -= _POSITION_WORK + (len(position) > 2) * position.pairs
+        self.work -= POSITION_WORK + (len(position) > 2 and not self.follows) * position.pairs
         if self.work < 0:
             raise LimitReached("the tree is too large to play out")
         if depth >= MAX_DEPTH:
@@ -151,16 +162,3 @@ def slowest(spares: Spare, ending: Ending) -> Indices:
     """
     guesses: Indices = np.maximum(spares + 1, 0).sum(axis=-1) - 1 + ending.closing
     return guesses
-
-
-def counts_exactly(position: Position) -> bool:
-    """Whether `longest_of_few` holds: a limit on slips can end a pair sooner than lemma 2 says."""
-    return len(position) == 1 or position.hit or position.game.plain_lies
-
-
-def longest_of_few(position: Position) -> int:
-    """Return the most guesses left with one or two candidates, which no guess can better."""
-    closing = position.ending.closing
-    if len(position) == 1:
-        return closing
-    return 2 if position.hit else int(position.spare.sum()) + 1 + closing  # lemma 2

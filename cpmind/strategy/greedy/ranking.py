@@ -18,13 +18,13 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.feedback import Feedback
-from cpmind.game import Game
+from cpmind.errors import Cure, InputError
+from cpmind.rules import Game
+from cpmind.rules.feedback.scoring import AnswerNumbers, shown_table
 from cpmind.space.codes import Indices
-from cpmind.space.feedback import AnswerNumbers, for_arrays, shown_table
 from cpmind.space.position import Position, Spare
 from cpmind.space.symmetry import distinct_guesses
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 SPARE_LIE_WEIGHT = 8.0
 TIE = 1e-9  # as a share of the total weight, so for `entropy` in bits
@@ -59,7 +59,7 @@ PARTS = Ranking(lambda size, heaviest: size - heaviest)
 
 def kernels_fit(game: Game) -> bool:
     """Whether blocks.py can score the game: by two counts or one, in a byte, with its symmetry."""
-    counted = game.symmetric and game.feedback in (Feedback.BLACK_WHITE, Feedback.BLACK)
+    counted = game.symmetric and game.scoring.worths is not None and not game.scoring.announces_win
     return counted and game.scoring.top < np.iinfo(np.uint8).max and len(game.symbols) < 63
 
 
@@ -70,12 +70,30 @@ def weights(spare: Spare) -> Sizes:
     return weight
 
 
+def tells(guess: int, position: Position) -> bool:
+    truths = position.cut(guess).truths
+    return position.hit or bool((truths != truths[0]).any())
+
+
+def telling(candidate: int, position: Position) -> int:
+    """Return the candidate that a rule plays, unless the rule would play it for ever."""
+    if position.candidates_tell or len(position) == 1:
+        return candidate
+    if position.game.guessable and tells(candidate, position):
+        return candidate
+    cause = "the rule plays only candidates, and in this game they do not tell each other apart"
+    raise InputError(cause, cures=[Cure("rule", "auto")])
+
+
 def best_guess(
     ranking: Ranking, position: Position, budget: Budget, *, candidates_only: bool = False
 ) -> int:
     """Return the number of the guess that the rule plays in a position that is not empty."""
-    if len(position) <= 2:
+    if len(position) <= (2 if position.candidates_tell else 1):
         return position.likeliest
+    if not position.candidates_tell:
+        best = best_guesses(ranking, position, 1, budget, candidates_only=candidates_only)
+        return int(best[0]) if len(best) else telling(position.likeliest, position)
     if _worth_scanning(position):
         return int(best_guesses(ranking, position, 1, budget, candidates_only=candidates_only)[0])
     own = _likeliest_first(position)
@@ -85,7 +103,7 @@ def best_guess(
     weight = weights(position.spare)
     tie = TIE * weight.sum()
     own_costs = costs(ranking, own, position, budget)
-    alone = np.tile(weight, for_arrays(position.game.scoring).ways)  # each in parts of its own
+    alone = np.tile(weight, position.game.scoring.ways)  # each in parts of its own
     ideal = ranking.combine.reduce(ranking.part_cost(alone, alone))
     if candidates_only or own_costs.min() <= ideal + tie:
         return int(own[first_best(own_costs, tie)])
@@ -123,7 +141,7 @@ def costs(ranking: Ranking, guesses: Indices, position: Position, budget: Budget
     """Return the cost of each guess. It is infinite if one part holds all the candidates."""
     scoring, weight = position.game.scoring, weights(position.spare)
     classes = [(float(each), np.flatnonzero(weight == each)) for each in sorted({*weight.tolist()})]
-    shown = len(position) * for_arrays(scoring).ways
+    shown = len(position) * scoring.ways
     cells = len(position) + scoring.top if scoring.top < _MOST_COUNTED else 4 * shown
     step, result = max(1, _PAIRS_AT_ONCE // cells), np.empty(len(guesses))
     for start in range(0, len(guesses), step):
@@ -146,7 +164,7 @@ def costs(ranking: Ranking, guesses: Indices, position: Position, budget: Budget
 def _counts(guesses: Indices, position: Position, classes: list[Indices]) -> Iterator[Indices]:
     """Yield, for each class of candidates, how many of them each part holds, by [part, guess]."""
     scoring, played = position.game.scoring, position.space.guesses[guesses]
-    arrays, parts = for_arrays(scoring), scoring.top + 1
+    arrays, parts = scoring, scoring.top + 1
     answers: NDArray[np.integer]
     # numpy is quick along the last axis, so the longer list goes there.
     if len(position) < len(guesses):
@@ -184,7 +202,9 @@ def _announced(position: Position) -> bool:
 
 
 def _likeliest_first(position: Position) -> Indices:
-    return position.candidates[np.argsort(-position.spare, kind="stable")]
+    """Return the candidates as guesses: none, unless every secret can be guessed."""
+    order = np.argsort(-position.spare, kind="stable")
+    return position.candidates[order if position.game.guessable else order[:0]]
 
 
 def _worth_scanning(position: Position) -> bool:
@@ -192,6 +212,7 @@ def _worth_scanning(position: Position) -> bool:
     space = position.space
     return (
         not space.symmetric
+        and space.game.guessable
         and len(space.guesses) >= _GUESSES_WORTH_SCANNING
         and space.size * len(space.guesses) <= _MOST_SCANNED
         and space.game.scoring.top <= np.iinfo(np.uint8).max

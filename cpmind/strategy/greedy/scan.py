@@ -14,18 +14,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cpmind.rules.feedback.scoring import shown_table
 from cpmind.space.codes import Indices
-from cpmind.space.feedback import shown_table
 from cpmind.space.position import Position
 from cpmind.space.space import Space
-from cpmind.strategy.kernels.jit import compiling_within, kernel, routine
-from cpmind.support.budget import Budget
+from cpmind.strategy.greedy.blocks import Bytes, Costs
+from cpmind.strategy.runtime.jit import compiling_within, kernel, routine
+from cpmind.support import Budget
 
 _SECRETS_AT_ONCE = 16
 _MOST_COMPARED = 48  # candidates, since every pair of them is compared
-
-Bytes = NDArray[np.uint8]
-Costs = NDArray[np.float64]
 
 
 class Parts(NamedTuple):
@@ -54,7 +52,7 @@ class _Answers:
         for start in range(0, len(new), _SECRETS_AT_ONCE):
             budget.check()
             some = new[start : start + _SECRETS_AT_ONCE]
-            self._table[some] = guesses[some].answers_to(guesses)
+            self._table[some] = self._space.secrets[some].answers_to(guesses)
             self._scored[some] = True
         return self._table
 

@@ -11,13 +11,12 @@ from functools import partial
 
 import numpy as np
 
-from cpmind.feedback import Feedback
-from cpmind.game import Ending
+from cpmind.rules import Ending
 from cpmind.space.codes import Codes, Indices
 from cpmind.strategy.greedy.blocks import BLOCK, Bytes, Level, Tables, improve, scratch_for
 from cpmind.strategy.greedy.playout import Lengths
 from cpmind.strategy.greedy.ranking import TIE, Ranking
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 from cpmind.support.workers import Pool
 
 _PAIRS_PER_CALL = 1 << 30  # a kernel cannot be interrupted
@@ -105,11 +104,13 @@ def _tables(every: Codes, ranking: Ranking) -> Tables:
     game, places = every.game, every.places.astype(np.uint16)
     pegs, colors = game.pegs, len(game.symbols)
     facts = [place * colors + places[place] for place in range(pegs)]
-    worth = [1] * (pegs * colors)
-    if game.feedback is Feedback.BLACK_WHITE:
+    assert game.scoring.worths is not None
+    in_place, shared = game.scoring.worths
+    worth = [in_place] * (pegs * colors)
+    if shared:
         earlier = [(places[:i] == places[i]).sum(axis=0, dtype=np.uint16) for i in range(pegs)]
         facts += [(pegs + earlier[i]) * colors + places[i] for i in range(pegs)]
-        worth = [pegs] * (pegs * colors) + worth
+        worth += [shared] * (pegs * colors)
     sizes = np.arange(len(every) + 1.0)
     return Tables(
         symbols=np.ascontiguousarray(every.places.T),

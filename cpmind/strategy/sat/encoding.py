@@ -7,13 +7,14 @@ from math import ceil
 
 import numpy as np
 
+from cpmind.rules.lies import Lemma
 from cpmind.space.position import Position
 from cpmind.space.symmetry import distinct_guesses
+from cpmind.strategy.options import Options
 from cpmind.strategy.sat import lemmas
 from cpmind.strategy.sat.formula import Guesses, Node, TreeFormula
-from cpmind.strategy.sat.options import SatOptions
 from cpmind.strategy.sat.size import Shape
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 _LOOSER = 1.3  # each limit on the size of a part is this much looser than the last
 _FEW_GUESSES = 8  # with no more than these, looking for symmetries costs more than it saves
@@ -32,7 +33,7 @@ class Loss:
 class Encoding:
     """The formula of one position, which has two candidates or more unless it is the start."""
 
-    def __init__(self, position: Position, rounds: int, options: SatOptions) -> None:
+    def __init__(self, position: Position, rounds: int, options: Options) -> None:
         self.tree = TreeFormula(position, rounds)
         self.cnf, self.root = self.tree.cnf, self.tree.root
         self.loss = Loss(position, rounds)  # what the formula shows, should it have no model
@@ -56,7 +57,7 @@ class Encoding:
         """No node may hold a position that is known to be lost there, or a larger one (lemma 1)."""
         self.loss.premises.append(loss)
         codes = loss.position.candidates.tolist()
-        translation = self._options.uses("translation") and not self._hit
+        translation = self._options.uses("translation") and loss.position.obeys(Lemma.TRANSLATION)
         for node in self.tree.nodes.values():
             lift = max(0, ceil((node.rounds - loss.rounds) / 2))  # lemma 3
             if lift and not translation:
@@ -121,7 +122,7 @@ class Encoding:
     def _add_lemmas(self, node: Node) -> None:
         if node.rounds <= 0:
             return
-        if self._options.uses("pair") and not self._hit:
+        if self._options.uses("pair") and self.loss.position.obeys(Lemma.PAIR):
             lemmas.add_pair(self.cnf, node)
         if self._options.uses("pigeonhole"):
             translation = self._options.uses("translation")

@@ -14,16 +14,18 @@ import numpy as np
 from cpmind.certificate.build import StrategyBuilder
 from cpmind.certificate.model import Certificate
 from cpmind.errors import LimitReached
-from cpmind.sat.solver import SatSolver
+from cpmind.model.sat_solver import SatSolver
+from cpmind.rules import Board
+from cpmind.rules.lies import Lemma
 from cpmind.space.position import Position
 from cpmind.status import Status
 from cpmind.strategy.decision import Decision
+from cpmind.strategy.options import Options
 from cpmind.strategy.sat import size
 from cpmind.strategy.sat.encoding import Encoding, Loss
 from cpmind.strategy.sat.formula import Node, as_posed, rounds_of
-from cpmind.strategy.sat.options import SatOptions
 from cpmind.strategy.sat.proof import TreeProof
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 SPLIT_ABOVE = 10_000  # clauses of the whole tree
 _MEMO_ENTRY_BYTES = 400
@@ -47,11 +49,14 @@ class Play:
 
 
 class TreeEngine:
-    """`advice` ends the message of a limit."""
+    """`advice` ends the message of a limit. `board` names the files of a proof."""
 
     name = "sat"
 
-    def __init__(self, start: Position, options: SatOptions, advice: str = "") -> None:
+    def __init__(
+        self, start: Position, options: Options, advice: str = "", board: Board | None = None
+    ) -> None:
+        self._board = board
         start = as_posed(start)
         self._start, self._options, self._advice = start, options, advice
         self._game, self._ending = start.game, start.ending
@@ -78,7 +83,7 @@ class TreeEngine:
             return Decision(Status.NO)
         if outcome.rounds != rounds or outcome.position.key != start.key:
             outcome = Loss(start, rounds, premises=[outcome])
-        proof = TreeProof(depth, outcome, self._options)
+        proof = TreeProof(depth, outcome, self._options, self._board)
         return Decision(Status.NO, proof=proof)
 
     def _check_size(self, rounds: int) -> None:
@@ -110,7 +115,12 @@ class TreeEngine:
     ) -> Loss | None:
         """Lemma 3, as a cube: a much smaller formula may show that this one has no model."""
         wanted = self._options.uses("translation") and self._options.uses("cubes")
-        if not wanted or self._hit or rounds < 3 or np.count_nonzero(position.spare) < 3:
+        if (
+            not wanted
+            or not position.obeys(Lemma.TRANSLATION)
+            or rounds < 3
+            or np.count_nonzero(position.spare) < 3
+        ):
             return None
         outcome = self._solve(position.with_spare(position.spare - 1), rounds - 2, budget)
         return outcome if isinstance(outcome, Loss) else None
@@ -171,9 +181,13 @@ class TreeEngine:
             return Play(node, position)
         guess = next(guess for guess, literal in node.guesses.items() if solver.value(literal))
         spares, cut = position.spare, position.cut(guess)
-        answers = set(self._space.table[guess, position.candidates].tolist())
-        pair = self._options.uses("pair") and not self._hit and len(answers) == len(spares)
-        if pair and sum(sorted(spares.tolist())[-2:]) < node.rounds:
+        answers = set(self._space.truths[guess, position.candidates].tolist())
+        pair = (
+            self._options.uses("pair")
+            and position.obeys(Lemma.PAIR)
+            and len(answers) == len(spares)
+        )
+        if pair and position.pair_rounds <= node.rounds:
             return Play(node, position, guess, repeats=True)  # lemma 2
         play = Play(node, position, guess)
         for answer in sorted(answers & node.children.keys()):

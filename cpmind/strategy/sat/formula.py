@@ -17,12 +17,11 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.feedback import Feedback
-from cpmind.game import Ending
-from cpmind.sat.cnf import Cnf
+from cpmind.model.cnf import Cnf
+from cpmind.rules import Ending, Score
 from cpmind.space.position import Position
 from cpmind.space.space import Space
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 Guesses = NDArray[np.intp]
 
@@ -57,10 +56,9 @@ def code_names(space: Space) -> list[str]:
 
 @lru_cache(maxsize=4)
 def answer_names(space: Space) -> list[str]:
-    black = space.game.feedback is Feedback.BLACK
-    return [
-        f"{score.exact}A" if black else space.game.scoring.text(score) for score in space.answers
-    ]
+    scoring = space.game.scoring
+    counted = isinstance(scoring.never_true, Score)  # in a name, a lone count keeps its A
+    return [str(it).removesuffix("?B") if counted else scoring.text(it) for it in space.answers]
 
 
 def node_name(answers: list[str], path: tuple[int, ...]) -> str:
@@ -117,7 +115,7 @@ class TreeFormula:
         not_played = [-literal for literal in node.guesses.values()]
         for code in self._spares:
             budget.check()
-            truths = self.space.table[guesses, code].tolist()
+            truths = self.space.truths[guesses, code].tolist()
             says = {
                 answer: self._says[node.name, self._texts[code], self._answers[answer]]
                 for answer in sorted(set(truths))

@@ -7,7 +7,7 @@ from math import comb
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.sat.cnf import Cnf
+from cpmind.model.cnf import Cnf
 from cpmind.space.space import Space
 from cpmind.strategy.sat.formula import Guesses, Node
 
@@ -56,7 +56,7 @@ def capacity(rule: Pigeonhole, rounds: int, spare: int) -> int:
 def most_answers(space: Space, codes: NDArray[np.intp], *, hit: bool) -> int:
     """Return the most distinct true answers that any guess gets from these codes."""
     given = np.zeros((len(space.guesses), len(space.answers)), bool)
-    given[np.arange(len(given))[:, None], space.table[:, codes]] = True
+    given[np.arange(len(given))[:, None], space.truths[:, codes]] = True
     return int(given[:, : space.win if hit else None].sum(axis=1).max())
 
 
@@ -67,7 +67,7 @@ def unlike_guesses(
 
     What is kept serves as well for any subset of the codes.
     """
-    truths = space.table[:, codes][guesses]
+    truths = space.truths[:, codes][guesses]
     rows = np.arange(len(guesses))[:, None]
     # Name each part after one of its codes, so that it does not matter which answer it gives.
     names = np.zeros((len(guesses), len(space.answers)), np.int32)

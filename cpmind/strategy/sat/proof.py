@@ -7,20 +7,19 @@ from typing import NamedTuple, TypeVar
 
 import dratify
 
-from cpmind.board import Board
 from cpmind.certificate.model import Claim
 from cpmind.certificate.shipped import board_stem, game_stem
 from cpmind.errors import InternalError, LimitReached
-from cpmind.game import Game
-from cpmind.sat.cnf import Cnf
-from cpmind.sat.solver import SatSolver
+from cpmind.model.cnf import Cnf
+from cpmind.model.sat_solver import SatSolver
+from cpmind.rules import Board, Game
 from cpmind.space.position import Position
 from cpmind.status import Status
+from cpmind.strategy.options import SAT_TECHNIQUES, Options
 from cpmind.strategy.sat import size
 from cpmind.strategy.sat.encoding import Encoding, Loss
 from cpmind.strategy.sat.formula import code_names
-from cpmind.strategy.sat.options import TECHNIQUES, SatOptions
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 from cpmind.support.destinations import staged
 from cpmind.support.files import write_atomically
 
@@ -46,13 +45,13 @@ def header(claim: str, techniques: Iterable[str]) -> list[str]:
     return [f"cpmind strategy formula, format {FORMAT}", claim, f"techniques: {used}"]
 
 
-def refute(parts: Iterable[Subformula], options: SatOptions, budget: Budget) -> tuple[Path, ...]:
+def refute(parts: Iterable[Subformula], options: Options, budget: Budget) -> tuple[Path, ...]:
     """Check a proof of each part, and write both to the folder for proofs: all of them, or none."""
-    if (folder := options.proof) is None:
+    if options.proof is None:
         for part in parts:
             _checked_proof(part.cnf, options.memory, budget)
         return ()
-    names: list[str] = []
+    folder, names = Path(options.proof), list[str]()
     with staged(folder) as scratch:
         for name, cnf, comments in parts:
             write_atomically(scratch / f"{name}.drat", _checked_proof(cnf, options.memory, budget))
@@ -98,7 +97,8 @@ class TreeProof:
 
     depth: int
     loss: Loss
-    options: SatOptions
+    options: Options
+    board: Board | None = None
 
     def check(self, budget: Budget) -> tuple[Path, ...]:
         return refute(self._parts(budget), self.options, budget)
@@ -106,7 +106,7 @@ class TreeProof:
     @property
     def _name(self) -> str:
         start = self.loss.position
-        return proof_name(start.game, start.ending, self.depth, self.options.board)
+        return proof_name(start.game, start.ending, self.depth, self.board)
 
     def _parts(self, budget: Budget) -> Iterator[Subformula]:
         losses: dict[Loss, str] = {}
@@ -114,7 +114,7 @@ class TreeProof:
         losses[self.loss] = self._name
         for number, (loss, name) in enumerate(losses.items()):
             budget.report(f"checking proof {number + 1:,} of {len(losses):,}", number / len(losses))
-            comments = header(self._claim(loss), filter(self.options.uses, TECHNIQUES))
+            comments = header(self._claim(loss), filter(self.options.uses, SAT_TECHNIQUES))
             comments += [f"relies on: {losses[premise]}.cnf" for premise in loss.premises]
             yield Subformula(name, self._formula(loss, budget), comments)
 
@@ -139,7 +139,7 @@ class TreeProof:
             claim = f"the position is not won in {loss.rounds} rounds"
         else:
             claim = f"no strategy has depth {self.depth}"
-        whole = loss is self.loss and self.options.board is None
+        whole = loss is self.loss and self.board is None
         where = "" if whole else f"\n{position_comment(loss.position)}"
         return f"{title}: if this has no model, {claim}{where}"
 

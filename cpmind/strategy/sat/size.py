@@ -2,18 +2,13 @@
 
 from dataclasses import dataclass
 
-from cpmind.certificate.graph import guess_count
-from cpmind.errors import InputError
-from cpmind.game import Game
+from cpmind.rules import Game
 from cpmind.space.position import Position
 from cpmind.strategy.decision import TooLarge
 
 DEFAULT_MEMORY = 2_000  # MB
 BYTES_PER_CLAUSE = 320  # in Python and in the solver together
 BYTES_PER_CHECKED_CLAUSE = 1_000  # with dratify's copy too
-MAX_CODES = 20_000  # the table of scores takes the square, in bytes
-MAX_LIES = 127
-MAX_PEGS = 15
 MAX_ROUNDS = 120  # cubes nest as deep as this
 _AT_MOST_ONE = 4  # clauses for each literal
 _LITERALS_PER_CLAUSE = 16
@@ -69,16 +64,6 @@ def byte_limit(memory: int | None) -> int:
 
 def clause_limit(memory: int | None) -> int:
     return byte_limit(memory) // BYTES_PER_CLAUSE
-
-
-def check_game(game: Game, advice: str) -> None:
-    for count, most, things in (
-        (guess_count(game), MAX_CODES, "codes"),
-        (game.lies, MAX_LIES, "lies"),
-        (game.pegs, MAX_PEGS, "pegs"),
-    ):
-        if count > most:
-            raise InputError(f"SAT takes at most {most:,} {things}, and {game} has more{advice}")
 
 
 def check_rounds(rounds: int) -> None:

@@ -10,10 +10,10 @@ counts are kept in binary with a vector for each digit. A whole group of first g
 once, so that the crowds of each group of second guesses are read from memory only once for them.
 """
 
-from cpmind.strategy.kernels import lanes
-from cpmind.strategy.kernels.jit import routine
-from cpmind.strategy.kernels.lanes import WIDTH, Lanes, both, differing, first_lane
-from cpmind.strategy.kernels.table import Table
+from cpmind.strategy.runtime import lanes
+from cpmind.strategy.runtime.blocked import BlockedTruths
+from cpmind.strategy.runtime.jit import routine
+from cpmind.strategy.runtime.lanes import WIDTH, Lanes, both, differing, first_lane
 from cpmind.strategy.search.parts import as_int64, group
 from cpmind.strategy.search.pigeonhole import LANE_MAX, count
 from cpmind.strategy.search.state import CROWD_MEMBERS, CROWDS, GROUP, Workspace
@@ -26,7 +26,7 @@ _MOST = 31  # that five digits hold
 
 
 @routine
-def find_crowds(s: Workspace, table: Table, depth: int) -> bool:
+def find_crowds(s: Workspace, table: BlockedTruths, depth: int) -> bool:
     """Make the crowds of a position, or of as much of it as fits. False if they would not pay."""
     c = s.crowds
     c.size, c.limit = min(s.position.sizes[depth], CROWD_MEMBERS), s.position.bases[depth] + s.hit
@@ -56,7 +56,7 @@ def crowding_reply(s: Workspace, depth: int, slot: int) -> int:
 
 
 @routine
-def _count_classes(s: Workspace, table: Table, block: int) -> None:
+def _count_classes(s: Workspace, table: BlockedTruths, block: int) -> None:
     for answer in range(s.answers - s.hit):
         sizes = lanes.floats_of(0)
         for first in range(0, s.crowds.size, LANE_MAX):

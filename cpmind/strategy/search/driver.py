@@ -4,32 +4,28 @@ import math
 import time
 from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import FIRST_COMPLETED, Future, wait
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 
 from cpmind.certificate.build import StrategyBuilder
-from cpmind.certificate.model import Bound, Certificate, Reason, Refutation, Strategy
+from cpmind.certificate.model import Bound, Certificate, Claim, Reason, Refutation, Strategy
 from cpmind.space.position import Position
-from cpmind.strategy.kernels import jit
-from cpmind.strategy.kernels.table import blocked_table
+from cpmind.status import Status
+from cpmind.strategy.decision import Decision, TooLarge
+from cpmind.strategy.limits import DEFAULT_MEMORY, MAX_DEPTH, Unrecorded, check_search
+from cpmind.strategy.options import EngineName, Options
+from cpmind.strategy.runtime import jit
+from cpmind.strategy.runtime.blocked import blocked_table
+from cpmind.strategy.runtime.workspace import SearchSetup
 from cpmind.strategy.search.checkpoint import open_checkpoint
 from cpmind.strategy.search.graph import TopNode, as_refutation, as_strategy
 from cpmind.strategy.search.knowledge import Knowledge
-from cpmind.strategy.search.options import (
-    DEFAULT_MEMORY,
-    MAX_DEPTH,
-    SearchOptions,
-    Unrecorded,
-    check_fits,
-)
 from cpmind.strategy.search.solver import Solver, load_kernels, run_task
-from cpmind.strategy.search.task import Outcome, Question, Result, SearchSetup, Task
+from cpmind.strategy.search.task import Outcome, Result, Subgame, Task
 from cpmind.strategy.search.top import Goal, Top
 from cpmind.strategy.search.triangles import DEPTH as TRIANGLE_DEPTH
-from cpmind.support.budget import Budget
-from cpmind.support.ranges import check_range
-from cpmind.support.workers import Pool, open_pool
+from cpmind.support import Budget, check_range
+from cpmind.support.workers import Pool, Tasks, open_pool
 
 FIRST_K = 4
 K_GROWTH = 4
@@ -40,29 +36,50 @@ QUOTAS = (1_000_000, 1_000_000, 1_000_000_000)
 SMALL_DEPTH = TRIANGLE_DEPTH + 1
 EVIDENCE_SHARE = 8  # of the memory, one part in so many: to assemble a refutation takes it thrice
 MIN_HEAP = 4  # MB
-POLL_SECONDS = 0.1
 CLOCK_TICK = 0.001  # at least: some clocks stand still for longer than a task takes
 
 
 class Search:
     """What it has learnt is kept from call to call."""
 
+    name = EngineName.SEARCH.value
+
     def __init__(
         self,
         setup: SearchSetup,
         start: Position,
-        options: SearchOptions,
+        options: Options,
         pool: Pool,
         known: Knowledge,
     ) -> None:
         self._setup, self._start, self._options = setup, start, options
         self._pool, self._known = pool, known
         self._space, self._ending = start.space, start.ending
-        self._work: Counter[tuple[Question, bool]] = Counter()  # by root, and by "is it KWB?"
+        self._work: Counter[tuple[Subgame, bool]] = Counter()  # by root, and by "is it KWB?"
         self._planner: Solver | None = None
         self.positions = 0
 
-    def decide(self, depth: int, budget: Budget) -> Certificate | None:
+    def decide(self, depth: int, budget: Budget) -> Decision:
+        try:
+            certificate = self.certify(min(depth, MAX_DEPTH), budget)
+        except Unrecorded:
+            certificate = None
+        else:
+            if certificate is None:
+                found = f"k = {self._options.k} found no strategy"
+                return Decision(
+                    Status.UNKNOWN, reason=f"{found}, which does not show that there is none"
+                )
+            if certificate.claim is Claim.AT_MOST:
+                return Decision(Status.YES, replace(certificate, depth=depth))
+        if depth > MAX_DEPTH:  # a no for fewer says nothing
+            raise TooLarge(f"the search goes {MAX_DEPTH} guesses deep, which are too few")
+        return Decision(Status.NO, certificate)
+
+    def work(self) -> dict[str, int]:
+        return {"positions": self.positions}
+
+    def certify(self, depth: int, budget: Budget) -> Certificate | None:
         """Return a strategy or a refutation, not yet verified. None if the given k found none.
 
         Raise Unrecorded if the position is lost and the refutation was not kept.
@@ -101,9 +118,9 @@ class Search:
             return Result(Outcome.WON, 0)
         if not self._start.hit:
             depth -= self._ending.closing  # `certain` is searched as `identify`
-        return self._take_turns(Question.of(self._start, depth), budget)
+        return self._take_turns(Subgame.of(self._start, depth), budget)
 
-    def _take_turns(self, root: Question, budget: Budget) -> Result:
+    def _take_turns(self, root: Subgame, budget: Budget) -> Result:
         """After each k that fails, PPBFB may do as much work as KWB has done so far."""
         if self._options.k:
             return self._run(root, self._options.k, math.inf, budget)
@@ -117,19 +134,16 @@ class Search:
             k *= K_GROWTH
         return self._run(root, 0, math.inf, budget)
 
-    def _run(self, root: Question, k: int, allowed: float, budget: Budget) -> Result:
+    def _run(self, root: Subgame, k: int, allowed: float, budget: Budget) -> Result:
         """Search with one k, until it ends or all its work on this root passes `allowed`."""
         self._planner = self._planner or Solver(self._setup)
         top = Top(self._planner, self._known, k)
         goal, account = Goal(root, 0), (root, k > 0)
-        running: dict[Future[Result], tuple[Goal, Task]] = {}
+        tasks = Tasks[Goal, Task, Result](self._pool)
         started, positions = time.monotonic(), self.positions
         try:
             while True:
-                # A lone worker gets no queue, so that what it does never depends on timing.
-                capacity = 1 if self._pool.size == 1 else 2 * self._pool.size
-                questions = {task.question for _, task in running.values()}
-                step = top.advance(goal, questions, capacity - len(running))
+                step = top.advance(goal, {task.subgame for _, task in tasks}, tasks.room)
                 if isinstance(step, Result):
                     return step
                 budget.check()
@@ -137,46 +151,46 @@ class Search:
                     return Result(Outcome.UNFINISHED, k)
                 for wanted in step:
                     quota = int(min(self._quota(wanted), left))
-                    task = Task(self._setup, wanted.question, k, quota, self._known.refuting)
-                    running[self._pool.executor.submit(run_task, task)] = wanted, task
-                for wanted, task in running.values():
+                    task = Task(self._setup, wanted.subgame, k, quota, self._known.refuting)
+                    tasks.start(run_task, wanted, task)
+                for wanted, task in tasks:
                     task.stop[0] = wanted.abandoned
-                for future in wait(running, POLL_SECONDS, FIRST_COMPLETED).done:
-                    self._work[account] += future.result().work
-                    self._learn(*running.pop(future), future.result())
+                for wanted, task, result in tasks.ended():
+                    self._work[account] += result.work
+                    self._learn(wanted, task, result)
                 rate = (self.positions - positions) / max(time.monotonic() - started, CLOCK_TICK)
                 method = f"KWB, k = {k}" if k else "PPBFB"
                 budget.report(f"{method}: {rate:,.0f} positions a second", goal.done)
         finally:
-            for future, (wanted, task) in running.items():
+            for _, task in tasks:
                 task.stop[0] = 1
-                if not future.cancel() and future.done() and not future.exception():
-                    self._learn(wanted, task, future.result())
+            for wanted, task, result in tasks.cancel():
+                self._learn(wanted, task, result)
 
     def _learn(self, goal: Goal, task: Task, result: Result) -> None:
         self.positions += result.positions
         cut_short = task.stop[0] or task.quota < min(self._quota(goal), result.work)
         if not (result.outcome is Outcome.UNFINISHED and cut_short):
-            self._known.add(task.question, result)
+            self._known.add(task.subgame, result)
 
     def _quota(self, goal: Goal) -> int:
-        small = self._setup.hit and self._setup.game.lies and goal.question.depth <= SMALL_DEPTH
+        small = self._setup.hit and self._setup.game.lies and goal.subgame.depth <= SMALL_DEPTH
         return QUOTAS[-1 if small else min(goal.ply, len(QUOTAS) - 1)]
 
 
 @contextmanager
 def open_search(
-    start: Position, options: SearchOptions, budget: Budget | None = None
+    start: Position, options: Options, budget: Budget | None = None
 ) -> Iterator[Search]:
     """`budget` is for making ready: compiling the kernels once, and the score table."""
     budget, game = budget or Budget(), start.game
-    check_fits(game)
+    check_search(game)
     with ExitStack() as stack:
         pool = stack.enter_context(open_pool(options.workers, options.scheduler, budget))
         memory = options.memory or DEFAULT_MEMORY
         room = memory // EVIDENCE_SHARE
         heap = max((memory - (3 if options.evidence else 1) * room) // pool.size, MIN_HEAP)
-        setup = SearchSetup(game, start.hit, options.without, heap)
+        setup = SearchSetup(game, start.hit, frozenset(options.without), heap)
         checkpoint = None
         if options.checkpoint is not None:
             checkpoint = stack.enter_context(open_checkpoint(options.checkpoint, setup))

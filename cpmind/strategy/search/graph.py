@@ -7,10 +7,10 @@ import numpy as np
 
 from cpmind.certificate.graph import starts_of
 from cpmind.certificate.model import Refutation, Strategy
-from cpmind.scores import Answer
+from cpmind.rules import Answer
+from cpmind.rules.feedback.scoring import Array
 from cpmind.space.symmetry import Renaming
-from cpmind.strategy.kernels.jit import kernel
-from cpmind.strategy.kernels.table import Array
+from cpmind.strategy.runtime.jit import kernel
 from cpmind.strategy.search.heap import DEGREE, HEAD, MARK, NODE_WORDS, REPEATS
 from cpmind.strategy.search.state import Heap
 

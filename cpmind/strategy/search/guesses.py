@@ -6,9 +6,9 @@ symmetry after that guess. A guess is left out if one of them maps it to a lower
 lowest of each class stays.
 """
 
-from cpmind.strategy.kernels.jit import routine
-from cpmind.strategy.kernels.lanes import first_lane
-from cpmind.strategy.kernels.table import Table
+from cpmind.strategy.runtime.blocked import BlockedTruths
+from cpmind.strategy.runtime.jit import routine
+from cpmind.strategy.runtime.lanes import first_lane
 from cpmind.strategy.search.parts import group
 from cpmind.strategy.search.state import Workspace
 from cpmind.strategy.search.triangles import DEPTH, sieve_by_triangles
@@ -17,7 +17,7 @@ FEW = 2  # open guesses for each block, up to which it is quicker to try them th
 
 
 @routine
-def open_guesses(s: Workspace, table: Table, depth: int) -> bool:
+def open_guesses(s: Workspace, table: BlockedTruths, depth: int) -> bool:
     """Set `position.open`, and start the ranking afresh. False if no guess is left."""
     lanes = s.position.open[depth]
     allowed = s.symmetry.root_lanes if depth == s.task.depth else s.game.real_lanes

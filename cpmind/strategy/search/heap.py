@@ -12,8 +12,8 @@ A memo record holds its whole position, so a hash collision costs one comparison
 import numpy as np
 
 from cpmind.certificate.model import Reason
-from cpmind.strategy.kernels.jit import routine
-from cpmind.strategy.kernels.table import Array
+from cpmind.rules.feedback.scoring import Array
+from cpmind.strategy.runtime.jit import routine
 from cpmind.strategy.search.state import Heap, Workspace
 
 UNDECIDED = 0

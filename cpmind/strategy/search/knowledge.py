@@ -1,4 +1,4 @@
-"""What a search has learnt: the results of its questions, with the losses kept within a cap."""
+"""What a search has learnt: the results of its subgames, with the losses kept within a cap."""
 
 from collections.abc import Iterable
 from dataclasses import replace
@@ -7,9 +7,10 @@ from operator import attrgetter
 from cpmind.certificate.graph import MAX_RENAMINGS
 from cpmind.certificate.model import Reason
 from cpmind.space.symmetry import Renaming
+from cpmind.strategy.runtime.workspace import SearchSetup
 from cpmind.strategy.search.checkpoint import Checkpoint
 from cpmind.strategy.search.graph import Graph, TopNode
-from cpmind.strategy.search.task import Outcome, Question, Result, SearchSetup
+from cpmind.strategy.search.task import Outcome, Result, Subgame
 from cpmind.strategy.search.twins import Twins
 
 _RESULT_BYTES = 1000  # of the objects that hold a position, its result and its standard form
@@ -24,7 +25,7 @@ class Knowledge:
     def __init__(
         self, setup: SearchSetup, room: int, evidence: bool, checkpoint: Checkpoint | None
     ) -> None:
-        self.results: dict[Question, Result] = {}
+        self.results: dict[Subgame, Result] = {}
         self.renamings: set[Renaming] = set()  # the symmetries that the tasks have relied on
         self._setup, self._room, self._evidence = setup, room, evidence
         self._held, self._held_bare, self._checkpoint = 0, 0, checkpoint
@@ -32,33 +33,33 @@ class Knowledge:
         self._losses = Twins(setup)
         self._twinning = setup.game.symmetric and setup.uses("symmetry") and setup.uses("twins")
         self._to_twins: set[Renaming] = set()
-        for question, result in checkpoint.results() if checkpoint else ():
+        for subgame, result in checkpoint.results() if checkpoint else ():
             if not (evidence and _is_bare_loss(result)):
-                self._keep(question, result)
+                self._keep(subgame, result)
 
     @property
     def refuting(self) -> bool:
         """Whether there is room for more evidence."""
         return self._evidence and self._held < self._room
 
-    def add(self, question: Question, result: Result) -> None:
+    def add(self, subgame: Subgame, result: Result) -> None:
         """Take in the result of a task."""
-        self._keep(question, result)
+        self._keep(subgame, result)
         if self._checkpoint is not None:
-            self._checkpoint.add(question, result)
+            self._checkpoint.add(subgame, result)
 
-    def conclude(self, question: Question, result: Result) -> None:
+    def conclude(self, subgame: Subgame, result: Result) -> None:
         """Take in what follows from other results. A bare loss may outlast them, so it is saved."""
         if _is_bare_loss(result):
-            self.add(question, result)
+            self.add(subgame, result)
         else:
-            self._store(question, result)
+            self._store(subgame, result)
 
-    def loss_of(self, question: Question) -> Result | None:
-        """Return the loss of the question, or the one that follows from the loss of a twin."""
-        if (known := self.results.get(question)) and known.outcome is Outcome.LOST:
+    def loss_of(self, subgame: Subgame) -> Result | None:
+        """Return the loss of the subgame, or the one that follows from the loss of a twin."""
+        if (known := self.results.get(subgame)) and known.outcome is Outcome.LOST:
             return known
-        if (found := self._losses.find(question)) is None:
+        if (found := self._losses.find(subgame)) is None:
             return None
         twin, renaming = found
         if (loss := self.results[twin]).evidence is None:
@@ -68,49 +69,49 @@ class Knowledge:
         self._to_twins.add(renaming)
         return replace(loss, evidence=TopNode(Reason.TWIN, [(0, loss.evidence)], renaming))
 
-    def has_twin(self, question: Question, among: Iterable[Question]) -> bool:
+    def has_twin(self, subgame: Subgame, among: Iterable[Subgame]) -> bool:
         twins = Twins(self._setup)
         for other in among if self._twinning else ():
             twins.add(other)
-        return twins.find(question) is not None
+        return twins.find(subgame) is not None
 
     def make_room(self) -> None:
-        """Forget the losses, if they have filled the room. The next question may need less."""
+        """Forget the losses, if they have filled the room. The next subgame may need less."""
         if self._evidence and not self.refuting:
             self._forget([key for key, it in self.results.items() if it.outcome is Outcome.LOST])
             self._held = 0
 
-    def _keep(self, question: Question, result: Result) -> None:
+    def _keep(self, subgame: Subgame, result: Result) -> None:
         if result.renamings is not self._latest:  # a worker gives the same set until it grows
             self._latest = result.renamings
             self.renamings |= result.renamings
-        if (known := self.results.get(question)) and known.decided:
+        if (known := self.results.get(subgame)) and known.decided:
             return  # two runs that share a checkpoint may both have tried it
         evidence = result.evidence
         if result.outcome is Outcome.LOST and isinstance(evidence, Graph):
-            self._held += evidence.bytes + len(question.position)
+            self._held += evidence.bytes + len(subgame.position)
             evidence = evidence if self.refuting else None
-        self._store(question, replace(result, evidence=evidence, renamings=frozenset()))
+        self._store(subgame, replace(result, evidence=evidence, renamings=frozenset()))
 
-    def _store(self, question: Question, result: Result) -> None:
+    def _store(self, subgame: Subgame, result: Result) -> None:
         if self._held_bare > self._room:
             bare = (key for key, it in self.results.items() if _is_bare_loss(it))
             smallest = sorted(bare, key=attrgetter("depth"))
             self._forget(smallest[: len(smallest) // 2])
-        self.results[question] = result
-        self._index(question, result)
+        self.results[subgame] = result
+        self._index(subgame, result)
 
-    def _forget(self, questions: list[Question]) -> None:
-        for question in questions:
-            del self.results[question]
+    def _forget(self, subgames: list[Subgame]) -> None:
+        for subgame in subgames:
+            del self.results[subgame]
         self._held_bare, self._losses = 0, Twins(self._setup)
-        for question, result in self.results.items():
-            self._index(question, result)
+        for subgame, result in self.results.items():
+            self._index(subgame, result)
 
-    def _index(self, question: Question, result: Result) -> None:
-        self._held_bare += _is_bare_loss(result) * (len(question.position) + _RESULT_BYTES)
+    def _index(self, subgame: Subgame, result: Result) -> None:
+        self._held_bare += _is_bare_loss(result) * (len(subgame.position) + _RESULT_BYTES)
         if result.outcome is Outcome.LOST and self._twinning:
-            self._losses.add(question)
+            self._losses.add(subgame)
 
 
 def _is_bare_loss(result: Result) -> bool:

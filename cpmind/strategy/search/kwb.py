@@ -5,8 +5,8 @@ A guess wins if every part is won with a guess fewer. KWB is incomplete: when it
 position is UNDECIDED and not lost. A larger k costs more, and finds more.
 """
 
-from cpmind.strategy.kernels.jit import recursive_routine
-from cpmind.strategy.kernels.table import Table
+from cpmind.strategy.runtime.blocked import BlockedTruths
+from cpmind.strategy.runtime.jit import recursive_routine
 from cpmind.strategy.search.guesses import open_guesses
 from cpmind.strategy.search.heap import (
     BY_EVERY_GUESS,
@@ -37,7 +37,7 @@ PROBES = 20  # guesses that fail with a lie fewer, for each of the k that are se
 
 
 @recursive_routine
-def kwb(s: Workspace, table: Table, heap: Heap, depth: int) -> int:
+def kwb(s: Workspace, table: BlockedTruths, heap: Heap, depth: int) -> int:
     """Return the outcome of the position that has `depth` guesses left; see heap.py."""
     outcome = settle(s, table, depth)
     if outcome:

@@ -5,9 +5,9 @@ from typing import Any, cast
 
 import numpy as np
 
-from cpmind.strategy.kernels.jit import routine
-from cpmind.strategy.kernels.lanes import WIDTH, first_lane, read_afresh
-from cpmind.strategy.kernels.table import Table
+from cpmind.strategy.runtime.blocked import BlockedTruths
+from cpmind.strategy.runtime.jit import routine
+from cpmind.strategy.runtime.lanes import WIDTH, first_lane, read_afresh
 from cpmind.strategy.search.heap import BY_EVERY_GUESS, SETTLED, UNDECIDED, leaf, lost
 from cpmind.strategy.search.pigeonhole import separating, weigh
 from cpmind.strategy.search.state import Workspace
@@ -32,7 +32,7 @@ def group(s: Workspace, depth: int) -> None:
 
 
 @routine
-def finish(s: Workspace, table: Table, depth: int) -> int:
+def finish(s: Workspace, table: BlockedTruths, depth: int) -> int:
     """Look for a guess that ends the search here, by telling all the candidates apart."""
     size = s.position.sizes[depth]
     if size > s.answers or not (s.hit or s.uses.pair):
@@ -53,7 +53,7 @@ def finish(s: Workspace, table: Table, depth: int) -> int:
 
 
 @routine
-def cut(s: Workspace, table: Table, depth: int, slot: int) -> int:
+def cut(s: Workspace, table: BlockedTruths, depth: int, slot: int) -> int:
     """Cut the position by a guess. Return how many answers need a plan, or GUESS_LOSES.
 
     Those answers go into `order`, hardest first, and the counts that each leaves into `parts`.
@@ -126,7 +126,7 @@ def translate(s: Workspace, depth: int) -> int:
 
 
 @routine
-def settle(s: Workspace, table: Table, depth: int) -> int:
+def settle(s: Workspace, table: BlockedTruths, depth: int) -> int:
     """Return the outcome of a position that needs no search, or else UNDECIDED."""
     if s.position.sizes[depth] <= 1:
         return SETTLED

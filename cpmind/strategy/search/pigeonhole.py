@@ -4,10 +4,11 @@ A position is lost if its candidates weigh too much for the guesses that are lef
 guess is lost if one of its parts is too large, and `sieve` finds that out for 64 guesses at once.
 """
 
-from cpmind.strategy.kernels import lanes
-from cpmind.strategy.kernels.jit import routine
-from cpmind.strategy.kernels.lanes import WIDTH, Lanes
-from cpmind.strategy.kernels.table import Array, Table
+from cpmind.rules.feedback.scoring import Array
+from cpmind.strategy.runtime import lanes
+from cpmind.strategy.runtime.blocked import BlockedTruths
+from cpmind.strategy.runtime.jit import routine
+from cpmind.strategy.runtime.lanes import WIDTH, Lanes
 from cpmind.strategy.search.heap import BY_PAIR, BY_WEIGHT, UNDECIDED, lost
 from cpmind.strategy.search.state import Workspace
 
@@ -47,7 +48,9 @@ def set_limits(s: Workspace, depth: int) -> None:
 
 
 @routine
-def count(s: Workspace, table: Table, block: int, first: int, last: int, answer: int) -> Lanes:
+def count(
+    s: Workspace, table: BlockedTruths, block: int, first: int, last: int, answer: int
+) -> Lanes:
     """Count, for each guess of a block, the candidates in `rows[first:last]` with an answer."""
     start, wanted, counts = block * s.codes * WIDTH, lanes.bytes_of(answer), lanes.bytes_of(0)
     for i in range(first, last):
@@ -56,7 +59,9 @@ def count(s: Workspace, table: Table, block: int, first: int, last: int, answer:
 
 
 @routine
-def separating(s: Workspace, table: Table, block: int, first: int, last: int, alive: int) -> int:
+def separating(
+    s: Workspace, table: BlockedTruths, block: int, first: int, last: int, alive: int
+) -> int:
     """Keep the guesses that give all the candidates in `rows[first:last]` different answers."""
     start = block * s.codes * WIDTH
     for i in range(first + 1, last):
@@ -69,7 +74,7 @@ def separating(s: Workspace, table: Table, block: int, first: int, last: int, al
 
 
 @routine
-def sieve(s: Workspace, table: Table, block: int, alive: int) -> int:
+def sieve(s: Workspace, table: BlockedTruths, block: int, alive: int) -> int:
     """Keep the guesses whose parts are within the limits, and stop as soon as none is left."""
     for spare in range(s.levels - 1, -1, -1):
         first, limit = s.sieve.firsts[spare], s.sieve.limits[spare]
@@ -88,7 +93,7 @@ def sieve(s: Workspace, table: Table, block: int, alive: int) -> int:
 
 
 @routine
-def renewed_base(s: Workspace, table: Table, depth: int) -> int:
+def renewed_base(s: Workspace, table: BlockedTruths, depth: int) -> int:
     """Return the most distinct true answers that any guess gets; under `hit`, wins aside."""
     size, most, none = s.position.sizes[depth], 2 - s.hit, lanes.bytes_of(0)
     for block in range(s.blocks):

@@ -5,8 +5,8 @@ A guess is refuted by one answer whose part is lost, and a position is lost if e
 ends with a strategy or with a refutation, which lists those answers.
 """
 
-from cpmind.strategy.kernels.jit import recursive_routine, routine
-from cpmind.strategy.kernels.table import Table
+from cpmind.strategy.runtime.blocked import BlockedTruths
+from cpmind.strategy.runtime.jit import recursive_routine, routine
 from cpmind.strategy.search.crowds import DEPTH as CROWD_DEPTH
 from cpmind.strategy.search.crowds import NO_REPLY, crowding_reply, find_crowds
 from cpmind.strategy.search.guesses import open_guesses
@@ -42,7 +42,7 @@ from cpmind.strategy.search.state import Heap, Workspace
 
 
 @recursive_routine
-def ppbfb(s: Workspace, table: Table, heap: Heap, depth: int) -> int:
+def ppbfb(s: Workspace, table: BlockedTruths, heap: Heap, depth: int) -> int:
     """Return the outcome of the position that has `depth` guesses left; see heap.py."""
     outcome = settle(s, table, depth)
     if outcome:

@@ -7,10 +7,10 @@ sort as the cost does, with the guess's lane in place of the lowest six.
 
 import numpy as np
 
-from cpmind.strategy.kernels import lanes
-from cpmind.strategy.kernels.jit import routine
-from cpmind.strategy.kernels.lanes import WIDTH, Lanes
-from cpmind.strategy.kernels.table import Table
+from cpmind.strategy.runtime import lanes
+from cpmind.strategy.runtime.blocked import BlockedTruths
+from cpmind.strategy.runtime.jit import routine
+from cpmind.strategy.runtime.lanes import WIDTH, Lanes
 from cpmind.strategy.search.parts import group
 from cpmind.strategy.search.pigeonhole import LANE_MAX, count, set_limits, sieve
 from cpmind.strategy.search.rings import add_ring_loads, find_rings, note_shared_answers, splitting
@@ -34,7 +34,7 @@ def load_of(s: Workspace, depth: int) -> float:
 
 
 @routine
-def next_guess(s: Workspace, table: Table, depth: int) -> int:
+def next_guess(s: Workspace, table: BlockedTruths, depth: int) -> int:
     """Return the slot of the best guess not yet tried. `open_guesses` comes first."""
     if s.ranking.scanned[depth] < s.blocks:
         _scan(s, table, depth)
@@ -59,7 +59,7 @@ def _block(s: Workspace, depth: int, turn: int) -> int:
 
 
 @routine
-def _scan(s: Workspace, table: Table, depth: int) -> None:
+def _scan(s: Workspace, table: BlockedTruths, depth: int) -> None:
     """Rank more blocks of guesses: the first time until one is fair, the second time all."""
     group(s, depth)
     set_limits(s, depth)
@@ -94,7 +94,7 @@ def _set_guessed_loads(s: Workspace, depth: int, unit: float) -> None:
 
 
 @routine
-def _rank_block(s: Workspace, table: Table, depth: int, floor: float, unit: float) -> int:
+def _rank_block(s: Workspace, table: BlockedTruths, depth: int, floor: float, unit: float) -> int:
     turn = s.ranking.scanned[depth]
     block, start = _block(s, depth, turn), depth * SLOTS + turn * WIDTH
     alive = s.position.open[depth, block]
@@ -118,7 +118,7 @@ def _rank_block(s: Workspace, table: Table, depth: int, floor: float, unit: floa
 
 
 @routine
-def _costs(s: Workspace, table: Table, block: int, floor: float, unit: float) -> Lanes:
+def _costs(s: Workspace, table: BlockedTruths, block: int, floor: float, unit: float) -> Lanes:
     floors = lanes.add(
         lanes.floats_of(floor), lanes.load_floats(s.ranking.guessed_loads, block * WIDTH)
     )

@@ -10,11 +10,12 @@ from itertools import combinations
 
 import numpy as np
 
+from cpmind.rules.feedback.scoring import Array
 from cpmind.space.space import Space
-from cpmind.strategy.kernels import lanes
-from cpmind.strategy.kernels.jit import routine
-from cpmind.strategy.kernels.lanes import WIDTH, Lanes
-from cpmind.strategy.kernels.table import Array, Table
+from cpmind.strategy.runtime import lanes
+from cpmind.strategy.runtime.blocked import BlockedTruths
+from cpmind.strategy.runtime.jit import routine
+from cpmind.strategy.runtime.lanes import WIDTH, Lanes
 from cpmind.strategy.search.pigeonhole import LANE_MAX
 from cpmind.strategy.search.state import RINGS, SLACKS, Workspace
 
@@ -61,7 +62,7 @@ def find_rings(s: Workspace, depth: int) -> None:
 
 
 @routine
-def _shared_answers(s: Workspace, table: Table, block: int, slack: int, ring: int) -> Lanes:
+def _shared_answers(s: Workspace, table: BlockedTruths, block: int, slack: int, ring: int) -> Lanes:
     """Return the answer that each guess of a block gets from all of a ring, or else SPLIT."""
     start, rows = block * s.codes * WIDTH, s.rings.tight[slack, ring]
     answers = lanes.load(table, start + rows[0])
@@ -70,7 +71,7 @@ def _shared_answers(s: Workspace, table: Table, block: int, slack: int, ring: in
 
 
 @routine
-def splitting(s: Workspace, table: Table, block: int, alive: int) -> int:
+def splitting(s: Workspace, table: BlockedTruths, block: int, alive: int) -> int:
     """Keep the guesses that split every ring that has no slack."""
     for ring in range(s.rings.tight_counts[0]):
         alive &= lanes.equal(_shared_answers(s, table, block, 0, ring), lanes.bytes_of(SPLIT))
@@ -80,7 +81,7 @@ def splitting(s: Workspace, table: Table, block: int, alive: int) -> int:
 
 
 @routine
-def note_shared_answers(s: Workspace, table: Table, block: int) -> None:
+def note_shared_answers(s: Workspace, table: BlockedTruths, block: int) -> None:
     """Score the rings once for a block, since `add_ring_loads` reads them for every answer."""
     for slack in range(1, SLACKS):
         for ring in range(s.rings.tight_counts[slack]):

@@ -7,7 +7,7 @@ candidate with s spare lies, and column 0 that of one that has dropped out.
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.strategy.search.options import MAX_CODES, MAX_DEPTH
+from cpmind.strategy.limits import MAX_CODES, MAX_DEPTH
 
 Weights = NDArray[np.float64]
 

@@ -1,4 +1,4 @@
-"""One worker: sets up the kernels' state for a question, and runs them."""
+"""One worker: sets up the kernels' state for a subgame, and runs them."""
 
 import threading
 from functools import cache, lru_cache, partial
@@ -6,18 +6,20 @@ from typing import cast
 
 import numpy as np
 
-from cpmind.game import Game
+from cpmind.rules import Game
+from cpmind.rules.feedback.scoring import Array
 from cpmind.space.position import Position
 from cpmind.space.space import space_of
 from cpmind.space.symmetry import Renaming, firsts_of_classes, image_of, renamings
-from cpmind.strategy.kernels.lanes import WIDTH
-from cpmind.strategy.kernels.table import Array, answer_count, blocked_table
+from cpmind.strategy.runtime.blocked import answer_count, blocked_table
+from cpmind.strategy.runtime.lanes import WIDTH
+from cpmind.strategy.runtime.workspace import SearchSetup, new_record
 from cpmind.strategy.search import crowds, heap, scales, tree
 from cpmind.strategy.search.graph import as_strategy, take_graph
 from cpmind.strategy.search.rings import rings_of
-from cpmind.strategy.search.state import LEVELS, SYMMETRIES, Workspace, new_workspace
-from cpmind.strategy.search.task import Outcome, Question, Result, SearchSetup, Task
-from cpmind.support.budget import Budget
+from cpmind.strategy.search.state import LEVELS, SYMMETRIES, Workspace
+from cpmind.strategy.search.task import Outcome, Result, Subgame, Task
+from cpmind.support import Budget
 
 MAX_HEAP_WORDS = 2**31 - 1
 IMAGES = 128  # of symmetries, kept for the next tasks
@@ -39,10 +41,10 @@ def load_kernels() -> None:
     """Run every kernel once, so that none is compiled in a worker, where nothing can stop it."""
     setup = SearchSetup(Game(pegs=1, symbols="123"), False, frozenset(), memory=1)
     solver = Solver(setup)
-    question = Question.of(Position.start(setup.game), 2)
-    solver.ranked_guesses(question, 0)
-    solver.parts(question, 0, 0)
-    plan = solver.run(Task(setup, question, 0, quota=1000)).evidence
+    subgame = Subgame.of(Position.start(setup.game), 2)
+    solver.ranked_guesses(subgame, 0)
+    solver.parts(subgame, 0, 0)
+    plan = solver.run(Task(setup, subgame, 0, quota=1000)).evidence
     assert plan is not None
     as_strategy(plan, solver.space.answers)
 
@@ -51,7 +53,7 @@ class Solver:
     def __init__(self, setup: SearchSetup) -> None:
         self.setup, self.space = setup, space_of(setup.game)
         guesses, self._table = blocked_table(setup.game, Budget(), hit=setup.hit)
-        self._state = new_workspace()
+        self._state = new_record(Workspace)
         self._s = s = cast(Workspace, self._state[0])
         s.codes, s.blocks, s.hit = self.space.size, len(guesses) // WIDTH, setup.hit
         s.guesses, s.levels = len(self.space.guesses), setup.game.lies + 1
@@ -94,7 +96,7 @@ class Solver:
         s = self._s
         if 2 * s.heap.used >= len(self._heap):
             self._renew_heap()
-        self._pose(task.question, task.k)
+        self._pose(task.subgame, task.k)
         s.task.quota, s.task.stop = task.quota, task.stop.ctypes.data
         s.task.work = s.task.visited = s.task.halted = 0
         root = tree.decide(self._state, self._table, self._heap)
@@ -106,29 +108,29 @@ class Solver:
         effort = int(s.task.visited), int(s.task.work)
         return Result(outcome, task.k, evidence, *effort, self.renamings)
 
-    def ranked_guesses(self, question: Question, k: int) -> list[tuple[int, int]]:
+    def ranked_guesses(self, subgame: Subgame, k: int) -> list[tuple[int, int]]:
         """Return the guesses worth trying, best first, each after its cost."""
-        self._pose(question, k)
+        self._pose(subgame, k)
         return tree.ranked_guesses(self._state, self._table)
 
-    def parts(self, question: Question, guess: int, taken: int) -> dict[int, Question] | None:
+    def parts(self, subgame: Subgame, guess: int, taken: int) -> dict[int, Subgame] | None:
         """Map the answers to a guess, hardest first, to what they leave, less `taken` lies.
 
         Answers that leave one candidate are left out. None if the counts show that the guess loses.
         """
-        self._place(question)
+        self._place(subgame)
         parts = tree.parts_of(self._state, self._table, guess, taken)
         if parts is None:
             return None
-        depth = question.depth - 1 - 2 * taken
-        return {answer: Question.about(left, depth) for answer, left in parts if len(left) > 1}
+        depth = subgame.depth - 1 - 2 * taken
+        return {answer: Subgame.about(left, depth) for answer, left in parts if len(left) > 1}
 
-    def _pose(self, question: Question, k: int) -> None:
+    def _pose(self, subgame: Subgame, k: int) -> None:
         s = self._s
-        self._place(question)
+        self._place(subgame)
         s.task.k, s.symmetry.root_lanes[: s.blocks] = k, s.game.real_lanes[: s.blocks]
         if k == 0 and self.setup.uses("symmetry"):  # for KWB, clustering does the same
-            position = question.unpacked(self.space, self.setup.hit)
+            position = subgame.unpacked(self.space, self.setup.hit)
             if found := list(renamings(position)):
                 self._use_symmetries(found)
 
@@ -144,8 +146,8 @@ class Solver:
         s.symmetry.not_lowered[: len(moved), : s.blocks] = not_lowered
         s.symmetry.kept[s.task.depth] = (1 << len(moved)) - 1
 
-    def _place(self, question: Question) -> None:
-        s, depth, candidates = self._s, question.depth, question.candidates
+    def _place(self, subgame: Subgame) -> None:
+        s, depth, candidates = self._s, subgame.depth, subgame.candidates
         s.task.depth, s.position.sizes[depth], s.position.bases[depth] = (
             depth,
             len(candidates),
@@ -153,7 +155,7 @@ class Solver:
         )
         s.symmetry.kept[depth] = 0
         s.position.candidates[depth, : len(candidates)] = candidates
-        s.position.counts[depth] = np.bincount(question.spares, minlength=LEVELS + 1)
+        s.position.counts[depth] = np.bincount(subgame.spares, minlength=LEVELS + 1)
 
     def _lanes(self, guesses: Array) -> Array:
         chosen = np.zeros(self._s.blocks * WIDTH, bool)

@@ -5,17 +5,17 @@ order. Guesses are known by slot: 64 slots make a block, which is scored at once
 guesses is a mask of lanes for each block. The depth falls with every call, so each array that is
 indexed by depth serves as a stack. The other arrays are scratch, which no recursive call outlives.
 
-The layout is compiled into the kernels; naming cpmind.strategy.kernels.jit here renews their cache.
+The layout is compiled into the kernels; naming cpmind.strategy.runtime.jit here renews their cache.
 """
 
-from typing import Annotated, Any, get_args, get_type_hints
+from typing import Annotated
 
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.strategy.kernels.lanes import WIDTH, aligned_bytes
-from cpmind.strategy.kernels.table import Array
-from cpmind.strategy.search.options import MAX_ANSWERS, MAX_CODES, MAX_DEPTH, MAX_LIES
+from cpmind.rules.feedback.scoring import Array
+from cpmind.strategy.limits import MAX_ANSWERS, MAX_CODES, MAX_DEPTH, MAX_LIES
+from cpmind.strategy.runtime.lanes import WIDTH
 
 DEPTHS = MAX_DEPTH + 1
 LEVELS = MAX_LIES + 1
@@ -181,7 +181,7 @@ class SymmetryMasks:
 
 
 class Workspace:
-    """The fields of the record. `new_workspace` makes one."""
+    """The fields of the record."""
 
     crowds: CrowdSets  # first, so as to be aligned
     codes: int
@@ -201,21 +201,3 @@ class Workspace:
     rings: RingScratch
     triangles: TriangleScratch
     symmetry: SymmetryMasks
-
-
-def _type_of(hint: Any) -> np.dtype[Any]:
-    if hint is int:
-        return np.dtype(np.int64)
-    if array := get_args(hint)[1:]:
-        return np.dtype(array)
-    fields = get_type_hints(hint, include_extras=True)
-    record = np.dtype([(name, _type_of(field)) for name, field in fields.items()], align=True)
-    return np.dtype((np.record, record))
-
-
-_RECORD = _type_of(Workspace)
-
-
-def new_workspace() -> Array:
-    """Return an array of one record. Most of its pages are never touched, and take no memory."""
-    return aligned_bytes(_RECORD.itemsize).view(_RECORD)

@@ -5,40 +5,28 @@ from enum import IntEnum
 
 import numpy as np
 
-from cpmind.game import Ending, Game
+from cpmind.rules import Ending
+from cpmind.rules.feedback.scoring import Array
 from cpmind.space.position import Position
 from cpmind.space.space import Space
 from cpmind.space.symmetry import Renaming
-from cpmind.strategy.kernels.table import Array
+from cpmind.strategy.runtime.workspace import SearchSetup
 from cpmind.strategy.search.graph import Graph, TopNode
 
 
 @dataclass(frozen=True)
-class SearchSetup:
-    """What all the tasks of a search share. The ending is `hit`, or else `identify`."""
-
-    game: Game
-    hit: bool
-    without: frozenset[str]
-    memory: int  # MB for each worker's heap
-
-    def uses(self, technique: str) -> bool:
-        return technique not in self.without
-
-
-@dataclass(frozen=True)
-class Question:
+class Subgame:
     """Is this position won within `depth` guesses? It is stored as in state.py."""
 
     position: bytes
     depth: int
 
     @classmethod
-    def about(cls, candidates: Array, depth: int) -> "Question":
+    def about(cls, candidates: Array, depth: int) -> "Subgame":
         return cls(candidates.astype("<i4").tobytes(), depth)
 
     @classmethod
-    def of(cls, position: Position, depth: int) -> "Question":
+    def of(cls, position: Position, depth: int) -> "Subgame":
         return cls.about(position.candidates << 8 | position.spare + 1, depth)
 
     def unpacked(self, space: Space, hit: bool) -> Position:
@@ -53,8 +41,8 @@ class Question:
     def spares(self) -> Array:
         return (self.candidates & 255) - 1
 
-    def translated(self) -> "Question":
-        """Return the question that lemma 3 answers this one by."""
+    def translated(self) -> "Subgame":
+        """Return the subgame that lemma 3 answers this one by."""
         return self.about(self.candidates[self.spares > 0] - 1, self.depth - 2)
 
 
@@ -63,7 +51,7 @@ class Task:
     """`k` is 0 for PPBFB. Setting `stop[0]` halts a task that runs in this process."""
 
     setup: SearchSetup
-    question: Question
+    subgame: Subgame
     k: int
     quota: int
     refuting: bool = True  # whether a loss should come with its evidence

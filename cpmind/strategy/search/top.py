@@ -1,6 +1,6 @@
 """The top of the game tree: KWB and PPBFB once more, with tasks in place of recursion.
 
-A question is first a task. If it outgrows its quota, it is split here into the questions that its
+A subgame is first a task. If it outgrows its quota, it is split here into the subgames that its
 guesses lead to. While a task runs, the next ones are picked as if it will go the usual way. PPBFB
 expects a loss, and goes on to the next guess. KWB expects a win, and goes on to the other answers;
 but where a guess has failed, it expects the next to fail too until its hardest part is won.
@@ -14,14 +14,14 @@ from cpmind.strategy.search.graph import Graph, TopNode
 from cpmind.strategy.search.knowledge import Knowledge
 from cpmind.strategy.search.kwb import PROBES
 from cpmind.strategy.search.solver import Solver
-from cpmind.strategy.search.task import Outcome, Question, Result
+from cpmind.strategy.search.task import Outcome, Result, Subgame
 
 
 @dataclass(eq=False)
 class Goal:
-    """A question at its place in the tree, `ply` guesses below the root."""
+    """A subgame at its place in the tree, `ply` guesses below the root."""
 
-    question: Question
+    subgame: Subgame
     ply: int
     above: "Fork | None" = None
     split: "Split | None" = None
@@ -67,26 +67,26 @@ class Top:
     def __init__(self, solver: Solver, known: Knowledge, k: int) -> None:
         self._solver, self._known, self._k = solver, known, k
         self._translating = solver.setup.uses("translation") and not solver.setup.hit
-        self._wanted: dict[Question, Goal] = {}
-        self._running: Collection[Question] = ()
+        self._wanted: dict[Subgame, Goal] = {}
+        self._running: Collection[Subgame] = ()
         self._room = 0
 
-    def advance(self, root: Goal, running: Collection[Question], room: int) -> Result | list[Goal]:
+    def advance(self, root: Goal, running: Collection[Subgame], room: int) -> Result | list[Goal]:
         """Return the root's result, or else at most `room` more goals to run as tasks."""
         self._wanted, self._running, self._room = {}, running, room
         return self._pursue(root) or list(self._wanted.values())
 
     def _pursue(self, goal: Goal) -> Result | None:
-        known = self._known.results.get(goal.question)
+        known = self._known.results.get(goal.subgame)
         if known is not None and known.settles(self._k):
             return known
         if goal.split is None and (known is None or not self._too_large(known)):
-            if goal.question not in self._running:
+            if goal.subgame not in self._running:
                 self._want(goal)
             return None
         goal.split = goal.split or self._split(goal)
         if result := self._pursue_split(goal.split):
-            self._known.conclude(goal.question, result)
+            self._known.conclude(goal.subgame, result)
             for move in goal.split.open:
                 move.closed = True
             goal.split = None
@@ -95,8 +95,8 @@ class Top:
     def _want(self, goal: Goal) -> None:
         """PPBFB expects a loss, so a goal waits for room, and while its twin is being tried."""
         others = (*self._running, *self._wanted)
-        if not (self._full or (not self._k and self._known.has_twin(goal.question, others))):
-            self._wanted[goal.question] = goal
+        if not (self._full or (not self._k and self._known.has_twin(goal.subgame, others))):
+            self._wanted[goal.subgame] = goal
         elif goal.above is not None:
             goal.above.looked_up = False
 
@@ -148,7 +148,7 @@ class Top:
     def _is_refuted_already(self, split: Split, move: Fork) -> bool:
         """Close a move if any answer, not just the hardest, leaves a part known to be lost."""
         for answer, goal in () if move.looked_up else move.parts.items():
-            if loss := self._known.loss_of(goal.question):
+            if loss := self._known.loss_of(goal.subgame):
                 _close(split, move, answer, loss)
                 break
         move.looked_up = True
@@ -175,22 +175,22 @@ class Top:
         return None if waiting else Result(Outcome.WON, self._k, TopNode(move.guess, plans))
 
     def _split(self, goal: Goal) -> Split:
-        question = goal.question
-        lies_left = self._translating and (question.spares > 0).sum() > 1
+        subgame = goal.subgame
+        lies_left = self._translating and (subgame.spares > 0).sum() > 1
         translation = None
-        if lies_left and question.depth > 2:
-            translation = Goal(question.translated(), goal.ply, goal.above)
-        ranked = self._solver.ranked_guesses(question, self._k)
+        if lies_left and subgame.depth > 2:
+            translation = Goal(subgame.translated(), goal.ply, goal.above)
+        ranked = self._solver.ranked_guesses(subgame, self._k)
         if self._k and self._solver.setup.uses("clustering"):
             ranked = list(dict(reversed(ranked)).items())[::-1]
-        probing = lies_left and question.depth > 3
+        probing = lies_left and subgame.depth > 3
         moves = (self._move(goal, guess, probing) for _, guess in ranked)
         return Split(translation, len(ranked), filter(None, moves))
 
     def _move(self, goal: Goal, guess: int, probing: bool) -> Fork | None:
         move = Fork(goal, guess)
         for taken, goals in enumerate([move.parts, move.probes][: 1 + probing]):
-            parts = self._solver.parts(goal.question, guess, taken)
+            parts = self._solver.parts(goal.subgame, guess, taken)
             if parts is None:
                 return None
             goals |= {answer: Goal(part, goal.ply + 1, move) for answer, part in parts.items()}

@@ -1,7 +1,8 @@
 """The ways into the compiled search: kwb.py with k > 0, and ppbfb.py with k = 0."""
 
-from cpmind.strategy.kernels.jit import kernel
-from cpmind.strategy.kernels.table import Array, Table
+from cpmind.rules.feedback.scoring import Array
+from cpmind.strategy.runtime.blocked import BlockedTruths
+from cpmind.strategy.runtime.jit import kernel
 from cpmind.strategy.search.guesses import open_guesses
 from cpmind.strategy.search.kwb import kwb
 from cpmind.strategy.search.parts import GUESS_LOSES, as_int64, cut, enter
@@ -11,7 +12,7 @@ from cpmind.strategy.search.state import Heap
 
 
 @kernel
-def decide(state: Array, table: Table, heap: Heap) -> int:
+def decide(state: Array, table: BlockedTruths, heap: Heap) -> int:
     """Return the outcome of the root position. It means nothing if the task has halted."""
     s = state[0]
     if s.task.k:
@@ -20,7 +21,7 @@ def decide(state: Array, table: Table, heap: Heap) -> int:
 
 
 @kernel
-def ranked_guesses(state: Array, table: Table) -> list[tuple[int, int]]:
+def ranked_guesses(state: Array, table: BlockedTruths) -> list[tuple[int, int]]:
     """Return the cost and number of each guess that the sieve leaves at the root, best first."""
     s = state[0]
     open_guesses(s, table, s.task.depth)
@@ -34,7 +35,9 @@ def ranked_guesses(state: Array, table: Table) -> list[tuple[int, int]]:
 
 
 @kernel
-def parts_of(state: Array, table: Table, guess: int, taken: int) -> list[tuple[int, Array]] | None:
+def parts_of(
+    state: Array, table: BlockedTruths, guess: int, taken: int
+) -> list[tuple[int, Array]] | None:
     """Return the answers to a guess at the root, hardest first, each with the position that it
     leaves, less `taken` lies. Return None if the counts show that the guess loses."""
     s = state[0]

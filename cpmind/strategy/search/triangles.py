@@ -13,10 +13,10 @@ killer. A double is a liar with two spare lies or more, and stays a liar whateve
 
 import numpy as np
 
-from cpmind.strategy.kernels import lanes
-from cpmind.strategy.kernels.jit import routine
-from cpmind.strategy.kernels.lanes import WIDTH, first_lane
-from cpmind.strategy.kernels.table import Table
+from cpmind.strategy.runtime import lanes
+from cpmind.strategy.runtime.blocked import BlockedTruths
+from cpmind.strategy.runtime.jit import routine
+from cpmind.strategy.runtime.lanes import WIDTH, first_lane
 from cpmind.strategy.search.state import LIARS, TRIANGLES, Workspace
 
 DEPTH = 4
@@ -25,7 +25,7 @@ _LIARS_WITH_DOUBLES = 32  # doubles make killers common, so fewer liars need com
 
 
 @routine
-def sieve_by_triangles(s: Workspace, table: Table) -> int:
+def sieve_by_triangles(s: Workspace, table: BlockedTruths) -> int:
     """Close the guesses that a triangle beats, and count the others. `group` comes first."""
     t, left = s.triangles, 0
     _compare_liars(s, table)
@@ -63,7 +63,7 @@ def sieve_by_triangles(s: Workspace, table: Table) -> int:
 
 
 @routine
-def _compare_liars(s: Workspace, table: Table) -> None:
+def _compare_liars(s: Workspace, table: BlockedTruths) -> None:
     """Pick the liars, most spare lies first. `alike[h, x]` is those that answer h as x does."""
     t, size = s.triangles, s.position.sizes[DEPTH]
     doubles = size - s.sieve.firsts[2]
@@ -84,7 +84,7 @@ def _compare_liars(s: Workspace, table: Table) -> None:
 
 
 @routine
-def _truths(s: Workspace, table: Table, column: np.uint64) -> lanes.Lanes:
+def _truths(s: Workspace, table: BlockedTruths, column: np.uint64) -> lanes.Lanes:
     """Return the liars' true answers to a guess, which are also left in `truths`."""
     t = s.triangles
     for liar in range(t.liars):
@@ -93,7 +93,7 @@ def _truths(s: Workspace, table: Table, column: np.uint64) -> lanes.Lanes:
 
 
 @routine
-def _escaping(s: Workspace, table: Table, start: int, first: int, last: int) -> int:
+def _escaping(s: Workspace, table: BlockedTruths, start: int, first: int, last: int) -> int:
     """Return the guesses of a block that none of some killers beats."""
     killers, beaten = s.triangles.killers, lanes.bytes_of(0)
     for i in range(np.uint64(first), np.uint64(last)):
@@ -105,7 +105,7 @@ def _escaping(s: Workspace, table: Table, start: int, first: int, last: int) -> 
 
 
 @routine
-def _is_beaten(s: Workspace, table: Table, column: np.uint64) -> bool:
+def _is_beaten(s: Workspace, table: BlockedTruths, column: np.uint64) -> bool:
     """Look for a triangle that beats one guess: first for a killer, and then for any."""
     t, truths = s.triangles, _truths(s, table, column)
     staying = (1 << t.liars) - 1 & ~lanes.equal(truths, lanes.bytes_of(s.answers - 1))
@@ -186,7 +186,9 @@ def _any_triangle(s: Workspace, liars: int) -> int:
 
 
 @routine
-def _list_rest(s: Workspace, table: Table, column: np.uint64, answer: int, lied_about: int) -> None:
+def _list_rest(
+    s: Workspace, table: BlockedTruths, column: np.uint64, answer: int, lied_about: int
+) -> None:
     """List the candidates that an answer leaves with no spare lie."""
     t, size = s.triangles, np.uint64(0)
     while lied_about:
@@ -200,7 +202,7 @@ def _list_rest(s: Workspace, table: Table, column: np.uint64, answer: int, lied_
 
 
 @routine
-def _corner_fails(s: Workspace, table: Table, corner: int, liars: int) -> bool:
+def _corner_fails(s: Workspace, table: BlockedTruths, corner: int, liars: int) -> bool:
     """Whether an answer to a corner leaves too many candidates, or a liar that confuses two."""
     t, others, room = s.triangles, liars & ~(1 << corner), s.answers
     pivots = others
@@ -227,7 +229,7 @@ def _corner_fails(s: Workspace, table: Table, corner: int, liars: int) -> bool:
 
 
 @routine
-def _part_is_lost(s: Workspace, table: Table, corner: int, x: int, others: int) -> bool:
+def _part_is_lost(s: Workspace, table: BlockedTruths, corner: int, x: int, others: int) -> bool:
     """Whether the true answer of the liar x to a corner leaves a position that x does not win."""
     t, size = s.triangles, 1
     second_liar = others & t.alike[corner, x]

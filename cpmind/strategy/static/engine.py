@@ -17,11 +17,11 @@ from cpmind.certificate.graph import MAX_STATIC_GUESSES
 from cpmind.certificate.model import Certificate, Claim
 from cpmind.certificate.proved import shipped_facts
 from cpmind.errors import InputError, LimitReached
-from cpmind.game import Ending
+from cpmind.rules import Ending
 from cpmind.status import Status
 from cpmind.strategy.decision import Decision, TooLarge
-from cpmind.strategy.engines import QUICK_CODES, EngineName, Problem
-from cpmind.strategy.sat.options import SatOptions
+from cpmind.strategy.options import EngineName
+from cpmind.strategy.question import QUICK_CODES, Question
 from cpmind.strategy.static.lists import first_list
 from cpmind.strategy.static.provers import (
     TURN,
@@ -32,15 +32,15 @@ from cpmind.strategy.static.provers import (
     Shortener,
     list_found,
 )
-from cpmind.support.budget import LIMITS, Budget, limit_words
+from cpmind.support import LIMITS, Budget, limit_words
 
 MAX_COMPARISONS = 5 * 10**10  # in a step of the local search, which cannot be interrupted
 PATIENCE = 20  # seconds with no gain, of a local search that has no company and no time limit
 
 
 @contextmanager
-def open_static(question: Problem, options: SatOptions) -> Iterator["StaticEngine"]:
-    engine = StaticEngine(question, options)
+def open_static(question: Question) -> Iterator["StaticEngine"]:
+    engine = StaticEngine(question)
     try:
         yield engine
     finally:
@@ -50,13 +50,17 @@ def open_static(question: Problem, options: SatOptions) -> Iterator["StaticEngin
 class StaticEngine:
     """Under `--engine sat`, SAT has the help of the first list alone, and only in `bounds`."""
 
-    def __init__(self, question: Problem, options: SatOptions) -> None:
-        self._question, self._position, self._options = question, question.position, options
-        self._helped = question.settings.engine == EngineName.AUTO
-        self._random = np.random.default_rng(options.seed or 0)
+    def __init__(self, question: Question) -> None:
+        self._question, self._position, self._options = (
+            question,
+            question.position,
+            question.options,
+        )
+        self._helped = question.options.engine == EngineName.AUTO
+        self._random = np.random.default_rng(question.options.seed or 0)
         # In a tiny game SAT is done before numba has loaded.
         tiny = len(self._position) <= QUICK_CODES
-        self._sat = SatProver(-TURN if tiny else TURN / 2, question, options)
+        self._sat = SatProver(-TURN if tiny else TURN / 2, question)
         self._provers: list[Prover] = [self._sat]
         self.name = SatProver.name  # and then those of the others whose word stands
         self._finders: dict[Status, str] = {}
@@ -130,7 +134,7 @@ class StaticEngine:
     def _begin_lower(self, *, alone: bool) -> Iterator[Settled]:
         """Take the shipped refutation if it serves, which nothing adaptive can better."""
         game = self._question.game
-        for fact in shipped_facts(game) if self._options.board is None else ():
+        for fact in shipped_facts(game) if self._question.start.board.blank else ():
             depth = fact.depth - Ending.CERTAIN.closing
             serves = fact.claim is Claim.MORE_THAN and fact.subject.ending is Ending.CERTAIN
             if serves and not (alone and depth > self._lower):

@@ -10,10 +10,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpmind.errors import InputError
+from cpmind.rules.feedback.scoring import AnswerNumbers
 from cpmind.space.codes import Indices
-from cpmind.space.feedback import AnswerNumbers
 from cpmind.space.position import Position
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 _ROWS = 64  # of the table of distances, at a time
 _SCORES_PER_GUESS = 500_000  # spent on choosing one guess of the first list
@@ -23,11 +23,6 @@ _FEWEST_TRIED = 16
 def truths_of(position: Position, guesses: Sequence[int] | Indices) -> AnswerNumbers:
     """Return the true answers by [guess, candidate]."""
     return position.space.guesses[np.array(guesses, np.intp)].answers_from(position.codes)
-
-
-def most_needed(position: Position) -> int:
-    """Return how many guesses must part the two candidates with the most spare lies."""
-    return int(np.sort(position.spare)[-2:].sum()) + 1
 
 
 def confused_pairs(
@@ -76,7 +71,7 @@ def first_list(position: Position, random: np.random.Generator, budget: Budget) 
         _, classes, sizes = np.unique(refined, return_inverse=True, return_counts=True)
         shared = np.flatnonzero(sizes[classes] > 1)
         left, classes = left.only(shared), classes[shared]
-    return guesses * most_needed(position)
+    return guesses * position.pair_rounds
 
 
 def _refined(left: Position, classes: NDArray[np.int64], truths: AnswerNumbers) -> Indices:

@@ -12,12 +12,12 @@ all swaps at once. Importing this loads numba.
 import numpy as np
 from numpy.typing import NDArray
 
+from cpmind.rules.feedback.scoring import AnswerNumbers
 from cpmind.space.codes import Indices
-from cpmind.space.feedback import AnswerNumbers
 from cpmind.space.position import Position
-from cpmind.strategy.kernels.jit import compiling_within, kernel, routine
+from cpmind.strategy.runtime.jit import compiling_within, kernel, routine
 from cpmind.strategy.static.lists import truths_of
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 
 _MAX_CELLS = 1 << 25  # of the table; past it, the search draws on a sample of the guesses
 _WEIGHTS = 1 << 20  # pairs that share one only lose a little guidance

@@ -16,15 +16,15 @@ import numpy as np
 from cpmind.certificate.graph import MAX_STATIC_GUESSES
 from cpmind.certificate.model import Certificate, StaticStrategy
 from cpmind.errors import LimitReached
-from cpmind.game import Ending
+from cpmind.rules import Ending
 from cpmind.space.position import Position
 from cpmind.status import Status
 from cpmind.strategy.decision import Decider, Decision
-from cpmind.strategy.engines import EngineName, Problem, open_engine
-from cpmind.strategy.sat.options import SatOptions
-from cpmind.strategy.sat.static import ListSolver
-from cpmind.strategy.sat.static_proof import ListProof
-from cpmind.support.budget import Budget
+from cpmind.strategy.limits import check_search
+from cpmind.strategy.question import Question
+from cpmind.strategy.static.proof import ListProof
+from cpmind.strategy.static.solver import ListSolver
+from cpmind.support import Budget
 
 if TYPE_CHECKING:
     from cpmind.strategy.static.local import LocalSearch
@@ -103,9 +103,13 @@ class Shortener(Prover):
 class SatProver(Prover):
     name = "sat"
 
-    def __init__(self, start: float, question: Problem, options: SatOptions) -> None:
+    def __init__(self, start: float, question: Question) -> None:
         super().__init__(start)
-        self._question, self._position, self._options = question, question.position, options
+        self._question, self._position, self._options = (
+            question,
+            question.position,
+            question.options,
+        )
         self._solver: ListSolver | None = None
         self._closed = Counter(formulas=0, clauses=0, conflicts=0)
 
@@ -145,16 +149,19 @@ class AdaptiveProver(Prover):
 
     name = "search"
 
-    def __init__(self, start: float, question: Problem) -> None:
+    def __init__(self, start: float, question: Question) -> None:
         super().__init__(start)
-        settings = replace(question.settings, static=False, without=(), proof=None)
-        self._question = replace(question, engine=EngineName.SEARCH, settings=settings)
+        self._position, self._options = question.position, replace(question.options, without=())
         self._stack, self._slice = ExitStack(), TURN
         self._engine: Decider | None = None
 
     def turn(self, depth: int, budget: Budget) -> Settled | None:
         if self._engine is None:
-            self._engine = self._stack.enter_context(open_engine(self._question, budget))
+            check_search(self._position.game)  # before numba is loaded
+            from cpmind.strategy.search.driver import open_search
+
+            opened = open_search(self._position, self._options, budget)
+            self._engine = self._stack.enter_context(opened)
         started, share = time.monotonic(), budget.at_most(self._slice)
         try:
             decision = self._engine.decide(depth, share)

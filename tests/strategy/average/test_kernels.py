@@ -5,13 +5,15 @@ import pytest
 from cpmind import Board, Game
 from cpmind.space.position import Position
 from cpmind.space.symmetry import distinct_guesses
-from cpmind.strategy.average import lanes, memo
+from cpmind.strategy.average import memo
 from cpmind.strategy.average.driver import AverageSearch
-from cpmind.strategy.average.options import UNLIMITED
 from cpmind.strategy.average.solver import AverageSolvers
-from cpmind.strategy.average.task import AverageSetup, AverageTask
-from cpmind.strategy.kernels.lanes import WIDTH, load, store
-from cpmind.support.budget import Budget
+from cpmind.strategy.average.task import AverageTask
+from cpmind.strategy.limits import UNLIMITED
+from cpmind.strategy.runtime import lanes
+from cpmind.strategy.runtime.lanes import WIDTH, load, store
+from cpmind.strategy.runtime.workspace import SearchSetup
+from cpmind.support import Budget
 from cpmind.support.workers import open_pool
 from tests import brute
 from tests.brute import small_game
@@ -19,7 +21,9 @@ from tests.strategy.average import plain
 
 
 def solvers_of(game, *without):
-    return AverageSolvers(AverageSetup(game, False, frozenset(without), memory=1))
+    return AverageSolvers(
+        SearchSetup(game, True, frozenset(without), memory=1, candidates_only=False)
+    )
 
 
 @pytest.mark.parametrize(

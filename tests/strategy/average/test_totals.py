@@ -6,9 +6,9 @@ import pytest
 from cpmind import Board, Game, InputError, Status, bounds
 from cpmind.space.position import Position
 from cpmind.strategy.average import driver
-from cpmind.strategy.average.options import TECHNIQUES
 from cpmind.strategy.average.rule import best_guess
-from cpmind.support.budget import Budget
+from cpmind.strategy.options import AVERAGE_TECHNIQUES
+from cpmind.support import Budget
 from tests import brute
 from tests.brute import small_game
 from tests.strategy.average import plain
@@ -35,7 +35,7 @@ def check(seed, **options):
     assert found.status is (Status.NO if total is None else Status.OK)
 
 
-@pytest.mark.parametrize("without", ["", *TECHNIQUES, "all"])
+@pytest.mark.parametrize("without", ["", *AVERAGE_TECHNIQUES, "all"])
 def test_small_boards_agree_with_a_plain_recursion(without):
     for seed in range(60):
         check(seed, without=without)
@@ -83,7 +83,7 @@ def test_the_classic_game_within_five_guesses_and_with_candidates_only():
     assert least(Game(), depth=4).status is Status.NO
 
 
-@pytest.mark.parametrize("without", TECHNIQUES)
+@pytest.mark.parametrize("without", AVERAGE_TECHNIQUES)
 def test_no_technique_changes_the_total_of_a_game_that_uses_them_all(without):
     assert least(small_game(4, 4), without=without).range == "905"
 

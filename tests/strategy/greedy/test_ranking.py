@@ -6,15 +6,15 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from cpmind import Board, Game, Score
-from cpmind.game import Ending
-from cpmind.play.candidates import Listed
-from cpmind.play.codebreakers import RANKINGS
+from cpmind.advise.candidates import Listed
+from cpmind.advise.codebreakers import RANKINGS
+from cpmind.rules import Ending
 from cpmind.space.codes import Codes
 from cpmind.space.position import Position
 from cpmind.strategy.greedy import ranking
 from cpmind.strategy.greedy.choice import Drawn, First, Quick, Ranked
 from cpmind.strategy.greedy.ranking import best_guess, best_guesses
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 from tests import brute
 from tests.play import oracle
 from tests.variants import any_board

@@ -3,13 +3,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cpmind import LimitReached
-from cpmind.game import Ending
-from cpmind.play.codebreakers import RANKINGS
+from cpmind.advise.codebreakers import RANKINGS
+from cpmind.rules import Ending
 from cpmind.space.position import Position
 from cpmind.strategy.greedy.choice import Ranked
 from cpmind.strategy.greedy.playout import Playout
 from cpmind.strategy.greedy.tree import Tree
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 from cpmind.support.workers import open_pool
 from tests.brute import small_game
 from tests.play import oracle

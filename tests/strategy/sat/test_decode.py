@@ -6,9 +6,9 @@ from pysat.formula import CNF
 from pysat.solvers import Minisat22
 
 import cpmind
-from cpmind.strategy.sat.decode import certificate_of_model
-from cpmind.strategy.sat.export import strategy_cnf
-from cpmind.support.budget import Budget
+from cpmind.strategy.decode import certificate_of_model
+from cpmind.strategy.export import strategy_cnf
+from cpmind.support import Budget
 from tests import brute
 from tests.strategy.test_boards import posed_boards, value
 

@@ -6,15 +6,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from cpmind import Status
-from cpmind.board import OUT
-from cpmind.sat.solver import SatSolver
+from cpmind.model.sat_solver import SatSolver
+from cpmind.rules import OUT
 from cpmind.space.position import Position
 from cpmind.space.space import space_of
+from cpmind.strategy.export import strategy_cnf
+from cpmind.strategy.options import SAT_TECHNIQUES, Options
 from cpmind.strategy.sat.encoding import Encoding, Loss
-from cpmind.strategy.sat.export import strategy_cnf
-from cpmind.strategy.sat.options import TECHNIQUES, SatOptions
 from cpmind.strategy.sat.size import Shape
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 from tests import brute
 from tests.brute import small_game
 from tests.variants import position_of, spare_after
@@ -52,7 +52,7 @@ def has_model(cnf):
 
 
 def whole(game, position, rounds, hit, without=()):
-    options = SatOptions(without=frozenset(without))
+    options = Options(without=frozenset(without))
     encoding = Encoding(position_of(game, position, hit), rounds, options)
     encoding.expand_all(Budget())
     return encoding
@@ -84,11 +84,11 @@ def test_forbidding_lost_positions_keeps_a_strategy(data, game, rounds, hit):
 
 @pytest.mark.parametrize(
     ("without", "hit", "excluded"),
-    [((), False, True), ((), True, False), (TECHNIQUES, False, False)],
+    [((), False, True), ((), True, False), (SAT_TECHNIQUES, False, False)],
 )
 def test_a_loss_is_lifted_by_a_lie_only_where_lemma_3_is_used(without, hit, excluded):
     game = small_game(1, 3, lies=1)
-    options = SatOptions(without=frozenset({*without, "pair", "pigeonhole"}))
+    options = Options(without=frozenset({*without, "pair", "pigeonhole"}))
     encoding = Encoding(position_of(game, [1] * 3, hit), 3, options)
     encoding.forbid(Loss(position_of(game, [0] * 3, hit), 1))
     assert has_model(encoding.cnf) != excluded

@@ -4,8 +4,8 @@ import pytest
 
 import cpmind
 from cpmind import InputError, Status
+from cpmind.strategy.options import SAT_TECHNIQUES
 from cpmind.strategy.sat import engine, size
-from cpmind.strategy.sat.options import TECHNIQUES
 from tests import brute
 from tests.brute import small_game
 from tests.values import ENDINGS, known_values
@@ -21,8 +21,8 @@ SMALL = [
     small_game(3, 2, feedback="black"),
     small_game(3, 3, repeats=False, feedback="black"),
 ]
-ONE_OFF = [{name} for name in TECHNIQUES]
-ONE_ON = [TECHNIQUES.keys() - {name} for name in TECHNIQUES]
+ONE_OFF = [{name} for name in SAT_TECHNIQUES]
+ONE_ON = [SAT_TECHNIQUES.keys() - {name} for name in SAT_TECHNIQUES]
 
 
 def both_sides(game, ending, value, **options):

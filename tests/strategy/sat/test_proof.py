@@ -11,10 +11,10 @@ import pytest
 import cpmind
 from cpmind import Status
 from cpmind.errors import InternalError, LimitReached
-from cpmind.sat.cnf import Cnf
+from cpmind.model.cnf import Cnf
+from cpmind.strategy.options import Options
 from cpmind.strategy.sat import proof
-from cpmind.strategy.sat.options import SatOptions
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 from tests import brute
 from tests.brute import small_game
 
@@ -130,7 +130,7 @@ def test_a_formula_with_a_model_is_never_refuted():
     cnf = Cnf()
     cnf.add(cnf.variable())
     with pytest.raises(InternalError, match="has a model"):
-        proof.refute([proof.Subformula("true", cnf, [])], SatOptions(), Budget())
+        proof.refute([proof.Subformula("true", cnf, [])], Options(), Budget())
 
 
 def test_format_1_is_still_what_is_written(tmp_path):

@@ -7,12 +7,13 @@ from hypothesis import strategies as st
 
 import cpmind
 from cpmind.certificate.model import Certificate
-from cpmind.game import Ending
+from cpmind.rules import Ending
 from cpmind.space.space import space_of
+from cpmind.strategy.runtime.workspace import SearchSetup
 from cpmind.strategy.search import crowds
 from cpmind.strategy.search.graph import as_refutation
 from cpmind.strategy.search.solver import Solver
-from cpmind.strategy.search.task import Outcome, SearchSetup, Task
+from cpmind.strategy.search.task import Outcome, Task
 from tests import brute
 from tests.brute import small_game
 from tests.strategy.search.test_kernels import TINY, plain, positions, question_of

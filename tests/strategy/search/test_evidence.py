@@ -10,11 +10,12 @@ import pytest
 import cpmind
 from cpmind import InputError
 from cpmind.certificate.model import Claim
-from cpmind.game import Ending
+from cpmind.rules import Ending
 from cpmind.space.position import Position
+from cpmind.strategy.limits import Unrecorded
+from cpmind.strategy.options import Options
 from cpmind.strategy.search import driver
-from cpmind.strategy.search.options import SearchOptions, Unrecorded
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 from tests.brute import small_game
 
 FORMATS = Path(__file__).parents[2] / "data" / "formats"
@@ -22,7 +23,7 @@ GAME, VALUE = small_game(3, 4, lies=1), 6  # under hit
 
 
 def opened(**options):
-    settings = SearchOptions(workers=1, memory=16, **options)
+    settings = Options(workers=1, memory=16, **options)
     return driver.open_search(Position.start(GAME, Ending.HIT), settings)
 
 
@@ -34,16 +35,16 @@ def format_of(path):
 def test_with_no_evidence_a_loss_is_unrecorded_and_a_win_has_its_strategy():
     with opened(evidence=False) as search:
         with pytest.raises(Unrecorded, match="as was asked"):
-            search.decide(VALUE - 1, Budget())
-        assert cpmind.verify(search.decide(VALUE, Budget())).valid
+            search.certify(VALUE - 1, Budget())
+        assert cpmind.verify(search.certify(VALUE, Budget())).valid
 
 
 def test_a_refutation_that_outgrows_its_room_is_dropped_and_the_next_is_kept():
     with opened() as search:
         search._known._room = 1000
         with pytest.raises(Unrecorded, match="did not fit"):
-            search.decide(VALUE - 1, Budget())
-        assert search.decide(2, Budget()).claim is Claim.MORE_THAN
+            search.certify(VALUE - 1, Budget())
+        assert search.certify(2, Budget()).claim is Claim.MORE_THAN
 
 
 def test_losses_with_no_evidence_are_forgotten_past_their_room_and_the_answer_stays(monkeypatch):
@@ -54,7 +55,7 @@ def test_losses_with_no_evidence_are_forgotten_past_their_room_and_the_answer_st
         with opened(evidence=False, without=frozenset({"kwb", "triangle"})) as search:
             search._known._room = room
             with pytest.raises(Unrecorded):
-                search.decide(VALUE - 1, Budget())
+                search.certify(VALUE - 1, Budget())
             kept.append(sum(it.decided for it in search._known.results.values()))
     assert kept[1] <= 6 < kept[0]
 
@@ -63,24 +64,21 @@ def test_a_loss_with_no_evidence_is_resumed_only_by_a_run_that_wants_none(tmp_pa
     for resumed in (False, True):
         with opened(evidence=False, checkpoint=tmp_path / "run.db") as search:
             with pytest.raises(Unrecorded):
-                search.decide(VALUE - 1, Budget())
+                search.certify(VALUE - 1, Budget())
             assert (search.positions == 0) == resumed
     with opened(checkpoint=tmp_path / "run.db") as search:
-        assert cpmind.verify(search.decide(VALUE - 1, Budget())).valid
+        assert cpmind.verify(search.certify(VALUE - 1, Budget())).valid
 
 
-def test_a_checkpoint_stays_in_format_1_until_it_needs_more(tmp_path):
-    with opened(checkpoint=tmp_path / "run.db") as search:
-        search.decide(VALUE + 2, Budget())
-        assert format_of(tmp_path / "run.db") == 1
-        search.decide(VALUE - 1, Budget())
+def test_a_new_checkpoint_has_the_newest_format(tmp_path):
+    with opened(checkpoint=tmp_path / "run.db"):
         assert format_of(tmp_path / "run.db") == 2
 
 
 def test_a_checkpoint_of_format_2_has_the_symmetries_that_its_refutations_need(tmp_path):
     path = shutil.copy(FORMATS / "checkpoint-2.sqlite", tmp_path)
     with opened(checkpoint=path) as search:
-        certificate = search.decide(VALUE - 1, Budget())
+        certificate = search.certify(VALUE - 1, Budget())
         assert (search.positions, cpmind.verify(certificate).valid) == (0, True)
     with closing(sqlite3.connect(path, isolation_level=None)) as database:
         database.execute("INSERT INTO renamings VALUES (x'00000000000000')")

@@ -6,14 +6,15 @@ import numpy as np
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cpmind.board import OUT
+from cpmind.rules import OUT
 from cpmind.space.position import Position
 from cpmind.space.space import space_of
 from cpmind.space.symmetry import distinct_guesses, symmetries
+from cpmind.strategy.runtime.workspace import SearchSetup
 from cpmind.strategy.search import scales
 from cpmind.strategy.search.rings import rings_of
 from cpmind.strategy.search.solver import Solver
-from cpmind.strategy.search.task import Outcome, Question, SearchSetup, Task
+from cpmind.strategy.search.task import Outcome, Subgame, Task
 from tests import brute
 from tests.brute import small_game
 from tests.variants import position_of, spare_after
@@ -43,7 +44,7 @@ def plain(space, position):
 
 
 def question_of(space, spare, depth):
-    return Question.of(position_of(space.game, spare, False), depth)
+    return Subgame.of(position_of(space.game, spare, False), depth)
 
 
 def solver_of(space, hit, without=frozenset()):
@@ -59,7 +60,7 @@ def test_the_table_holds_the_true_scores():
     for game in [*TINY, small_game(3, 4, False)]:
         space, codes = space_of(game), list(game.codes())
         assert [space.code(index) for index in range(space.size)] == codes
-        scores = [[space.answers[answer] for answer in row] for row in space.table]
+        scores = [[space.answers[answer] for answer in row] for row in space.truths]
         assert scores == [[brute.true_score(game, a, b) for a in codes] for b in codes]
 
 
@@ -120,7 +121,7 @@ def test_the_sieve_drops_only_guesses_that_leave_an_overweight_part(drawn, hit, 
 
 def test_the_rings_are_the_triples_that_no_guess_tells_apart():
     space = space_of(small_game(3, 5, False))
-    alike = space.table[:, :, None] == space.table[:, None, :]
+    alike = space.truths[:, :, None] == space.truths[:, None, :]
     inseparable = {
         (a, b, c)
         for a, b, c in combinations(range(space.size), 3)
@@ -141,10 +142,10 @@ def test_a_symmetry_keeps_the_scores_and_the_position(game, moves):
         position = spare_after(game, position, guess, answer, False)
     for image in symmetries(position_of(game, position, False)):
         assert (position[image] == position).all()
-        assert (space.table[image][:, image] == space.table).all()
+        assert (space.truths[image][:, image] == space.truths).all()
 
     def profile(guess):
-        return np.sort(space.table[guess].astype(int) * 8 + position).tobytes()
+        return np.sort(space.truths[guess].astype(int) * 8 + position).tobytes()
 
     chosen = distinct_guesses(position_of(game, position, False))
     assert set(map(profile, chosen)) == set(map(profile, range(space.size)))

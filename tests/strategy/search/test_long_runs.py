@@ -15,8 +15,8 @@ import pytest
 
 import cpmind
 from cpmind import Game, InputError, Status
+from cpmind.strategy.runtime.workspace import SearchSetup
 from cpmind.strategy.search.checkpoint import open_checkpoint
-from cpmind.strategy.search.task import SearchSetup
 from tests.brute import small_game
 
 FORMAT_1 = Path(__file__).parents[2] / "data" / "formats" / "checkpoint-1.sqlite"

@@ -10,12 +10,12 @@ from numba.core.caching import IndexDataCacheFile
 
 from cpmind import Game, InputError
 from cpmind.certificate.model import Claim
-from cpmind.game import Ending
+from cpmind.rules import Ending
 from cpmind.space.position import Position
-from cpmind.strategy.kernels.jit import kernel
+from cpmind.strategy.options import Options
+from cpmind.strategy.runtime.jit import kernel
 from cpmind.strategy.search.driver import open_search
-from cpmind.strategy.search.options import SearchOptions
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 from tests import brute
 from tests.variants import any_game
 
@@ -24,8 +24,8 @@ WORDS = Game(codes=["112", "121", "211", "123"], symbols="123")
 
 def is_won(game, ending, depth, **options):
     start = Position.start(game, ending)
-    with open_search(start, SearchOptions(workers=1, memory=16, **options)) as search:
-        return search.decide(depth, Budget()).claim is Claim.AT_MOST
+    with open_search(start, Options(workers=1, memory=16, **options)) as search:
+        return search.certify(depth, Budget()).claim is Claim.AT_MOST
 
 
 def wins(game, position, depth, ending):

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 import cpmind
 from cpmind import Game, InputError, Status
+from cpmind.strategy.limits import MAX_CODES, MAX_LIES
+from cpmind.strategy.options import SEARCH_TECHNIQUES
 from cpmind.strategy.search import driver
-from cpmind.strategy.search.options import MAX_CODES, MAX_LIES, TECHNIQUES
 from tests import brute
 from tests.brute import small_game
 
@@ -49,14 +50,14 @@ def test_every_known_value(game, ending, value):
     assert_value(game, ending, value)
 
 
-@pytest.mark.parametrize("technique", TECHNIQUES)
+@pytest.mark.parametrize("technique", SEARCH_TECHNIQUES)
 @settings(max_examples=12)
 @given(game=st.sampled_from(TINY), ending=st.sampled_from(ENDINGS))
 def test_brute_force_agrees_with_one_technique_off_or_only_it_on(technique, game, ending):
     value = brute.value(game, ending)
     assert_value(game, ending, value, without={technique})
     if game.lies < 2:
-        assert_value(game, ending, value, without=TECHNIQUES.keys() - {technique})
+        assert_value(game, ending, value, without=SEARCH_TECHNIQUES.keys() - {technique})
 
 
 @settings(max_examples=30)
@@ -64,7 +65,7 @@ def test_brute_force_agrees_with_one_technique_off_or_only_it_on(technique, game
     game=st.sampled_from([game for game in TINY if game.lies < 2]),
     ending=st.sampled_from(ENDINGS),
     depth=st.integers(0, 5),
-    without=st.frozensets(st.sampled_from(list(TECHNIQUES))),
+    without=st.frozensets(st.sampled_from(list(SEARCH_TECHNIQUES))),
 )
 def test_sat_agrees(game, ending, depth, without):
     by_sat = cpmind.exists(game, depth=depth, ending=ending, engine="sat")

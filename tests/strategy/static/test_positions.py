@@ -11,11 +11,11 @@ from cpmind import Clue, Game, InputError, Status
 from cpmind.space.position import Position
 from cpmind.strategy.static import engine, local
 from cpmind.strategy.static.lists import first_list, truths_of
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 from tests import brute
 from tests.variants import any_board, any_game
 
-PLAIN = any_game().filter(lambda game: game.plain_lies and game.size <= 9 and game.lies < 2)
+PLAIN = any_game().filter(lambda game: game.liar.plain and game.size <= 9 and game.lies < 2)
 
 
 def shortfalls(game, spare, guesses):

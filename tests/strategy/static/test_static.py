@@ -9,7 +9,7 @@ import cpmind
 from cpmind import Game, InputError, Status
 from cpmind.space.position import Position
 from cpmind.strategy.static.lists import confused_pairs
-from cpmind.support.budget import Budget
+from cpmind.support import Budget
 from tests.brute import small_game, true_score
 
 GREENWELL = "1221 2354 3311 4524 5656 6643"

@@ -1,0 +1,75 @@
+"""The one table of the rules for guessing. Standard library only, so that `--help` is quick."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+
+from cpmind.rules import Board, CodeLike
+
+
+class Rule(StrEnum):
+    """How the next guess is chosen; see docs/guessing.md."""
+
+    AUTO = "auto"
+    OPTIMAL = "optimal"
+    AVERAGE = "average"
+    CERTIFIED = "certified"
+    CONSISTENT = "consistent"
+    FIRST = "first"
+    RANDOM = "random"
+    MINIMAX = "minimax"
+    SQUARES = "squares"
+    ENTROPY = "entropy"
+    PARTS = "parts"
+
+
+OwnRule = Callable[[Board], CodeLike]
+"""A rule of one's own: it is given the board so far, and returns the next guess."""
+
+
+@dataclass(frozen=True)
+class RuleFacts:
+    """What a rule plays, and what it needs."""
+
+    summary: str
+    ranks: bool = False
+    """It scores every guess against every candidate, however many they are."""
+    listed: bool = False
+    """It needs a game whose codes can be listed."""
+    shipped: bool = False
+    """It follows the shipped certificates."""
+    option: str | None = None
+    """The option that is meant for this rule, and that picks it if no rule is named."""
+
+
+RULES: dict[str, RuleFacts] = {
+    Rule.AUTO: RuleFacts(
+        "a shipped certificate or squares; in a large game, among a sample", shipped=True
+    ),
+    Rule.OPTIMAL: RuleFacts(
+        "the fewest guesses at worst, by a search", ranks=True, listed=True, shipped=True
+    ),
+    Rule.AVERAGE: RuleFacts("the fewest guesses on average, with no lies", ranks=True, listed=True),
+    Rule.CERTIFIED: RuleFacts("follows a certificate", shipped=True, option="certificate"),
+    Rule.CONSISTENT: RuleFacts("any consistent code, from a solver, at any size", option="engine"),
+    Rule.FIRST: RuleFacts("the first consistent code"),
+    Rule.RANDOM: RuleFacts("a random consistent code"),
+    Rule.MINIMAX: RuleFacts("the smallest largest part (Knuth)", ranks=True),
+    Rule.SQUARES: RuleFacts("the smallest expected part (Irving)", ranks=True),
+    Rule.ENTROPY: RuleFacts("the most information", ranks=True),
+    Rule.PARTS: RuleFacts("the most parts (Kooi)", ranks=True),
+}
+SAMPLE = "sample"
+"""What `auto` calls itself where it ranks only a sample."""
+
+CODEMAKERS = ("honest", "random", "adaptive")
+WORST = "worst"
+"""For `evaluate` alone: the codemaker who knows the rule, and tries every way to lie."""
+
+
+def rule_name(rule: str | OwnRule | None) -> str:
+    """Return the name under which a rule is reported."""
+    if rule is None or isinstance(rule, str):
+        return str(rule or Rule.AUTO)
+    named = rule if hasattr(rule, "__qualname__") else type(rule)
+    return f"{named.__module__}:{named.__qualname__}"

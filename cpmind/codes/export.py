@@ -1,0 +1,146 @@
+"""A board's model as a file for other solvers. Assumed lies are set to the fewest that fit."""
+
+from collections.abc import Iterable, Iterator
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from cpmind.codes.lies import with_fewest_lies
+from cpmind.errors import InputError
+from cpmind.model.conditions import Conditions
+from cpmind.model.settings import EngineSettings
+from cpmind.rules import Board, Ending, Feedback
+from cpmind.rules.feedback.scoring import UNKNOWN
+from cpmind.space.rows import allowed_pegs, listed_codes
+from cpmind.support import Budget, StrPath
+from cpmind.support.files import atomic_path
+
+if TYPE_CHECKING:
+    from cpmind.model.board_cnf import BoardFormula
+
+FORMAT = 1
+MAX_CLAUSES = 5_000_000
+_CELL = 1000  # models/board.mzn reads a table from a set that holds 1000 * index + entry
+
+
+def dimacs_text(board: Board, budget: Budget) -> str:
+    """Return a formula with one model for each consistent code, as far as `peg` goes."""
+    board = with_fewest_lies(board, budget)
+    cnf = _formula(board, budget, limited=True).cnf
+    return _joined(cnf.dimacs(_description(board)), budget)
+
+
+def wcnf_text(board: Board, budget: Budget) -> str:
+    """Return a MaxSAT formula whose least cost is the fewest lies, whatever the game allows."""
+    board = board.with_lies(max(len(board.clues), board.min_lies))
+    formula = _formula(board, budget, limited=False)
+    comments = _description(board, "the fewest lies among the codes")
+    return _joined(formula.cnf.dimacs(comments, [-lie for lie in formula.lie.values()]), budget)
+
+
+def cpsat_text(board: Board, budget: Budget) -> str:
+    """Return the model in protobuf's text format, which `proto.parse_text_format` reads."""
+    from cpmind.codes.cpsat import whole_model
+
+    board = with_fewest_lies(board, budget)
+    model = whole_model(board, budget).formulation.model
+    return "".join(f"# {line}\n" for line in _description(board)) + str(model.proto)
+
+
+def write_cpsat(board: Board, path: StrPath, budget: Budget) -> None:
+    """Write the model as a binary protobuf if the name ends in .pb, and otherwise as text."""
+    from cpmind.codes.cpsat import whole_model
+
+    with atomic_path(path) as scratch:
+        if scratch.suffix != ".pb":
+            scratch.write_text(cpsat_text(board, budget), encoding="utf-8")
+            return
+        model = whole_model(with_fewest_lies(board, budget), budget).formulation.model
+        if not model.export_to_file(str(scratch)):
+            raise InputError(f"cannot write {path}")
+
+
+def minizinc_text(board: Board, budget: Budget) -> str:
+    """Return the data for models/board.mzn, in which the symbols are numbered from 1."""
+    board = with_fewest_lies(board, budget)
+    comments = "".join(f"% {line}\n" for line in _description(board))
+    return comments + _joined((f"{name} = {it};\n" for name, it in _minizinc_data(board)), budget)
+
+
+def _minizinc_data(board: Board) -> Iterator[tuple[str, object]]:
+    game, rows, scoring = board.game, Conditions(board).rows, board.game.scoring
+    colors, scores = len(game.symbols), dict(enumerate((it.score for it in board.clues), 1))
+    told = [row for row in scores if board.ending is Ending.HIT and scoring.tells_win(scores[row])]
+    won = {row for row in told if scoring.is_win(scores[row])}
+    guesses = "\n  | ".join(str(it)[1:-1] for it in ((rows.guesses + 1) % (colors + 1)).tolist())
+    yield from {"pegs": game.pegs, "symbols": colors, "rows": len(scores)}.items()
+    yield from {"lies": game.lies, "repeats": str(game.repeats).lower()}.items()
+    yield "guess", f"[| {guesses} |]" if scores else "array2d(Row, Place, [])"
+    if game.feedback in (Feedback.TOTAL, Feedback.MARKS):
+        yield "exact", [game.pegs if row in won else UNKNOWN for row in scores]
+        totals = game.feedback is Feedback.TOTAL
+        yield "misplaced", rows.parts[0].tolist() if totals else [UNKNOWN] * len(scores)
+        marks = rows.parts.T.clip(0).ravel().tolist()
+        yield ("totals", "true") if totals else ("marks", _table(marks))
+    else:
+        yield from zip(("exact", "misplaced"), rows.parts.tolist(), strict=True)
+    barred = np.argwhere(~allowed_pegs(board)) + 1
+    options = {
+        "min_lies": board.min_lies,
+        "max_slip": game.max_slip,
+        "false_marks": game.false_marks,
+        "trusted": _set({*board.trust, *won}),
+        "missed": _set({*told} - won),
+        "forbidden": _set((barred @ (_CELL, 1)).tolist()),
+        "listed": game.code_list and _table((listed_codes(game).ravel() + 1).tolist()),
+    }
+    yield from ((name, it) for name, it in options.items() if it and it != _set(()))
+
+
+def _set(numbers: Iterable[int]) -> str:
+    return f"{{{', '.join(map(str, sorted(numbers)))}}}"
+
+
+def _table(entries: Iterable[int]) -> str:
+    return _set(_CELL * index + entry for index, entry in enumerate(entries, 1))
+
+
+def _formula(board: Board, budget: Budget, *, limited: bool) -> "BoardFormula":
+    from cpmind.model.board_cnf import BoardFormula
+
+    conditions, trusted = Conditions(board), set(board.trust)
+    formula = BoardFormula(conditions, EngineSettings(), limited=limited)
+    for _ in formula.steps((row, clue, row in trusted) for row, clue in enumerate(board.clues, 1)):
+        budget.check()
+        if len(formula.cnf.clauses) > MAX_CLAUSES:
+            raise InputError(f"the formula passes {MAX_CLAUSES:,} clauses: export it for CP-SAT")
+    formula.cnf.extend(map(formula.differs, conditions.excluded))
+    formula.require_min_lies()
+    return formula
+
+
+def _joined(lines: Iterable[str], budget: Budget) -> str:
+    kept = []
+    for line in lines:
+        budget.check()
+        kept.append(line)
+    return "".join(kept)
+
+
+def _description(board: Board, subject: str = "the consistent codes") -> list[str]:
+    game = board.game
+    counts = game.feedback in (Feedback.BLACK_WHITE, Feedback.BLACK)
+    text = str if counts else game.scoring.text
+    return [
+        f"cpmind board model, format {FORMAT}: {subject} of {game}",
+        f"symbols: {game.text(game.symbols)}",
+        *(
+            f"row {row}: {game.text(clue.guess)} {text(clue.score)}"
+            for row, clue in enumerate(board.clues, 1)
+        ),
+        *(f"trust: {row}" for row in board.trust),
+        *(f"fix: {place}={symbol}" for place, symbol in board.fix),
+        *(f"forbid: {place}={symbol}" for place, symbol in board.forbid),
+        *([f"min-lies: {board.min_lies}"] if board.min_lies else ()),
+        *(["ending: hit"] if board.ending is Ending.HIT else ()),
+    ]

@@ -1,0 +1,248 @@
+"""A board as CNF: the feedback's equations, with every sum as a totalizer.
+
+A number is kept in unary, as literals of which the k-th is true exactly when it is k or more. A
+term of an equation is such a number: min(n, a symbol's count), for one, is at_least[symbol, 1..n].
+To take a number away is to add its literals negated, and so every equation is a plain count.
+"""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from cpmind.model.cnf import Clause, Cnf, Group
+from cpmind.model.conditions import Conditions, codes_to_list
+from cpmind.model.settings import EngineSettings
+from cpmind.rules import Clue, Code
+from cpmind.rules.equations import AtLeast, Copies, Equation, OneOf, Peg, Term
+
+_CODES_A_STEP = 4096
+
+Unary = Sequence[int]
+"""A number as literals, of which the k-th is true exactly when the number is k or more."""
+
+
+class Count(NamedTuple):
+    """An equation in unary: these numbers add up to the value."""
+
+    addends: list[Unary]
+    value: int
+
+    @property
+    def literals(self) -> list[int]:
+        return list(itertools.chain(*self.addends))
+
+
+class BoardFormula:
+    """Places and rows count from 1. `lies` counts the lies, up to one too many.
+
+    Unless the lies are `limited`, nothing counts them, as MaxSAT is then to minimise them.
+    """
+
+    def __init__(
+        self, conditions: Conditions, settings: EngineSettings, *, limited: bool = True
+    ) -> None:
+        self._game = game = conditions.game
+        self._conditions, self._settings, self._limited = conditions, settings, limited
+        # A one-way indicator can call a true row a lie, and so meet `min_lies` for nothing.
+        self._reified = settings.cardinality == "reified" or conditions.min_lies > 0
+        self.cnf = cnf = Cnf() if self._reified else Cnf(settings.cardinality)
+        self.peg = cnf.group("peg", "[place,symbol], the code has that symbol at that place")
+        self.at_least = cnf.group("at_least", "[symbol,k], the code has k or more of that symbol")
+        self.lie = cnf.group("lie", "[row], the row's score is not the true one")
+        self._named: dict[str, Group[tuple[int, int]]] = {}
+        self.lies: Unary = []
+        self._places = range(1, game.pegs + 1)
+        self._counts: dict[str, Unary] = {}
+        self._pegs_counted: Unary = []
+        self._truths: dict[Clue, int] = {}
+        self._stated: dict[Clue, list[Equation]] = {}
+        self._terms: dict[AtLeast | OneOf, int] = {}
+        self._sums: dict[int, Unary] = {}  # by the id of a Sum, which a key of `_terms` keeps alive
+        self._chosen: dict[Code, int] = {}
+        self._slips: dict[Clue, tuple[int, list[int]]] = {}
+        self.pegs = [[self.peg[place, symbol] for symbol in game.symbols] for place in self._places]
+        self._true = cnf.variable()
+        cnf.add(self._true)
+        for literals, allows in zip(self.pegs, conditions.allowed, strict=True):
+            cnf.exactly(literals, 1)
+            cnf.extend((-peg,) for peg, allow in zip(literals, allows, strict=True) if not allow)
+        self._table = self._table_steps()
+
+    def steps(self, rows: Iterable[tuple[int, Clue, bool]]) -> Iterator[None]:
+        """Add rows, each a number, a clue and its trust, and pause before each piece of work."""
+        game = self._game
+        if (game.scoring.counts_symbols and not game.scoring.lists_codes) or not game.repeats:
+            for symbol in game.symbols[len(self._counts) :]:
+                yield
+                self._add_count(symbol)
+        for _ in self._table:  # `yield from` would close it when a limit ends this generator
+            yield
+        for row, clue, trusted in rows:
+            yield
+            self._add_row(row, clue, trusted=trusted)
+
+    def truth(self, clue: Clue) -> int:
+        """Return a literal that is true exactly when the clue is."""
+        if clue not in self._truths:
+            self._truths[clue] = self._all_hold(self._equations(clue))
+        return self._truths[clue]
+
+    def unlike(self, clue: Clue) -> list[int]:
+        """Return a clause that says: the true score is not this one."""
+        scoring = self._game.scoring
+        if scoring.ways == 1:
+            return [-self.truth(clue)]
+        return [-self._all_hold(scoring.faithful.equations(clue.guess, clue.score))]
+
+    def differs(self, code: Iterable[int]) -> list[int]:
+        """Return a clause that says: the code is not this one, given in symbol numbers."""
+        pairs = zip(self.pegs, code, strict=True)
+        return [-pegs[symbol] if symbol < len(pegs) else self._true for pegs, symbol in pairs]
+
+    def require_min_lies(self, *, unless: Clause = ()) -> None:
+        counted = (lie for row, lie in self.lie.items() if row <= self._conditions.counted_rows)
+        self.cnf.at_least(counted, self._conditions.min_lies, unless=unless)
+
+    def limit_slip(self, most: int, *, unless: Clause) -> None:
+        slips = [self._slip(self._conditions.clues[row - 1]) for row in self.lie]
+        certain = sum(least for least, _ in slips)
+        further = (literal for _, literals in slips for literal in literals)
+        self.cnf.at_most(further, most - certain, unless=unless)
+
+    def _add_count(self, symbol: str) -> None:
+        """Define at_least[symbol, k]."""
+        cnf, pegs = self.cnf, self._game.pegs
+        column = [self.peg[place, symbol] for place in self._places]
+        if not self._game.repeats:
+            cnf.at_most(column, 1)
+        self._counts[symbol] = count = cnf.count(column, pegs if self._game.repeats else 1)
+        self.at_least.update({(symbol, k): literal for k, literal in enumerate(count, 1)})
+        cnf.extend((-more, fewer) for fewer, more in itertools.pairwise(count))
+        if self._settings.redundant:
+            self._pegs_counted = cnf.total(self._pegs_counted, count, pegs + 1)
+            if symbol == self._game.symbols[-1]:
+                cnf.extend((literal,) for literal in self._is(self._pegs_counted, pegs))
+
+    def _table_steps(self) -> Iterator[None]:
+        """A listed code implies its pegs, and a peg implies some listed code that has it."""
+        if self._game.code_list is None and not self._game.scoring.lists_codes:
+            return
+        supports = defaultdict(list)
+        for number, code in enumerate(codes_to_list(self._game)):
+            if number % _CODES_A_STEP == 0:
+                yield
+            chosen = self._chosen[code] = self.cnf.variable()
+            for peg in map(self.peg.__getitem__, enumerate(code, 1)):
+                self.cnf.add(-chosen, peg)
+                supports[peg].append(chosen)
+        self.cnf.extend((-peg, *supports[peg]) for peg in self.peg.values())
+
+    def _add_row(self, row: int, clue: Clue, *, trusted: bool) -> None:
+        cnf, most, lie, equations = self.cnf, self._game.lies, self.lie[row], self._equations(clue)
+        if self._reified:
+            truth = self.truth(clue)
+            cnf.extend([(lie, truth), (-lie, -truth)])
+        else:
+            for count in map(self._count, equations):
+                cnf.exactly(count.literals, count.value, unless=[lie])
+        for equation, within in self._game.liar.limits(equations):
+            count = self._count(equation)
+            cnf.at_most(count.literals, count.value + within)
+            cnf.at_least(count.literals, count.value - within)
+        for _, term in itertools.chain(*(equation.sum.terms for equation in equations)):
+            if isinstance(term, AtLeast) and term.name:
+                if term.name not in self._named:
+                    self._named[term.name] = cnf.group(
+                        term.name, "[row,place], as the feedback defines it"
+                    )
+                self._named[term.name][row, term.index] = self._terms[term]
+        if trusted:
+            cnf.add(-lie)
+        elif self._limited:
+            self.lies = cnf.total(self.lies, [lie], most + 1)
+            cnf.extend((-too_many,) for too_many in self.lies[most:])
+
+    def _equations(self, clue: Clue) -> list[Equation]:
+        if clue not in self._stated:
+            self._stated[clue] = self._game.scoring.equations(clue.guess, clue.score)
+        return self._stated[clue]
+
+    def _all_hold(self, equations: list[Equation]) -> int:
+        counts = map(self._count, equations)
+        each = (self._is(self._sum(addends, max(value, 0) + 1), value) for addends, value in counts)
+        return self._all_of(list(itertools.chain(*each)))
+
+    def _count(self, equation: Equation) -> Count:
+        addends, value = list[Unary](), equation.value - equation.sum.constant
+        for factor, term in equation.sum.terms:
+            number = self._number(term)
+            if factor < 0:
+                number, value = [-it for it in reversed(number)], value - factor * len(number)
+            if number:
+                addends.append(
+                    number if factor == 1 else sorted([*number] * abs(factor), key=number.index)
+                )
+        return Count(addends, value)
+
+    def _number(self, term: Term) -> Unary:
+        if isinstance(term, Peg):
+            return [self.peg.get(term, -self._true)]
+        if isinstance(term, Copies):
+            return self._counts.get(term.symbol, ())[: term.most]
+        if term not in self._terms:
+            if isinstance(term, OneOf):
+                self._terms[term] = self._all_of(
+                    [-self._chosen[it] for it in term.codes], negated=True
+                )
+            else:
+                self._terms[term] = self._reaches(term)
+        return [self._terms[term]]
+
+    def _reaches(self, term: AtLeast) -> int:
+        count = self._count(Equation(term.sum, term.least))
+        literals, least = count.literals, count.value
+        if least == 1:
+            return self._all_of([-literal for literal in literals], negated=True)
+        if not 0 < least <= len(literals):
+            return self._all_of([], negated=least > 0)
+        if len(known := self._sums.get(id(term.sum), ())) < least:  # asked twice, it is counted out
+            known = self._sums[id(term.sum)] = self._sum(
+                count.addends, len(literals) if known else least
+            )
+        return known[least - 1]
+
+    def _slip(self, clue: Clue) -> tuple[int, list[int]]:
+        """Return the least slip of any code, and a literal that each further step of it implies."""
+        if clue not in self._slips:
+            counts = map(self._count, self._game.scoring.misses(self._equations(clue)))
+            parts = [(self._sum(it.addends, len(it.literals)), it.value) for it in counts]
+            least = max([0, *(value - len(number) for number, value in parts)])
+            most = max([0, *(max(value, len(number) - value) for number, value in parts)])
+            further = [self.cnf.variable() for _ in range(least, most)]
+            for (number, value), (by, off) in itertools.product(parts, enumerate(further, least)):
+                self.cnf.extend((-above, off) for above in number[value + by : value + by + 1])
+                if value > by:
+                    self.cnf.add(number[value - by - 1], off)
+            self._slips[clue] = least, further
+        return self._slips[clue]
+
+    def _all_of(self, literals: Sequence[int], *, negated: bool = False) -> int:
+        """Return a new variable that is true exactly when all are, or if `negated`, when not."""
+        variable = self.cnf.variable()
+        every = -variable if negated else variable
+        self.cnf.extend((-every, literal) for literal in literals)
+        self.cnf.add(every, *(-literal for literal in literals))
+        return variable
+
+    def _sum(self, addends: Sequence[Unary], cap: int) -> Unary:
+        if len(addends) <= 1:
+            return addends[0][:cap] if addends else []
+        half = len(addends) // 2
+        return self.cnf.total(self._sum(addends[:half], cap), self._sum(addends[half:], cap), cap)
+
+    def _is(self, number: Unary, value: int) -> list[int]:
+        """Return literals that are all true exactly when the number has this value."""
+        if not 0 <= value <= len(number):
+            return [-self._true]
+        return [*number[:value], *(-literal for literal in number[value : value + 1])]

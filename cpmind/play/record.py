@@ -1,0 +1,220 @@
+"""The record of games, in SQLite.
+
+A game is one row, written whole after every move in a transaction of its own. So games that run
+at once never touch each other's rows, and one that is killed keeps every move that it showed.
+"""
+
+import json
+import sqlite3
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+import platformdirs
+
+from cpmind.errors import InputError
+from cpmind.play import stored
+from cpmind.play.session import UNFINISHED, Session
+from cpmind.rules import Game
+from cpmind.support import StrPath, quoted
+from cpmind.support.database import Schema, transaction
+
+FORMAT = 2
+_TABLE = """games (
+    id TEXT PRIMARY KEY,
+    played TEXT NOT NULL,      -- the last move, in UTC
+    role TEXT NOT NULL,        -- what the person did: break, keep or assist
+    game TEXT NOT NULL,        -- JSON
+    ending TEXT NOT NULL,
+    opponent TEXT NOT NULL,    -- the codemaker, or the rule
+    outcome TEXT NOT NULL,     -- solved, out-of-guesses, resigned or unfinished
+    guesses INTEGER NOT NULL,
+    helped INTEGER NOT NULL,   -- 1 if the person guessed with a hint or an undo
+    clues TEXT NOT NULL,       -- JSON: [guess, score] for each row
+    setup TEXT NOT NULL,       -- JSON; with the clues, it rebuilds the game
+    moves TEXT NOT NULL        -- JSON
+)"""
+_LISTS_TABLE = """lists (
+    digest TEXT PRIMARY KEY,   -- what a game gives as its lists
+    lists TEXT NOT NULL        -- JSON: codes, guess_list
+)"""
+_SCHEMA = Schema(
+    "the record of games", b"cpmd", FORMAT, (_TABLE, _LISTS_TABLE)
+)  # format 1 has no lists
+_UNFINISHED = f"WHERE outcome = '{UNFINISHED}' AND instr(id, ?) = 1 ORDER BY played DESC"
+
+
+@dataclass(frozen=True)
+class KindOfGame:
+    """The games of one kind. A win is the codebreaker's, and `spread` counts wins by guesses.
+
+    A game that cpmind finished after an earlier score was `mended` says nothing about its rule,
+    so it is no win.
+    """
+
+    role: str
+    game: Game
+    ending: str
+    opponent: str
+    games: int
+    unfinished: int
+    helped: int
+    spread: dict[int, int]
+    mended: int = 0
+
+    @property
+    def wins(self) -> int:
+        return sum(self.spread.values())
+
+    @property
+    def mean(self) -> float | None:
+        total = sum(guesses * wins for guesses, wins in self.spread.items())
+        return total / self.wins if self.wins else None
+
+
+@dataclass(frozen=True)
+class Unfinished:
+    id: str
+    played: str
+    role: str
+    game: Game
+    guesses: int
+
+
+class Record:
+    """Raises InputError if the file cannot be used, and then leaves it as it was."""
+
+    def __init__(self, path: StrPath | None = None) -> None:
+        folder = platformdirs.user_data_path("cpmind", appauthor=False)
+        self.path = Path(path) if path else folder / "games.sqlite3"
+
+    def save(self, session: Session, *, replacing: str | None = None) -> None:
+        setup, rows = session.setup, len(session.match.board.clues)
+        helped = setup.role == "break" and session.times("hint") + session.times("undo") > 0
+        played = datetime.now(UTC).isoformat(timespec="microseconds")
+        keys, lists = stored.game_cells(setup.game)
+        kind = setup.role, json.dumps(keys), setup.ending, session.opponent
+        history = stored.history_cells(session)
+        row = (session.id, played, *kind, session.outcome, rows, helped, *history)
+        with self._transaction(write=True) as database:
+            if _SCHEMA.version_of(database) < FORMAT:
+                _SCHEMA.create(database)
+            if lists is not None:
+                database.execute(
+                    "INSERT OR IGNORE INTO lists VALUES (?, ?)", (keys["lists"], lists)
+                )
+            database.execute("DELETE FROM games WHERE id = ?", (replacing,))
+            database.execute(f"REPLACE INTO games VALUES ({', '.join('?' * len(row))})", row)
+
+    def tallies(self) -> list[KindOfGame]:
+        """Return each kind of game, the most played first."""
+        kinds: dict[tuple[Any, ...], list[tuple[Any, ...]]] = defaultdict(list)
+        rows, lists = self._select("role, game, ending, opponent, outcome, guesses, helped, moves")
+        for row in rows:
+            kinds[row[:4]].append(row[4:])
+        with self._reading():
+            tallies = [_tally(kind, games, lists) for kind, games in kinds.items()]
+        return sorted(tallies, key=lambda tally: (tally.role, -tally.games, str(tally.game)))
+
+    def unfinished(self) -> list[Unfinished]:
+        """Return the games that can be resumed, the latest first."""
+        rows, lists = self._select("id, played, role, game, guesses", _UNFINISHED, "")
+        with self._reading():
+            games = {row[3] for row in rows}
+            read = {game: stored.game_from(json.loads(game), lists) for game in games}
+            return [
+                Unfinished(str(name), str(played), str(role), read[game], int(guesses))
+                for name, played, role, game, guesses in rows
+            ]
+
+    def resume(self, start: str = "", *, time_limit: float | None = None) -> Session:
+        """Rebuild the unfinished game whose id has this `start`; by default, the latest.
+
+        It gets a new id: if it is in fact still going on elsewhere, both games keep a row.
+        """
+        rows, lists = self._select("id, outcome, clues, setup, moves", _UNFINISHED, start.lower())
+        if not rows:
+            which = f" whose id starts with {quoted(start)}" if start else ""
+            raise InputError(f"there is no unfinished game{which} in {self.path}")
+        if start and len(rows) > 1:
+            raise InputError(
+                f"the ids of {len(rows):,} unfinished games start with {quoted(start)}"
+            )
+        with self._reading():
+            session = stored.session_from(rows[0][1:], lists, time_limit)
+        self.save(session, replacing=rows[0][0])
+        return session
+
+    def find(self, name: str, *, time_limit: float | None = None) -> Session | None:
+        """Rebuild the game with just this id, which it keeps, whether or not it is over."""
+        rows, lists = self._select("outcome, clues, setup, moves", "WHERE id = ?", name)
+        if not rows:
+            return None
+        with self._reading():
+            session = stored.session_from(rows[0], lists, time_limit)
+        session.id = name
+        return session
+
+    def _select(
+        self, columns: str, condition: str = "", *values: str
+    ) -> tuple[list[Any], dict[str, str]]:
+        """Return some games, and the lists of codes by their digests."""
+        with self._reading():
+            if not self.path.exists():
+                return [], {}
+        with self._transaction(write=False) as database:
+            if not (version := _SCHEMA.version_of(database)):
+                return [], {}
+            rows = database.execute(f"SELECT {columns} FROM games {condition}", values).fetchall()
+            return rows, dict(
+                database.execute("SELECT * FROM lists") if rows and version > 1 else ()
+            )
+
+    @contextmanager
+    def _transaction(self, *, write: bool) -> Iterator[sqlite3.Connection]:
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise InputError(f"cannot use {_SCHEMA.name} {self.path}: {error}") from error
+        with _SCHEMA.open(self.path) as database, transaction(database, write=write):
+            yield database
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        """Anyone can edit a database, so its cells are input like any other."""
+        try:
+            yield
+        except (
+            OSError,
+            ValueError,
+            TypeError,
+            LookupError,
+            AttributeError,
+            RecursionError,
+        ) as error:
+            raise InputError(f"cannot read the record of games {self.path}: {error}") from error
+
+
+def _tally(
+    kind: tuple[Any, ...], games: list[tuple[Any, ...]], lists: dict[str, str]
+) -> KindOfGame:
+    role, game, ending, opponent = kind
+    solved = [(guesses, moves) for outcome, guesses, _, moves in games if outcome == "solved"]
+    wins = [
+        it for it, moves in solved if role != "keep" or not stored.was_mended(json.loads(moves))
+    ]
+    return KindOfGame(
+        role=str(role),
+        game=stored.game_from(json.loads(game), lists),
+        ending=str(ending),
+        opponent=str(opponent),
+        games=len(games),
+        unfinished=sum(outcome == UNFINISHED for outcome, *_ in games),
+        helped=sum(bool(helped) for _, _, helped, _ in games),
+        spread=dict(sorted(Counter(map(int, wins)).items())),
+        mended=len(solved) - len(wins),
+    )

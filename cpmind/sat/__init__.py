@@ -1,1 +1,0 @@
-"""A CNF with named variables, and its solver. Nothing else calls python-sat."""

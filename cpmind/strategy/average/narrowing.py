@@ -1,0 +1,101 @@
+"""Narrowing the bounds on the least total. Importing this loads no numba."""
+
+import time
+from contextlib import ExitStack
+from dataclasses import replace
+from typing import TYPE_CHECKING
+
+from cpmind.certificate.build import StrategyBuilder
+from cpmind.certificate.model import Certificate, Strategy
+from cpmind.errors import InternalError
+from cpmind.status import Status
+from cpmind.strategy.decision import Decision, Evidence, Seconds, checked
+from cpmind.strategy.limits import DEFAULT_MEMORY, NEVER, UNLIMITED
+from cpmind.strategy.narrowing import Narrowing, closed
+from cpmind.support import Budget
+from cpmind.support.words import range_words
+from cpmind.support.workers import open_pool
+
+if TYPE_CHECKING:
+    from cpmind.strategy.average.driver import AverageSearch
+
+SAVE_SECONDS = 5.0  # between the certificates that a long run writes
+
+
+class AverageCase(Narrowing):
+    def _narrow(self) -> None:
+        self._started = self._saved = time.perf_counter()
+        start = self._question.start
+        if start.over:
+            self.best = replace(self.best, lower=0)
+            self._certify(StrategyBuilder(start.position.space.answers).build(), total=0, depth=0)
+            return
+        least = max(self.best.lower or 0, 2 * len(start.position) - 1)
+        self.best = replace(self.best, lower=least, lower_evidence=Evidence.UNCHECKED)
+        with ExitStack() as stack:
+            self._search(stack)
+
+    def _search(self, stack: ExitStack) -> None:
+        from cpmind.strategy.average.checkpoint import open_checkpoint
+        from cpmind.strategy.average.driver import AverageSearch
+        from cpmind.strategy.average.solver import AverageSolvers
+        from cpmind.strategy.runtime.workspace import SearchSetup
+
+        question, options, budget = self._question, self._question.options, self._budget
+        pool = stack.enter_context(open_pool(options.workers, options.scheduler, budget))
+        memory = max((options.memory or DEFAULT_MEMORY) // pool.size, 1)
+        setup = SearchSetup(
+            self.best.game,
+            True,
+            frozenset(options.without),
+            memory,
+            candidates_only=options.candidates_only,
+        )
+        solvers, checkpoint = AverageSolvers(setup), None
+        stack.callback(solvers.release)
+        depth = UNLIMITED if options.depth is None else options.depth
+        search = AverageSearch(solvers, question.start.position.candidates, depth)
+        if options.checkpoint is not None:
+            opened = open_checkpoint(options.checkpoint, setup, search.root)
+            checkpoint = stack.enter_context(opened)
+        if search.root.lower < search.root.upper:
+            solvers.prepare(budget)
+        if checkpoint is not None:
+            checkpoint.restore(search.root)
+        try:
+            search.run(pool, budget, checkpoint, lambda: self._watch(search))
+        finally:
+            self._record(search)
+
+    def _watch(self, search: "AverageSearch") -> None:
+        root, now = search.root, time.perf_counter()
+        if self._folder is not None and now - self._saved > SAVE_SECONDS:
+            self._saved = now
+            self._record(search)
+        totals = range_words(root.lower, None if root.upper == NEVER else root.upper)
+        self._budget.report(f"a total of {totals}, after {search.positions:,} positions")
+
+    def _record(self, search: "AverageSearch") -> None:
+        root, check = search.root, self.best.seconds.check
+        if root.upper < (self.best.upper or NEVER):
+            check += self._certify(search.strategy(), root.upper, root.depth)
+        seconds = Seconds(time.perf_counter() - self._started - check, check)
+        best = replace(self.best, seconds=seconds, work={"positions": search.positions})
+        if root.lower == NEVER:
+            self.best = replace(best, status=Status.NO, lower=None)
+        else:
+            self.best = closed(replace(best, lower=max(root.lower, best.lower or 0)))
+
+    def _certify(self, strategy: Strategy, total: int, depth: int) -> float:
+        """Have the checker add up the strategy, and return the seconds that it took."""
+        best, depth = self.best, min(depth, len(self._question.position))
+        certificate = Certificate(best.game, best.ending, depth, strategy, best.board)
+        finding = checked(Decision(Status.YES, certificate), depth, Budget())
+        if finding.total != total or finding.worst is None:
+            raise InternalError(
+                f"the search found a total of {total}, and the checker {finding.total}"
+            )
+        certificate = replace(certificate, depth=finding.worst)
+        best = replace(best, upper=total, upper_evidence=finding.evidence)
+        self._improve_to(replace(best, upper_certificate=certificate))
+        return finding.seconds

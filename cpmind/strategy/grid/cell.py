@@ -1,0 +1,217 @@
+"""One cell of a table: check what is stored of it, and narrow its bounds from there."""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import partial
+from pathlib import Path
+from typing import NamedTuple
+
+from cpmind.certificate.model import Certificate, Claim, StaticStrategy
+from cpmind.certificate.proved import Fact, Subject, proved_by
+from cpmind.checker.verify import Verdict, verify_certificate
+from cpmind.errors import InputError, LimitReached
+from cpmind.rules import Ending, Game
+from cpmind.status import Status
+from cpmind.strategy.bounds import narrowing_for
+from cpmind.strategy.decision import Evidence
+from cpmind.strategy.narrowing import AverageBounds, Bounds, closed
+from cpmind.strategy.options import Options
+from cpmind.strategy.question import pose
+from cpmind.support import LIMITS, Budget, ProgressCallback, limit_words
+from cpmind.support.budget import Progress
+
+_Check = Callable[[Path], Verdict | None]
+
+_LONGEST_CHECK = 1e9  # seconds
+STORED = "stored"  # the engine of a cell that took no search
+_compiled: set[tuple[bool, bool]] = set()
+
+
+class CellRecord(NamedTuple):
+    """What an earlier run reached in so many `seconds`. Only `lower` may lack a certificate."""
+
+    lower: int
+    upper: int | None
+    lower_certified: bool
+    seconds: float
+    reason: str | None
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A question, with the certificates and the record that may answer it. None is checked yet."""
+
+    game: Game
+    ending: Ending
+    static: bool = False
+    average: bool = False
+    seconds: float = math.inf
+    memory: int | None = None
+    seed: int | None = None
+    stored: dict[Path, Certificate] = field(default_factory=dict)
+    record: CellRecord | None = None
+
+    def unknown(self, reason: str | None) -> Bounds:
+        kind, about = (
+            AverageBounds if self.average else Bounds,
+            (Status.UNKNOWN, self.game, self.ending),
+        )
+        return kind(*about, self.static, STORED, reason=reason, candidates=self.game.size)
+
+
+class CellAnswer(NamedTuple):
+    """`seconds` is how long the search took, up to its limit; None if there was no search."""
+
+    cell: Cell
+    bounds: Bounds
+    seconds: float | None
+    warnings: list[str]
+
+
+class _Stopped(Exception):
+    """Nobody waits for this cell any more."""
+
+
+def answer_cell(cell: Cell, stop: threading.Event | None) -> CellAnswer:
+    def watch(_: Progress) -> None:
+        if stop is not None and stop.is_set():
+            raise _Stopped
+
+    warnings: list[str] = []
+    known, check = cell.unknown(None), partial(_accepted, cell, Budget(progress=watch), warnings)
+    known = (_best_total if cell.average else _best_depths)(cell, known, check)
+    known = _with_record(known, cell.record, warnings)
+    if known.status is Status.OK or _tried_as_long(cell, known):
+        return CellAnswer(cell, known, None, warnings)
+    try:
+        _compile_once(cell, watch)
+        started = time.monotonic()
+        found = _narrowed(cell, known, watch)
+    except InputError as refusal:  # this game alone is past an engine's limits
+        return CellAnswer(cell, replace(known, reason=str(refusal)), None, warnings)
+    return CellAnswer(cell, found, min(time.monotonic() - started, cell.seconds), warnings)
+
+
+def _tried_as_long(cell: Cell, known: Bounds) -> bool:
+    """Whether a run with no less time left the cell open, and all that it found is still here."""
+    if (record := cell.record) is None:
+        return cell.seconds == 0
+    kept = (known.lower or 0) >= record.lower and _rank(known.upper) <= _rank(record.upper)
+    return cell.seconds == 0 or (kept and cell.seconds <= record.seconds)
+
+
+def _rank(upper: int | None) -> float:
+    return math.inf if upper is None else upper
+
+
+def _compile_once(cell: Cell, watch: ProgressCallback) -> None:
+    """Solve a small game of the same kind, so that no cell's time goes on compiling."""
+    if (cell.static, cell.average) not in _compiled:
+        small = replace(cell, game=Game(pegs=3, colors=3), seconds=math.inf)
+        _narrowed(small, small.unknown(None), watch)
+        _compiled.add((cell.static, cell.average))
+
+
+def _narrowed(cell: Cell, known: Bounds, watch: ProgressCallback) -> Bounds:
+    options = Options(
+        ending=cell.ending,
+        static=cell.static,
+        average=cell.average,
+        workers=1,
+        memory=cell.memory,
+        seed=cell.seed,
+    )
+    narrowing = narrowing_for(pose(cell.game, options), None, Budget.of(cell.seconds, watch))
+    narrowing.best = replace(
+        known, reason=None, board=narrowing.best.board, engine=narrowing.best.engine
+    )
+    narrowing.run()
+    return narrowing.best
+
+
+def _with_record(known: Bounds, record: CellRecord | None, warnings: list[str]) -> Bounds:
+    """Take the record's word for a lower bound that never had a certificate."""
+    known = replace(known, reason=record.reason if record else "the time limit was reached")
+    if record is None or record.lower_certified or record.lower <= (known.lower or 0):
+        return closed(known)
+    if record.lower > _rank(known.upper):
+        warnings.append(f"the record of {known.game} is passed over: a certificate contradicts it")
+        return closed(known)
+    known = replace(known, lower_evidence=Evidence.UNCHECKED, lower_certificate=None)
+    return closed(replace(known, lower=record.lower))
+
+
+def _best_total(cell: Cell, best: Bounds, accepted: _Check) -> Bounds:
+    """Add the least total of the stored strategies that the checker accepts."""
+    for path, certificate in cell.stored.items():
+        verdict = accepted(path) if certificate.ending is cell.ending else None
+        if verdict is not None and _rank(verdict.total) < _rank(best.upper):
+            best = replace(
+                best,
+                upper=verdict.total,
+                upper_certificate=certificate,
+                upper_evidence=Evidence.CERTIFICATE,
+            )
+    return best
+
+
+def _best_depths(cell: Cell, best: Bounds, accepted: _Check) -> Bounds:
+    """Add the strongest stored refutation and strategy that the checker accepts."""
+    lost, won = (
+        next((it for it in _facts(cell, claim) if accepted(Path(it.path)) is not None), None)
+        for claim in (Claim.MORE_THAN, Claim.AT_MOST)
+    )
+    if lost is not None:
+        refutation = cell.stored[Path(lost.path)]
+        best = replace(best, lower=lost.depth + 1, lower_certificate=refutation)
+        best = replace(best, lower_evidence=Evidence.CERTIFICATE)
+    if won is not None:
+        strategy = cell.stored[Path(won.path)]
+        listed = (
+            strategy.evidence.guesses if isinstance(strategy.evidence, StaticStrategy) else None
+        )
+        best = replace(best, upper=won.depth, upper_certificate=strategy, guesses=listed)
+        best = replace(best, upper_evidence=Evidence.CERTIFICATE)
+    return best
+
+
+def _accepted(cell: Cell, budget: Budget, warnings: list[str], path: Path) -> Verdict | None:
+    """A check that passes the checker's own limit of steps may go on for the cell's time."""
+    try:
+        try:
+            verdict = verify_certificate(cell.stored[path], budget)
+        except LimitReached:
+            longer = budget.at_most(min(cell.seconds, _LONGEST_CHECK))
+            verdict = verify_certificate(cell.stored[path], longer)
+    except (*LIMITS, InputError) as error:
+        warnings.append(f"{path} is passed over: {limit_words(error)}")
+        return None
+    if not verdict.valid:
+        warnings.append(f"{path} is passed over: {verdict.reason}")
+    return verdict if verdict.valid else None
+
+
+def _facts(cell: Cell, claim: Claim) -> Iterator[Fact]:
+    """Yield what the stored files claim of this cell, the strongest first."""
+    subject = Subject(cell.game, cell.ending, cell.static)
+    trivial = Fact(subject, Claim.MORE_THAN, -1, "")  # so that the subject is among the proved
+    facts = {
+        str(path): Fact(
+            Subject(it.game, it.ending, isinstance(it.evidence, StaticStrategy)),
+            claim,
+            it.depth,
+            str(path),
+        )
+        for path, it in cell.stored.items()
+        if it.claim is claim
+    }
+    while True:
+        known = proved_by([trivial, *facts.values()])
+        proved = next(it for it in known if it.subject == subject)
+        if (best := proved.won or proved.refuted) is None or best is trivial:
+            return
+        yield best
+        del facts[best.path]

@@ -1,0 +1,84 @@
+"""What each engine refuses. Importing this loads neither numba nor a solver."""
+
+from cpmind.errors import Cure, InputError, LimitReached
+from cpmind.rules import Ending, Game
+from cpmind.space.space import space_of
+from cpmind.strategy.options import MAX_MEMORY, SEARCH_TECHNIQUES, Options
+from cpmind.support import check_range
+
+MAX_CODES = 32_768
+MAX_ANSWERS = 243  # five marks
+MAX_LIES = 7
+MAX_DEPTH = 63
+MIN_MEMORY = 16
+DEFAULT_MEMORY = 1024
+SAT_MAX_CODES = 20_000  # the table of scores takes the square, in bytes
+SAT_MAX_LIES = 127
+SAT_MAX_PEGS = 15
+
+NEVER = 1 << 28
+"""The total of a position that has no strategy, or none so far."""
+UNLIMITED = 1 << 20
+"""The depth of a search that has no limit on it."""
+
+
+class Unrecorded(LimitReached):
+    """The search has found the position lost, and has kept no refutation to show it."""
+
+
+def check_options(options: Options) -> None:
+    if options.k is not None:
+        check_range("k", options.k, 1, MAX_CODES)
+        if not options.uses("kwb") and options.without != SEARCH_TECHNIQUES.keys():
+            raise InputError("a given k runs KWB alone, so KWB cannot be turned off too")
+    if options.memory is not None:
+        check_range("the memory of a search, in MB,", options.memory, MIN_MEMORY, MAX_MEMORY)
+
+
+def check_search(game: Game) -> None:
+    if max(game.size, game.guess_count) > MAX_CODES:
+        raise InputError(f"the search takes at most {MAX_CODES:,} codes, and {game} has more")
+    if not game.liar.plain:
+        raise InputError(
+            f"the search needs every false answer to cost one lie, and in {game} it does not"
+        )
+    if game.size > 1 and _has_too_many_answers(game):
+        raise InputError(f"the search takes at most {MAX_ANSWERS} answers, and {game} has more")
+    if game.lies > MAX_LIES:
+        raise InputError(f"the search takes at most {MAX_LIES} lies, not {game.lies:,}")
+
+
+def _has_too_many_answers(game: Game) -> bool:
+    """Only a list lets codes be long. Marks can have too many answers even to count them."""
+    if not game.scoring.built_in:
+        return len(space_of(game).answers) >= MAX_ANSWERS
+    if game.scoring.top > MAX_CODES:
+        return True
+    return game.scoring.top >= MAX_ANSWERS and len(game.scoring.well_formed()) > MAX_ANSWERS
+
+
+def check_average(game: Game) -> None:
+    if game.liar.has_choices:
+        raise InputError(
+            "an average needs a model of the liar, and cpmind assumes none: `evaluate` gives a "
+            "rule's mean against a liar of your choice"
+        )
+    check_search(game)
+
+
+def check_average_ending(ending: Ending) -> None:
+    if ending is Ending.IDENTIFY:
+        raise InputError(
+            "a total counts the winning guess, which identify leaves out",
+            cures=[Cure("ending", Ending.CERTAIN)],
+        )
+
+
+def check_sat(game: Game, advice: str = "") -> None:
+    for count, most, things in (
+        (game.guess_count, SAT_MAX_CODES, "codes"),
+        (game.lies, SAT_MAX_LIES, "lies"),
+        (game.pegs, SAT_MAX_PEGS, "pegs"),
+    ):
+        if count > most:
+            raise InputError(f"SAT takes at most {most:,} {things}, and {game} has more{advice}")

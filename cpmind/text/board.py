@@ -1,0 +1,154 @@
+"""Reading a board: text in any known notation, to a Board that says what was assumed."""
+
+import os
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from cpmind.errors import InputError, WrongType
+from cpmind.rules import Board, Clue, Feedback, Game
+from cpmind.rules.board import MAX_ROWS
+from cpmind.rules.game import MAX_PEGS
+from cpmind.rules.options import GameOptions
+from cpmind.rules.symbols import BLANK, fold
+from cpmind.support import StrPath, check_range, check_type
+from cpmind.support.files import read_bytes
+from cpmind.support.typed import MAX_BYTES, decode
+from cpmind.text.assume import assume_symbols
+from cpmind.text.headers import BOARD_FORMAT, Headers, at_line, from_options
+from cpmind.text.paste.read import read_paste
+from cpmind.text.plain import Row, read_stored
+from cpmind.text.rows import read_own
+
+_NAMES_A_FILE = re.compile(
+    r"""^\W*(?:codes|guess.list|answers)\W?[:=,;\t][ \t"]*([^\n"]*?)[ \t",;]*(?: #.*)?$""",
+    re.I | re.M,
+)
+_ASSUMABLE = ("pegs", "symbols", "repeats", "lies")
+
+
+def read_board(path: StrPath, **options: Any) -> Board:
+    """Read a board from a file, as `parse_board` does from text. Its header may name files."""
+    return parse_own(read_bytes(path, MAX_BYTES), Path(path).parent, options)
+
+
+def parse_board(text: str | bytes, **options: Any) -> Board:
+    """Read a board in any notation of docs/boards.md, or raise InputError with the line.
+
+    The `options` are the keys of its header, and win over it; side constraints add to it.
+    What neither the options nor the header give is assumed, and named in `Board.assumed`.
+    The text may be a stranger's: a header that names a file is refused.
+    """
+    if isinstance(text, os.PathLike):
+        raise WrongType("parse_board takes the text of a board: for a file, call read_board")
+    return parse_own(text, None, options)
+
+
+def listed_files(path: StrPath) -> list[Path]:
+    """Return the files that the header of a board's file names, so that none is overwritten."""
+    named = _NAMES_A_FILE.findall(decode(read_bytes(path, MAX_BYTES)))
+    return [Path(path).parent / name for name in named]
+
+
+def parse_own(data: str | bytes, folder: Path | None, options: Mapping[str, object]) -> Board:
+    """Read the user's own board, whose header may name files if there is a `folder` for them."""
+    check_type("the text of a board", data, str | bytes)
+    text, given, warnings = decode(data), from_options(options), list[str]()
+    if "scores" not in given.values and (stored := read_stored(text, given)):
+        settings, rows = stored
+    elif own := read_own(text, Headers(folder, BOARD_FORMAT), given):
+        settings, rows = own
+    else:
+        settings = Headers(folder, BOARD_FORMAT)
+        rows = read_paste(text, settings, given, warnings)
+    settings.update(given)
+    if not rows and not settings.values and not settings.sides:
+        raise InputError("the board has no rows: write one on each line, as in 1122 1A0B")
+    _check_size(rows)
+    stated = replace(settings.stated(), warn=warnings.append)
+    game = _game(stated, rows, settings, warnings)
+    if game.feedback is Feedback.BLACK and any(row.score.misplaced for row in rows):
+        warnings.append("the feedback is black, so the counts of misplaced pegs are not used")
+    known = {*stated.rules(), *(("pegs", "symbols", "repeats") if stated.lists_secrets else ())}
+    clues = _clues(game, rows)
+    return Board(
+        game,
+        clues,
+        **_side_constraints(settings, game, len(clues)),
+        min_lies=settings.values.get("min_lies", 0),
+        min_lies_rows=settings.values.get("min_lies_rows"),
+        ending=settings.values.get("ending", stated.ending),
+        assumed=tuple(name for name in _ASSUMABLE if name not in known),
+        warnings=tuple(warnings),
+    )
+
+
+def _check_size(rows: Sequence[Row]) -> None:
+    if rows and len(rows[0].guess) > MAX_PEGS:
+        raise InputError(f"a guess has at most {MAX_PEGS} pegs", rows[0].line)
+    if len(rows) > MAX_ROWS:
+        raise InputError(f"a board has at most {MAX_ROWS:,} rows", rows[MAX_ROWS].line)
+
+
+def _game(stated: GameOptions, rows: Sequence[Row], settings: Headers, warnings: list[str]) -> Game:
+    """Return the game, with what is not stated taken from the rows."""
+    known: dict[str, Any] = {"lies": settings.values.get("min_lies", 0)}
+    if stated.answers is not None:
+        return Game(**stated.fields(known))
+    known |= {"pegs": len(rows[0].guess)} if rows else {}
+    rules, seen = known | stated.rules(), []
+    if "symbols" not in rules:
+        seen = _symbols_seen(rows) + [it[1] for key, it, _ in settings.sides if key != "trust"]
+    if "symbols" not in rules and not stated.lists_secrets:
+        fewest = 1 if rules.get("repeats", True) else rules.get("pegs", Game().pegs)
+        words = rules.get("feedback") in (Feedback.MARKS, Feedback.TOTAL)
+        known["symbols"], usual = assume_symbols(seen, fewest=fewest, words=words)
+        if not usual:
+            warnings.append(
+                "the symbols are taken to be just those in the rows"
+                f" ({', '.join(known['symbols'])}), but the secret may hold others:"
+                " state the symbols"
+            )
+    lines = (settings.lines.get(key) for key in ("codes", "words", "repeats", "pegs"))
+    with at_line(next(filter(None, lines), None)):
+        return Game(**stated.fields(known, seen))
+
+
+def _symbols_seen(rows: Sequence[Row]) -> list[str]:
+    """Return the symbols of the rows in the order they appear, if a game can have them."""
+    seen: dict[str, str] = {}
+    checked = {BLANK}
+    for row in rows:
+        if checked.issuperset(row.guess):
+            continue
+        checked.update(row.guess)
+        for symbol in row.guess:
+            seen.setdefault(fold(symbol), symbol)
+        seen.pop(BLANK, None)
+        with at_line(row.line):
+            Game(symbols=list(seen.values()))
+    return list(seen.values())
+
+
+def _clues(game: Game, rows: Sequence[Row]) -> tuple[Clue, ...]:
+    clues: list[Clue] = []
+    try:
+        for row in rows:
+            clues.append(Clue(game.guess(row.guess), game.scoring.checked(row.score)))
+    except InputError as error:
+        raise error.at(rows[len(clues)].line) from None
+    return tuple(clues)
+
+
+def _side_constraints(settings: Headers, game: Game, rows: int) -> dict[str, Any]:
+    sides: dict[str, list[Any]] = {"trust": [], "fix": [], "forbid": []}
+    for key, value, line in settings.sides:
+        with at_line(line):
+            if key == "trust" and not 1 <= value <= rows:
+                raise InputError(f"there is no row {value} to trust: the board has {rows}")
+            if key != "trust":
+                check_range("a place", value[0], 1, game.pegs)
+            sides[key].append(value if key == "trust" else (value[0], game.symbol(value[1])))
+    return {key: tuple(dict.fromkeys(values)) for key, values in sides.items()}

@@ -1,0 +1,319 @@
+"""The settings of a board, from its header lines and from options."""
+
+import re
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from cpmind.errors import Cure, InputError
+from cpmind.rules import Ending, Feedback, Game
+from cpmind.rules.board import MAX_ROWS
+from cpmind.rules.feedback.own import OWN
+from cpmind.rules.feedback.table import TABLE
+from cpmind.rules.game import MAX_PEGS, NAMED_GAMES
+from cpmind.rules.lies import MAX_LIES
+from cpmind.rules.options import FILE_OPTIONS, OPTIONS, GameOptions, Kind, Option
+from cpmind.rules.spelling.grammar import Form, Grammar, chosen_meanings
+from cpmind.rules.symbols import alphabet, numbered_symbols
+from cpmind.support import check_range, quoted
+from cpmind.support.ranges import choose
+from cpmind.text.lines import Line, check_length
+
+FORMAT = 1
+BOARD_FORMAT = 3
+SIDE_CONSTRAINTS = ("trust", "fix", "forbid")
+
+_INLINE = {"listed_codes": "codes", "listed_guesses": "guess_list"}
+_RIVALS = ({"symbols", "colors"}, {"codes", "words"})
+_MOST_SIDES = 150_000
+_HEADER = re.compile(r'"?([^\W\d][\w -]{0,30}?)"?\s{0,80}([:=,;\t]|\s(?=\d+$))(.*)')
+_YES_NO = {"yes true on allowed 1 y": True, "no false off none 0 n": False}
+# What people write in place of a key. It is refused, since to skip it would change the game.
+_MISTAKEN = {
+    "colors": "colour",
+    "pegs": "length size holes positions places slots",
+    "symbols": "alphabet digits letters palette",
+    "repeats": "duplicates repetition repetitions unique distinct",
+    "lies": "errors mistakes",
+    "format": "version",
+    "fix": "fixed",
+    "forbid": "forbidden exclude",
+    "scores": "scoring",
+}
+_NO_SETTINGS = ("name", "score", "time", "guess", "code", "game")
+
+
+@contextmanager
+def at_line(number: int | None) -> Iterator[None]:
+    """Give this line to any error that has none."""
+    try:
+        yield
+    except InputError as error:
+        if error.line is not None or number is None:
+            raise
+        raise error.at(number) from None
+
+
+class Headers:
+    """Values by key, each with the line that gave it. Side constraints add up.
+
+    A line may name a file only if there is a `folder` to look for it in. `newest` is the
+    last version of the format that may be named.
+    """
+
+    def __init__(self, folder: Path | None = None, newest: int = FORMAT) -> None:
+        self.folder, self.newest = folder, newest
+        self.values: dict[str, Any] = {}
+        self.lines: dict[str, int | None] = {}
+        self.sides: list[tuple[str, Any, int | None]] = []
+
+    def set(self, key: str, value: object, line: int | None = None) -> None:
+        with at_line(line):
+            check_length(value if isinstance(value, str) else "", line)
+            key = "symbols" if key == "colors" and _is_list(value) else key
+            if key in _INLINE:
+                if not isinstance(inline := self.values.setdefault(_INLINE[key], []), list):
+                    raise InputError(f"{_INLINE[key]} is given twice, with two different values")
+                inline += str(value).split()
+                return
+            if key in FILE_OPTIONS and isinstance(value, str) and line is not None:
+                if self.folder is None:
+                    cause = "a board cannot name a file here, so remove this line"
+                    raise InputError(cause, cures=[Cure(key, "FILE")])
+                value = self.folder / value
+            read = READERS[key](key, value)
+            if key == "format" and not 1 <= read <= self.newest:
+                known = " or ".join(map(str, range(1, self.newest + 1)))
+                raise InputError(f"this cpmind reads format {known}, not {read}")
+            if key in SIDE_CONSTRAINTS:
+                self.sides += [(key, one, line) for one in read]
+                if len(self.sides) > _MOST_SIDES:
+                    raise InputError(f"a board has at most {_MOST_SIDES:,} side constraints")
+                return
+            if {key, *self.values} >= {"colors", "symbols"}:
+                _check_colors(self.values | {key: read}, line)
+            if self.values.setdefault(key, read) != read:
+                raise InputError(f"{key} is given twice, with two different values")
+            self.lines[key] = line
+
+    @staticmethod
+    def has_key(word: str) -> bool:
+        return _key(word) in (*READERS, *_INLINE)
+
+    def under(self, other: "Headers") -> "Headers":
+        """Return these settings with the others laid over them."""
+        both = Headers()
+        both.update(self)
+        both.update(other)
+        return both
+
+    def update(self, other: "Headers") -> None:
+        """Let the other settings win over these."""
+        implied = ("pegs", "symbols", "colors", "repeats") if "game" in other.values else ()
+        rivals = [key for pair in _RIVALS if other.values.keys() & pair for key in pair]
+        for key in (*implied, *rivals):
+            self.values.pop(key, None)
+            self.lines.pop(key, None)
+        self.values |= other.values
+        self.lines |= other.lines
+        self.sides += other.sides
+
+    def stated(self) -> GameOptions:
+        options = {key: it for key, it in self.values.items() if key in OPTIONS}
+        if "symbols" in options:
+            options.pop("colors", None)
+        return GameOptions(**options)
+
+    def game_fields(self) -> dict[str, Any]:
+        """Return the arguments of a Game that these settings give."""
+        return self.stated().fields()
+
+
+def from_options(options: Mapping[str, object]) -> Headers:
+    if unknown := options.keys() - READERS.keys():
+        raise TypeError(f"a board has no option {min(unknown)!r}")
+    settings = Headers()
+    for key, value in options.items():
+        if value is not None:
+            settings.set(key, value)
+    return settings
+
+
+def take_headers(lines: Sequence[Line], settings: Headers, but: Container[int] = ()) -> list[Line]:
+    """Put the header lines into `settings`, `but` for some, and return the other lines."""
+    return [line for line in lines if line.number in but or not _take_header(line, settings)]
+
+
+def _key(written: str) -> str:
+    return re.sub("[ -]", "_", written.lower()).replace("colours", "colors")
+
+
+def _take_header(line: Line, settings: Headers) -> bool:
+    if not (header := _HEADER.fullmatch(line.text)):
+        return False
+    key, sign, value = header[1].lower(), header[2], header[3].lstrip(' \t"').rstrip(' \t",;')
+    if sign not in ":=" and not _is_setting(key, sign, value):
+        return False
+    if key == "feedback" and _spelt(value) not in (*Feedback, OWN) and _is_score(value):
+        return False  # "Feedback: BWW" answers the line above
+    if key == "answers" and (_is_score(value) or "." not in value):
+        return False  # it heads some scores, and names no file
+    if Headers.has_key(key):
+        settings.set(_key(key), value, line.number)
+        return True
+    sentence = key.count(" ") > (1 if sign in ":=" else 0) and not key.startswith("number of")
+    meant = None if sentence else near_miss(key)
+    if meant and meant + sign != "game " and not (_is_score(value) or _is_score(line.text)):
+        raise InputError(f"{header[1]!r} is not a header: did you mean {meant}?", line.number)
+    return False
+
+
+def _is_setting(key: str, sign: str, value: str) -> bool:
+    """With no colon, "Game 3" is a title, and "game,guess,score" is the head of a table."""
+    listed = key in ("symbols", *SIDE_CONSTRAINTS)
+    title = key in ("game", "scores") and sign == " "
+    return bool(value) and not title and (listed or not re.search("[,;\t]", value))
+
+
+def _is_score(value: str) -> bool:
+    reading = Grammar().read(value, MAX_PEGS)
+    return reading is not None and reading.form in (Form.WORDS, Form.MARKS, Form.PAIR, Form.SIGNS)
+
+
+@lru_cache(maxsize=256)
+def near_miss(key: str) -> str | None:
+    """Return the key that may have been meant."""
+    from difflib import get_close_matches
+
+    words = [word for word in re.split("[ _-]", key)[:3] if word not in _NO_SETTINGS]
+    keys = READERS.keys() - {*FILE_OPTIONS, "words", "ending"}  # too like ordinary words
+    for word in words:
+        known = [right for right, wrong in _MISTAKEN.items() if word in wrong.split()]
+        if meant := known or get_close_matches(word, keys, 1, 0.66 if len(word) == 3 else 0.72):
+            return meant[0]
+    return None
+
+
+def _check_colors(values: dict[str, Any], line: int | None) -> None:
+    if line is None or values["colors"] != len(values["symbols"]):
+        raise InputError("colors and symbols both name the symbols: give one of them")
+
+
+def _is_list(value: object) -> bool:
+    if isinstance(value, str):
+        return bool(re.search(r"\w[, -]+\w", value)) or (value.isalpha() and value.isupper())
+    return isinstance(value, list | tuple)
+
+
+def _whole_number(key: str, value: object) -> int:
+    written = str(value).strip() if isinstance(value, str | float) else ""
+    if digits := re.fullmatch(r"(\d{1,9})(?:\.0+)?", written):
+        return int(digits[1])
+    if isinstance(value, bool) or not isinstance(value, int):
+        raise InputError(f"{key} must be a whole number, not {quoted(str(value))}")
+    return value
+
+
+def _ranged(low: int, high: int) -> Callable[[str, object], int]:
+    def read(key: str, value: object) -> int:
+        check_range(key, number := _whole_number(key, value), low, high)
+        return number
+
+    return read
+
+
+def _game(key: str, value: object) -> str:
+    name = str(value).lower()
+    name = {"bulls and cows": "ab", "super mastermind": "super"}.get(name, name)
+    if name not in NAMED_GAMES:
+        raise InputError(f"{key} must be one of {', '.join(NAMED_GAMES)}, not {quoted(str(value))}")
+    return name
+
+
+def _symbols(key: str, value: object) -> tuple[str, ...]:
+    if isinstance(value, str):
+        if " -> " in f" {value} ":
+            raise InputError("an arrow parts a guess from its score here, so it cannot be a symbol")
+        value = re.sub(r"(?<=\w);(?=\s?\w)", ",", value)
+    elif not isinstance(value, Sequence):
+        raise InputError(f"{key} must be text or a list, not {quoted(str(value))}")
+    return Game(symbols=alphabet(value)).symbols
+
+
+def _yes_or_no(key: str, value: object) -> bool:
+    for words, answer in _YES_NO.items():
+        if str(value).lower() in words.split():
+            return answer
+    raise InputError(f"{key} must be yes or no, not {quoted(str(value))}")
+
+
+def _feedback(key: str, value: object) -> object:
+    if not isinstance(value, str) or value in (OWN, TABLE):
+        return value
+    return choose(Feedback, _spelt(value))
+
+
+def _spelt(feedback: object) -> str:
+    return re.sub(r"[ _/&]+(?:and )?", "-", str(feedback).lower())
+
+
+def _scores(key: str, value: object) -> str:
+    chosen_meanings(str(value))
+    return str(value)
+
+
+def _items(value: object) -> list[Any]:
+    return list(value) if isinstance(value, list | tuple) else [value]
+
+
+def _rows(key: str, value: object) -> list[int]:
+    words = (word for item in _items(value) for word in re.split(r"[\s,;]+", str(item).strip()))
+    return [_whole_number("a trusted row", word) for word in words]
+
+
+def _pegs(key: str, value: object) -> list[tuple[int, str]]:
+    """Read "1=0 4=7". In "1=0,9", the 9 is another symbol for the same place."""
+    pegs: list[tuple[int, str]] = []
+    for item in _items(value):
+        if isinstance(item, list | tuple) and len(item) == 2:
+            pegs.append((_whole_number("a place", item[0]), str(item[1])))
+            continue
+        place = None
+        for word in re.split(r"[\s,;]+", re.sub(" ?= ?", "=", " ".join(str(item).split()))):
+            if peg := re.fullmatch(r"(\d{1,9})[=:](.+)", word):
+                place, word = int(peg[1]), peg[2]
+            elif place is None or key == "fix":
+                raise InputError(f"{key} takes PLACE=SYMBOL, as in 1=0, not {quoted(str(item))}")
+            pegs.append((place, word))
+    return pegs
+
+
+def _reader(option: Option) -> Callable[[str, object], Any]:
+    by_kind: dict[Kind, Callable[[str, object], Any]] = {
+        Kind.NUMBER: _ranged(*option.span),
+        Kind.YES_NO: _yes_or_no,
+        Kind.NAME: lambda key, value: str(value),
+        Kind.SYMBOLS: _symbols,
+        Kind.FILE: lambda key, value: value,
+    }
+    return by_kind[option.kind]
+
+
+READERS: dict[str, Callable[[str, object], Any]] = {
+    **{name: _reader(option) for name, option in OPTIONS.items()},
+    # These have other spellings, or more to say about a mistake.
+    "game": _game,
+    "colors": lambda key, value: len(numbered_symbols(_whole_number(key, value))),
+    "feedback": _feedback,
+    # These are about the board, and not its game.
+    "format": _whole_number,
+    "min_lies": _ranged(0, MAX_LIES),
+    "min_lies_rows": _ranged(0, MAX_ROWS),
+    "ending": lambda key, value: choose(Ending, str(value).lower()),
+    "scores": _scores,
+    "trust": _rows,
+    "fix": _pegs,
+    "forbid": _pegs,
+}
