@@ -103,19 +103,17 @@ class Cnf:
     ) -> Iterator[str]:
         """Yield the lines of a DIMACS file, whose comments say what each named variable means.
 
-        With `soft`, it is a WCNF file for MaxSAT, in which each of those literals costs 1 if false.
+        With `soft`, it is a WCNF file in which each of those literals costs 1 if false. That is in
+        the format of the MaxSAT Evaluations since 2022: no `p` line, and `h` before a hard clause.
         """
         yield from (f"c {line}\n" for comment in comments for line in comment.splitlines())
         for group in self._groups:
             yield f"c {group.name}: {group.meaning}\n"
             yield from (f"c var {literal} {group.label(key)}\n" for key, literal in group.items())
         if soft is None:
-            hard = ""
             yield f"p cnf {self.variables} {len(self.clauses)}\n"
-        else:
-            hard = f"{len(soft) + 1} "
-            yield f"p wcnf {self.variables} {len(self.clauses) + len(soft)} {len(soft) + 1}\n"
-            yield from (f"1 {literal} 0\n" for literal in soft)
+        yield from (f"1 {literal} 0\n" for literal in soft or ())
+        hard = "" if soft is None else "h "
         yield from (hard + " ".join([*map(str, clause), "0\n"]) for clause in self.clauses)
 
     def write_dimacs(

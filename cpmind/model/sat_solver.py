@@ -1,21 +1,45 @@
-"""CaDiCaL, through pysat: incremental, within a budget, and safe under Ctrl-C."""
+"""Any solver of python-sat: incremental, within a budget, and safe under Ctrl-C.
 
+This calls pysat's extension directly, because its classes install a SIGINT handler that turns
+Ctrl-C into a crash. Few solvers can be interrupted, so they run in *slices* of a few conflicts. One
+that cannot even do that runs *apart*: each call solves afresh, in a process that can be killed.
+"""
+
+import marshal
+import math
 import mmap
+import os
+import sys
 import tempfile
+from collections import Counter
 from collections.abc import Mapping, Sequence
-from types import TracebackType
-from typing import Self
+from contextlib import suppress
+from subprocess import DEVNULL, Popen, TimeoutExpired
+from typing import Any, Self
 
 import pysolvers
 
-from cpmind.errors import InternalError, LimitReached
-from cpmind.model.cnf import Cnf
+from cpmind.errors import InputError, InternalError, LimitReached
+from cpmind.model.cnf import Clause, Cnf
 from cpmind.status import Status
-from cpmind.support import Budget
+from cpmind.support import Budget, quoted
+
+DEFAULT_SOLVER = "cadical195"
+_NAMES = (
+    "cadical103 cadical153 cadical195 cadical300 ergo glucose3 glucose4 glucose42 gluecard3 "
+    "gluecard4 kissat404 lingeling maplechrono maplecm maplesat mergesat3 minicard minisat22 "
+    "minisatep minisatgh"
+)
+_PREFIXES = {"glucose4": "glucose41", "glucose42": "glucose421", "gluecard4": "gluecard41"}
+SOLVERS = tuple(it for it in _NAMES.split() if hasattr(pysolvers, f"{_PREFIXES.get(it, it)}_new"))
+PROVERS = ("cadical153", "cadical195", "glucose3", "glucose4", "glucose42")
+"""Those whose proofs pass by unit propagation alone. Maplesat's, for one, are invalid."""
+# Kissat aborts if it is called twice, Lingeling takes no limit, and the other two seize SIGALRM.
+_APART = ("kissat404", "lingeling", "maplechrono", "maplecm")
 
 _CLAUSES_PER_CHECK = 50_000
-# CaDiCaL cannot be interrupted, so it runs in slices of a few conflicts. Their length follows the
-# propagations that a conflict takes, not the clock, so that one seed gives one result.
+# A slice's length follows the propagations that a conflict takes, not the clock, so that one seed
+# gives one result.
 _SLICE_PROPAGATIONS = 500_000  # about a fifth of a second
 _FIRST_SLICE, _LONGEST_SLICE, _SLICE_GROWTH = 32, 4_000, 8
 _MAX_SEED = 2_000_000_000
@@ -24,45 +48,90 @@ _SPARE_BYTES, _BYTES_A_CLAUSE, _BYTES_A_VARIABLE = 32 << 20, 64, 320
 _OPTIONS = {
     "lucky": 0,  # its trial assignments would be tried again at every slice
     "binary": 0,  # a text proof needs no decoding
+    "factor": 0,  # with it, version 3 makes variables of its own, and aborts if we use one later
 }
+_NO_WORK = {"restarts": 0, "conflicts": 0, "decisions": 0, "propagations": 0}
+_POLL = 0.05  # seconds
+_SOLVE_APART = """
+import marshal, sys
+sys.path, parent, name, clauses = marshal.load(sys.stdin.buffer)
+if sys.platform == "linux":  # be killed when the parent is: PR_SET_PDEATHSIG, SIGKILL
+    import ctypes, os
+    ctypes.CDLL(None).prctl(1, 9)
+    assert os.getppid() == parent
+import pysolvers
+call = lambda job: getattr(pysolvers, f"{name}_{job}")
+solver, add, kissat = call("new")(), call("add_cl"), name.startswith("kissat")
+for clause in clauses:
+    add(solver, clause)
+found = call("solve")(solver, 0) if kissat else call("solve")(solver, [], 0)
+model = (call("model")(solver) or []) if found else None
+marshal.dump((model, {} if kissat else call("acc_stats")(solver)), sys.stdout.buffer)
+"""
+
+
+def solver_named(name: str | None) -> str:
+    """Return the one of SOLVERS that goes by this name in python-sat, or else raise InputError."""
+    if name is None or (given := str(name).lower()) == "cadical":
+        return DEFAULT_SOLVER
+    if given in SOLVERS:
+        return given
+    from pysat.solvers import SolverNames
+
+    for solver in SOLVERS:
+        if given in getattr(SolverNames, solver):
+            return solver
+    raise InputError(f"the solver must be one of {', '.join(SOLVERS)}, not {quoted(str(name))}")
 
 
 class SatSolver:
     """Solves a Cnf that may grow between calls: each `solve` first loads the new clauses.
 
-    With `forget`, loaded clauses are dropped from the Cnf, to save memory. `options` are
-    CaDiCaL's own. This calls pysat's extension directly, as its Cadical195 class does, because
-    that class installs a SIGINT handler that turns Ctrl-C into a crash.
+    With `forget`, loaded clauses are dropped from the Cnf, to save memory. `seed` and `options`
+    are CaDiCaL's own, from 1.5.3 on, and the other solvers ignore them.
     """
+
+    _handle: Any = None
 
     def __init__(
         self,
         cnf: Cnf,
         *,
+        solver: str | None = None,
         proof: bool = False,
         forget: bool = False,
         seed: int | None = None,
         options: Mapping[str, int] | None = None,
     ) -> None:
+        self.name = solver_named(solver)
+        if proof and self.name not in PROVERS:
+            raise InputError(f"proofs come from {', '.join(PROVERS)}, and not from {self.name}")
         self._cnf, self._forget = cnf, forget
+        self._prefix = _PREFIXES.get(self.name, self.name)
+        self._cadical, self._apart = self.name.startswith("cadical"), self.name in _APART
         self._next_clause = self._loaded = 0
         self._model: list[int] = []
         self._core: list[int] = []
+        self._work = Counter(_NO_WORK)
         self._proof = tempfile.TemporaryFile() if proof else None  # noqa: SIM115
-        self._cadical = pysolvers.cadical195_new()
-        for name, value in {**_OPTIONS, "seed": (seed or 0) % _MAX_SEED, **(options or {})}.items():
-            pysolvers.cadical195_set(self._cadical, name, value)
+        self._handle = list[Clause]() if self._apart else self._function("new")()
+        if self._cadical and self.name != "cadical103":
+            for pair in {**_OPTIONS, "seed": (seed or 0) % _MAX_SEED, **(options or {})}.items():
+                self._call("set", *pair)
+        if self.name == "maplesat":  # which crashes on a formula with no variable
+            self._call("add_cl", (1, -1))
         if self._proof is not None:
-            self._proof_stream = pysolvers.cadical195_tracepr(self._cadical, self._proof)
+            self._proof_stream = self._call("tracepr", self._proof)
 
     def load(self, budget: Budget) -> None:
         """Hand over the clauses that are new. After LimitReached, the next call goes on."""
-        clauses, add, cadical = self._cnf.clauses, pysolvers.cadical195_add_cl, self._open()
+        clauses, handle = self._cnf.clauses, self._open()
+        add = list.append if self._apart else self._function("add_cl")
         while batch := clauses[self._next_clause : self._next_clause + _CLAUSES_PER_CHECK]:
             budget.check()
             self._check_memory()
             for clause in batch:
-                add(cadical, clause)
+                add(handle, clause)
             self._next_clause += len(batch)
             self._loaded += len(batch)
         if self._forget:
@@ -74,23 +143,26 @@ class SatSolver:
     ) -> Status:
         """Return YES or NO, or UNKNOWN if `conflicts` was given and they did not suffice.
 
-        Raises LimitReached at the deadline. What was learnt is kept, so another call resumes.
+        Raises LimitReached at the deadline. What was learnt is kept, so another call resumes. A
+        solver that runs apart keeps nothing, and so ignores `conflicts`.
         """
         self.load(budget)
-        self._model, self._core = [], []
-        step = _FIRST_SLICE
-        while conflicts is None or conflicts > 0:
+        self._model, self._core = [], list(assumptions)
+        if self._apart:
+            return self._solve_apart(assumptions, budget)
+        step, left = _FIRST_SLICE, math.inf if conflicts is None else conflicts
+        while left > 0:
             budget.check()
             before = self.statistics()["propagations"]
-            status = self._slice(list(assumptions), min(step, conflicts or step))
+            status = self._slice(list(assumptions), int(min(step, left)))
             if status is not Status.UNKNOWN:
                 return status
-            conflicts = None if conflicts is None else conflicts - step
+            left -= step
             step = _next_slice(step, self.statistics()["propagations"] - before)
         return Status.UNKNOWN
 
     def value(self, literal: int) -> bool:
-        """After YES: whether a literal is true. A variable that is in no clause is false."""
+        """After YES: whether a literal is true. A variable that is in no clause may be either."""
         index = abs(literal) - 1
         return (index < len(self._model) and self._model[index] > 0) == (literal > 0)
 
@@ -103,8 +175,9 @@ class SatSolver:
         return self._core
 
     def prefer(self, literals: Sequence[int]) -> None:
-        """From now on, try these values first whenever their variables are decided."""
-        pysolvers.cadical195_setphases(self._open(), list(literals))
+        """Try these values first when their variables are decided, if the solver takes advice."""
+        if not self._apart and self.name != "cadical103":
+            self._call("setphases", list(literals))
 
     def proof(self) -> str:
         """After NO with no assumptions: the DRAT proof, as text that ends in the empty clause."""
@@ -116,35 +189,42 @@ class SatSolver:
         return self._proof.read().decode("ascii") + "0\n"
 
     def statistics(self) -> dict[str, int]:
-        """Return the formula's size, and restarts, conflicts, decisions and propagations so far."""
-        work: dict[str, int] = pysolvers.cadical195_acc_stats(self._open())
+        """Return the formula's size, and restarts, conflicts, decisions and propagations so far.
+
+        A count that the solver does not keep is 0.
+        """
+        work = self._work if self._apart else self._call("acc_stats")
         return {"variables": self._cnf.variables, "clauses": self._loaded, **work}
 
     def close(self) -> None:
-        cadical, self._cadical = self._cadical, None
-        if cadical is not None:
-            pysolvers.cadical195_del(cadical, self._proof)
+        handle, self._handle = self._handle, None
+        if handle is not None and not self._apart:
+            self._function("del")(handle, *[self._proof] * (self._cadical or self.name == "ergo"))
             if self._proof is not None:
                 self._proof.close()
 
     def __enter__(self) -> Self:
         return self
 
-    def __exit__(
-        self, kind: type | None, error: BaseException | None, trace: TracebackType | None
-    ) -> None:
+    def __exit__(self, *_: object) -> None:
         self.close()
 
     def __del__(self) -> None:
         self.close()
 
-    def _open(self) -> object:
-        if self._cadical is None:
+    def _open(self) -> Any:
+        if self._handle is None:
             raise InternalError("the solver was used after it was closed")
-        return self._cadical
+        return self._handle
+
+    def _function(self, job: str) -> Any:
+        return getattr(pysolvers, f"{self._prefix}_{job}")
+
+    def _call(self, job: str, *arguments: object) -> Any:
+        return self._function(job)(self._open(), *arguments)
 
     def _check_memory(self) -> None:
-        """CaDiCaL aborts the process if an allocation fails, so first reserve as much."""
+        """A solver aborts the process if an allocation fails, so first reserve as much."""
         size = _BYTES_A_CLAUSE * self._loaded + _BYTES_A_VARIABLE * self._cnf.variables
         try:
             mmap.mmap(-1, _SPARE_BYTES + size, access=mmap.ACCESS_COPY).close()
@@ -153,15 +233,41 @@ class SatSolver:
 
     def _slice(self, assumptions: list[int], conflicts: int) -> Status:
         self._check_memory()
-        pysolvers.cadical195_cbudget(self._cadical, conflicts)
-        outcome = pysolvers.cadical195_solve_lim(self._cadical, assumptions, 0)
-        if outcome > 0:
-            self._model = pysolvers.cadical195_model(self._cadical) or []
-            return Status.YES
-        if outcome < 0:
-            self._core = pysolvers.cadical195_core(self._cadical, assumptions) or []
-            return Status.NO
-        return Status.UNKNOWN
+        self._call("cbudget", conflicts)
+        if self._cadical:
+            found = {1: True, -1: False, 0: None}[self._call("solve_lim", assumptions, 0)]
+        else:
+            found = self._call("solve_lim", assumptions, 0, 0)
+        if found is None:
+            return Status.UNKNOWN
+        if found:
+            self._model = self._call("model") or []
+        elif self._cadical:
+            self._core = self._call("core", assumptions) or []
+        return Status.YES if found else Status.NO
+
+    def _solve_apart(self, assumptions: Sequence[int], budget: Budget) -> Status:
+        clauses = [*self._open(), *zip(assumptions)]
+        with tempfile.TemporaryFile() as question, tempfile.TemporaryFile() as answer:
+            marshal.dump(([*map(str, sys.path)], os.getpid(), self._prefix, clauses), question)
+            question.seek(0)
+            command = [sys.executable, "-I", "-S", "-c", _SOLVE_APART]
+            child = Popen(command, stdin=question, stdout=answer, stderr=DEVNULL)
+            try:
+                while child.poll() is None:
+                    budget.check()
+                    with suppress(TimeoutExpired):
+                        child.wait(_POLL)
+            finally:
+                child.kill()
+                child.wait()
+            if child.returncode:
+                raise LimitReached(f"{self.name} gave up, with the status {child.returncode}")
+            answer.seek(0)
+            model, work = marshal.load(answer)
+        self._model = model or []
+        self._work.update(work)
+        return Status.NO if model is None else Status.YES
 
 
 def _next_slice(conflicts: int, propagations: int) -> int:

@@ -95,7 +95,7 @@ def test_an_export_that_runs_out_of_time_names_its_game(cli, args):
     ("kind", "sign"),
     [
         ("minizinc", "false_marks = 1;"),
-        ("wcnf", "\np wcnf "),
+        ("wcnf", "\nh "),
         ("dimacs", "false_mark[1,5]"),
         ("cpsat", "false_mark[1,5]"),
     ],

@@ -1,18 +1,21 @@
 import itertools
 import os
+import random
 import signal
 import subprocess
 import sys
 
-import dratify
 import pytest
 
-from cpmind import LimitReached, Status
+from cpmind import InputError, LimitReached, Status
 from cpmind.errors import InternalError
 from cpmind.model import sat_solver as satsolver
 from cpmind.model.cnf import Cnf
-from cpmind.model.sat_solver import SatSolver
+from cpmind.model.sat_solver import PROVERS, SOLVERS, SatSolver
+from cpmind.strategy.sat.proof import check_drat
 from cpmind.support import Budget
+
+each_solver = pytest.mark.parametrize("name", SOLVERS)
 
 
 def pigeonhole(holes):
@@ -23,6 +26,58 @@ def pigeonhole(holes):
     for hole, (a, b) in itertools.product(range(holes), itertools.combinations(pigeons, 2)):
         cnf.add(-sits[a, hole], -sits[b, hole])
     return cnf
+
+
+def hard():
+    """Random clauses at the threshold, since Lingeling sees through pigeons."""
+    dice, cnf = random.Random(0), Cnf()
+    literals = [sign * variable for variable in range(1, 801) for sign in (1, -1)]
+    cnf.variables, cnf.clauses = 800, [dice.sample(literals, 3) for _ in range(3_600)]
+    return cnf
+
+
+@each_solver
+def test_every_solver_agrees_with_brute_force_as_a_formula_grows(name):
+    dice, cnf = random.Random(name), Cnf()
+    literals = [sign * cnf.variable() for sign in [1, -1] * 3]
+    models = list(itertools.product(*((literal, -literal) for literal in literals)))
+    with SatSolver(cnf, solver=name) as solver:
+        assert solver.solve(Budget()) is Status.YES
+        while models:
+            cnf.extend(
+                tuple(dice.choice([it, -it]) for it in dice.sample(literals, 3)) for _ in "abcdef"
+            )
+            models = [it for it in models if all(set(it) & set(clause) for clause in cnf.clauses)]
+            assumed = dice.sample(literals, 1)
+            solver.prefer(literals)
+            found = solver.solve(Budget(), assumed) is Status.YES
+            assert found == any(set(assumed) <= set(model) for model in models)
+            assert not found or all(any(map(solver.value, it)) for it in [assumed, *cnf.clauses])
+        cnf.add()
+        assert solver.solve(Budget()) is Status.NO
+        assert solver.statistics()["conflicts"] >= 0
+
+
+def test_cadical_3_takes_new_variables_after_it_has_solved():
+    solver = SatSolver(cnf := pigeonhole(12), solver="cadical300")
+    assert solver.solve(Budget(), conflicts=100) is Status.UNKNOWN
+    cnf.extend([(new := cnf.variable(),), (-new,)])
+    assert solver.solve(Budget()) is Status.NO
+
+
+def test_a_solver_goes_by_any_of_its_names_in_python_sat():
+    names = [SatSolver(Cnf(), solver=it).name for it in (None, "CaDiCaL", "g4", "kissat")]
+    assert names == ["cadical195", "cadical195", "glucose4", "kissat404"]
+    with pytest.raises(InputError, match=r"one of cadical103, .*, not 'glucose5'"):
+        SatSolver(Cnf(), solver="glucose5")
+    with pytest.raises(InputError, match="not from maplesat"):
+        SatSolver(Cnf(), solver="maplesat", proof=True)
+
+
+def test_a_solver_that_dies_apart_is_a_limit_and_no_verdict(monkeypatch):
+    monkeypatch.setattr(satsolver, "_SOLVE_APART", "raise MemoryError")
+    with pytest.raises(LimitReached, match="kissat404 gave up"):
+        SatSolver(pigeonhole(2), solver="kissat").solve(Budget())
 
 
 @pytest.mark.parametrize("forget", [False, True])
@@ -78,24 +133,27 @@ def test_a_preferred_value_is_tried_first():
         assert solver.value(sign * a)
 
 
-def test_a_proof_made_in_several_calls_is_accepted():
-    cnf = pigeonhole(5)
-    solver = SatSolver(cnf, proof=True)
+@pytest.mark.parametrize("name", PROVERS)
+def test_a_proof_made_in_several_calls_is_accepted(name):
+    cnf = pigeonhole(6)
+    solver = SatSolver(cnf, solver=name, proof=True)
     assert solver.solve(Budget(), conflicts=10) is Status.UNKNOWN
     assert solver.solve(Budget()) is Status.NO
-    formula = dratify.parse_dimacs("".join(cnf.dimacs()))
-    assert dratify.check_proof(formula, solver.proof()).ok
-    assert not dratify.check_proof(formula, "0\n").ok
+    check_drat(cnf, solver.proof(), Budget())
+    with pytest.raises(InternalError):
+        check_drat(cnf, "0\n", Budget())
 
 
-def test_a_deadline_raises():
+@each_solver
+def test_a_deadline_raises(name):
     with pytest.raises(LimitReached):
-        SatSolver(pigeonhole(14)).solve(Budget.of(0.05))
+        SatSolver(hard(), solver=name).solve(Budget.of(0.05))
 
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
-def test_ctrl_c_interrupts_again_and_again():
-    solver = SatSolver(pigeonhole(14))
+@each_solver
+def test_ctrl_c_interrupts_again_and_again(name):
+    solver = SatSolver(hard(), solver=name)
     previous = signal.signal(signal.SIGALRM, lambda *_: os.kill(os.getpid(), signal.SIGINT))
     try:
         for _ in range(2):
