@@ -7,8 +7,7 @@ from cpmind.errors import InputError
 
 MAX_BYTES = 16_000_000
 MAX_LINE_LENGTH = 10_000
-_ENCODINGS = ["utf_8", "utf_16", "utf_32", "utf_16_le", "utf_16_be", "cp1252"]
-_RANKS = {"utf_8": 0, "cp1252": 1}
+_ENCODINGS = ["utf_8", "utf_32", "utf_16", "cp1252"]
 _NOT_TEXT = re.compile("[\0-\6]|^(?:%PDF|{\\\\rtf)")
 _LINE_END = re.compile("\r{1,3}\n|[\r\x0b\x85\u2028\u2029]")
 _LOOKALIKES = {
@@ -36,15 +35,13 @@ def decode(data: str | bytes, max_bytes: int = MAX_BYTES) -> str:
     if isinstance(data, bytes):
         from charset_normalizer import from_bytes
 
-        # Its best() prefers whatever is most like prose, and so takes emoji for Windows-1252. The
-        # settings that prevent this lose UTF-16 with no byte-order mark.
+        # Its best() prefers whatever is most like prose, and so takes emoji for Windows-1252.
         fits = from_bytes(data, threshold=100, cp_isolation=_ENCODINGS)
-        texts = (str(it) for it in sorted(fits, key=lambda it: _RANKS.get(it.encoding, 2)))
-        data = next((text for text in texts if "\0" not in text), "\0")
+        data = str(min(fits, key=lambda it: _ENCODINGS.index(it.encoding), default="\0"))
     if _NOT_TEXT.search(data):
         raise InputError(
-            "the input is not text in UTF-8, UTF-16, UTF-32 or Windows-1252: if it is a workbook"
-            " or a document, save it as text or CSV"
+            "the input is not text in UTF-8, Windows-1252, or UTF-16 with a byte-order mark: if it"
+            " has another encoding, or is a workbook or a document, save it as text or CSV in UTF-8"
         )
     return _LINE_END.sub("\n", data).lstrip("\ufeff")
 

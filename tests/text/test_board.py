@@ -181,9 +181,7 @@ def test_every_line_that_is_left_out_is_named():
     assert sorted(warning[:6] for warning in warnings) == ["line 1", "line 3", "line 4"]
 
 
-@pytest.mark.parametrize(
-    "encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"]
-)
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32", "cp1252"])
 @pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
 def test_encodings_and_line_endings(tmp_path, encoding, ending):
     path = tmp_path / "board.txt"
