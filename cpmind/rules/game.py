@@ -19,7 +19,7 @@ from cpmind.rules.feedback.replies import Answering, Names
 from cpmind.rules.feedback.scoring import MAX_COUNT, Scoring
 from cpmind.rules.feedback.table import AnswerTable, read_table
 from cpmind.rules.lies import MAX_LIES, Liar
-from cpmind.rules.lists import MAX_LIST, fit_lists, read_list, read_words
+from cpmind.rules.lists import MAX_LIST, Words, fit_lists, read_list, read_words
 from cpmind.rules.scores import Answer, Code, CodeLike, Score
 from cpmind.rules.symbols import (
     BLANK,
@@ -45,6 +45,8 @@ class CodeList(tuple[Code, ...]):
 
     shape: object = None
     """What it was checked for, so that a game that changes in other ways need not do so again."""
+    language: str | None = None
+    """That of the dictionary whose ordinary words these are; see wider.py."""
 
     @cached_property
     def numbers(self) -> dict[Code, int]:
@@ -58,7 +60,8 @@ class CodeList(tuple[Code, ...]):
         return self._hash
 
     def __getstate__(self) -> dict[str, object]:
-        return {"shape": self.shape}  # a hash of text differs from process to process
+        # A hash of text differs from process to process.
+        return {"shape": self.shape, "language": self.language}
 
     def __repr__(self) -> str:
         return f"<{len(self):,} codes>"
@@ -205,7 +208,7 @@ class Game:
             read = {code for code in map(self._whole, codes) if not self.is_secret(code)}
         order = {symbol: chr(number) for number, symbol in enumerate(self.symbols)}.__getitem__
         listed = CodeList(sorted(read, key=lambda code: "".join(map(order, code))))
-        listed.shape = shape
+        listed.shape, listed.language = shape, getattr(codes, "language", None)
         return listed
 
     @cached_property
@@ -426,7 +429,7 @@ def _table(given: Any) -> AnswerTable:
 
 
 def _as_list(codes: Iterable[CodeLike] | None) -> Sequence[CodeLike] | None:
-    if codes is None or isinstance(codes, CodeList):
+    if codes is None or isinstance(codes, CodeList | Words):
         return codes
     if isinstance(codes, str | bytes) or not isinstance(codes, Iterable):
         raise InputError(f'a list of codes is like ["123", "321"], not {quoted(str(codes))}')
