@@ -46,6 +46,6 @@ from .support.budget import Progress as Progress
 from .text.board import parse_board as parse_board
 from .text.board import read_board as read_board
 from .text.plain import format_board as format_board
-from .text.plain import write_board as write_board
+from .text.saving import write_board as write_board
 
 __version__: str

@@ -182,11 +182,16 @@ def settle_lies(board: Board, budget: Budget) -> tuple[Board, int | None]:
 
 def refuse_inseparable(candidates: Candidates, board: Board, budget: Budget) -> None:
     """Raise InputError if the game may never end, since no guess tells two candidates apart."""
-    if board.game.scoring.announces_win and board.ending is not Ending.HIT and not board.game.table:
-        position = candidates.position(board, budget)
-        position.refuse_inseparable()
-        if not candidates.complete and board.game.scoring.played_until_hit:
-            raise inseparable_error(position.ending, f"some codes {board.game.scoring.why_alike}")
+    game, ending, scoring = board.game, board.settled_ending, board.game.scoring
+    if not scoring.announces_win or ending is Ending.HIT or game.table:
+        return
+    if can_list(game) or scoring.built_in:
+        codes = candidates.position(board, budget).codes
+        if pair := scoring.alike(codes.both):
+            a, b = (game.text(codes.code(index)) for index in pair)
+            raise inseparable_error(ending, f"{a} and {b} {scoring.why_alike}")
+        if not candidates.complete:
+            raise inseparable_error(ending, f"some codes {scoring.why_alike}")
 
 
 def _fewer_lies(code: Candidate) -> Query:

@@ -38,6 +38,7 @@ RANKINGS: dict[str, ranking.Ranking] = {
     Rule.PARTS: ranking.PARTS,
 }
 MAX_WAYS = 1024  # to choose the false marks of a row
+_PROOF_SECONDS = 2  # for the default rule's playout, where scores are slow
 _MAX_REMEMBERED = 20_000
 _OWN = RuleFacts("a rule of one's own")
 
@@ -156,7 +157,8 @@ class Codebreaker:
         """Add the bound and its proof. `auto` changes to a certificate that guarantees more."""
         if self.own:
             return pick
-        bounded = with_bound(pick, position, budget)
+        slow = ranking.score_work(self.game) > 1 and self.rule == Rule.AUTO
+        bounded = with_bound(pick, position, budget.at_most(_PROOF_SECONDS) if slow else budget)
         if pick.total is not None:
             return bounded
         if pick.bound is None:
@@ -246,10 +248,8 @@ class Codebreaker:
             return None
         start = start_of(self.game, self.ending, self._certificate)
         if start is None and self.rule == Rule.CERTIFIED:
-            raise InputError(
-                f"cpmind has no certificate for {self.game} under {self.ending}: make one with "
-                "`cpmind exists --certificate FILE`, or choose another rule"
-            )
+            cause = f"cpmind has no certificate for {self.game} under {self.ending}"
+            raise InputError(cause, cures=[Cure("certificate", "FILE"), Cure("rule", Rule.AUTO)])
         return start
 
 

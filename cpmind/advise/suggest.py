@@ -12,8 +12,11 @@ from cpmind.rules import OUT, Answer, Board, Code, Ending, Game
 from cpmind.rules.symbols import BLANK
 from cpmind.space.position import Position
 from cpmind.status import Status
+from cpmind.strategy.greedy.ranking import score_work
 from cpmind.support import LIMITS, Budget, ProgressCallback, StrPath, check_type, limit_words
 from cpmind.support.reported import WithStatus
+
+_PARTS_WORK = 1 << 24  # in scores; past it, the parts are left out
 
 
 @dataclass(frozen=True)
@@ -80,6 +83,8 @@ def suggest(
     followed. It gives the `ending`, and what the board only assumes of the game.
     """
     check_type("the board", board, Board)
+    if board.clues:  # from here on, `min_lies` is about these rows
+        board = board.with_rows(board.clues, board.trust)
     budget, assumed, wider = Budget.of(time_limit, progress), board.assumed, None
     end = board.with_ending(ending).settled_ending
     try:
@@ -145,7 +150,12 @@ def _suggest(codebreaker: Codebreaker, board: Board, budget: Budget) -> Suggesti
 
 
 def _parts(position: Position, guess: Code) -> tuple[Part, ...]:
-    cut = position.cut(guess)
+    if len(position) * score_work(position.game) > _PARTS_WORK:
+        return ()
+    cut, scoring = position.cut(guess), position.game.scoring
+    kinds = len(set(cut.truths.tolist()))
+    if kinds * min(kinds * scoring.ways, scoring.top) > _PARTS_WORK:
+        return ()
     given = cut.true_answers()
     parts = map(Part, given, given.values(), cut.sizes(list(given)).tolist())
     return tuple(sorted(parts, key=lambda part: -part.candidates))

@@ -14,12 +14,12 @@ from cpmind.bench.report import faults
 from cpmind.bench.results import PLOTS, Measurement, ResultsFile, plot_path, read_results, write_csv
 from cpmind.cli import options
 from cpmind.cli.boards import BoardSource
-from cpmind.cli.deciding import progress_shown
-from cpmind.cli.output import EXIT_NO, print_json, print_table, say, say_all, warn
+from cpmind.cli.output import EXIT_NO, print_json, print_table, progress_display, say, say_all, warn
 from cpmind.errors import InputError
 from cpmind.rules.options import OPTIONS, GameOptions
 from cpmind.support import Budget, StrPath
 from cpmind.support.destinations import prepare_file, prepare_folder, protect_inputs
+from cpmind.support.kinds import PLOT, RUNS
 from cpmind.support.plugins import load_function
 from cpmind.support.ranges import choose
 
@@ -70,6 +70,7 @@ _TASKS_HELP = "\b\nTasks:\n" + "\n".join(f"  {task:7} {text}" for task, text in 
 @click.option("--details", is_flag=True, help="Show build and solve time, memory and statistics.")
 @click.option("--csv", metavar="FILE", help="Write one row a run.")
 @click.option("--plots", metavar="DIR", help="Draw time against size and lies, and a cactus plot.")
+@options.force_option
 @options.json_option
 def command(
     results: str,
@@ -186,8 +187,10 @@ def _prepare(
     protect_inputs(inputs, [results, csv, *drawn])
     if plots is not None and find_spec("matplotlib") is None:
         raise InputError('plots need the plot extra: pip install ".[plot]"')
-    prepare_file(csv)
     prepare_folder(plots)
+    prepare_file(csv, RUNS)
+    for path in drawn:
+        prepare_file(path, PLOT)
 
 
 def _sweep(runs: Sequence[Run], path: str, how: dict[str, Any]) -> list[Measurement]:
@@ -197,7 +200,7 @@ def _sweep(runs: Sequence[Run], path: str, how: dict[str, Any]) -> list[Measurem
     to_do = runs if how["fresh"] else still_to_do(runs, results)
     if done := len(runs) - len(to_do):
         warn(f"{done:,} of {len(runs):,} runs are taken from {path}; --fresh measures them again")
-    with progress_shown() as progress:
+    with progress_display() as progress:
         budget = Budget(progress=progress)
         sweep(to_do, results, budget, workers=how["workers"] or 1, scheduler=how["scheduler"])
     return [results.records[run.instance, run.engine] for run in runs]

@@ -16,7 +16,7 @@ from cpmind.support import StrPath
 from cpmind.support.typed import MAX_BYTES
 from cpmind.text.board import listed_files, parse_board, parse_own, read_board
 
-_OF_THE_BOARD = ("scores", "trust", "fix", "forbid", "min_lies")
+_OF_THE_BOARD = ("scores", "trust", "fix", "forbid", "min_lies", "min_lies_rows")
 
 
 @dataclass(frozen=True)
@@ -31,6 +31,7 @@ class BoardSource:
     fix: tuple[str, ...] = ()
     forbid: tuple[str, ...] = ()
     min_lies: int | None = None
+    min_lies_rows: int | None = None
 
     @property
     def given(self) -> bool:
@@ -80,6 +81,9 @@ _BOARD_OPTIONS = (
     click.option("--clue", "clues", multiple=True, metavar="ROW", help='A row: "1122 1A0B".'),
     click.option("--scores", metavar="WORD=MEANING", help="An unusual score, as in cows=exact."),
     click.option("--min-lies", type=int, metavar="N", help="At least N of the rows are wrong."),
+    click.option(
+        "--min-lies-rows", type=int, metavar="N", help="Those are among the first N rows."
+    ),
     click.option("--trust", multiple=True, metavar="ROW", help="This row is no lie."),
     click.option("--fix", multiple=True, metavar="PLACE=SYMBOL", help="The secret has it there."),
     click.option("--forbid", multiple=True, metavar="PLACE=SYMBOL", help="It is not there: 1=0."),

@@ -1,8 +1,6 @@
 """What `exists` and `bounds` share: their board, the options of the engines, and their progress."""
 
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from typing import Any, TypeVar
 
 import click
@@ -11,21 +9,19 @@ from cpmind.cli.boards import BoardSource
 from cpmind.cli.options import (
     Command,
     ending_option,
+    force_option,
     scheduler_option,
     seed_option,
     with_options,
     workers_option,
 )
-from cpmind.cli.output import EXIT_INTERRUPTED, exit_status, progress_display, warn
+from cpmind.cli.output import EXIT_INTERRUPTED, exit_status, progress_display
 from cpmind.errors import Interrupted
 from cpmind.rules import Board
 from cpmind.strategy.options import AVERAGE_TECHNIQUES, SAT_TECHNIQUES, SEARCH_TECHNIQUES
-from cpmind.support import ProgressCallback
-from cpmind.support.budget import Progress
 from cpmind.support.destinations import protect_inputs
 
 _Answer = TypeVar("_Answer")
-FIRST_LOG, LONGEST_SILENCE = 2.0, 60.0  # seconds
 
 _ENGINE_OPTIONS = (
     ending_option,
@@ -61,6 +57,7 @@ _ENGINE_OPTIONS = (
         "--without", multiple=True, metavar="NAMES", help="Turn off techniques below, or all."
     ),
     seed_option,
+    force_option,
 )
 
 
@@ -84,7 +81,7 @@ def protect_board(source: BoardSource, output: str | None) -> None:
 def answered(ask: Callable[..., _Answer], *subject: object, **options: Any) -> tuple[_Answer, int]:
     """Return the answer of a long call, with its exit status. Ctrl-C gives what it has so far."""
     try:
-        with progress_shown() as progress:
+        with progress_display() as progress:
             answer = ask(*subject, progress=progress, **options)
     except Interrupted as interrupt:
         return interrupt.answer, EXIT_INTERRUPTED
@@ -101,19 +98,3 @@ class TechniquesCommand(click.Command):
         for engine, techniques in sections.items():
             with formatter.section(f"Techniques of {engine}"):
                 formatter.write_dl(list(techniques.items()))
-
-
-@contextmanager
-def progress_shown() -> Iterator[ProgressCallback]:
-    """On a terminal, a live line. Elsewhere a log on stderr, whose lines come ever more slowly."""
-    started, due = time.monotonic(), FIRST_LOG
-
-    def log(progress: Progress) -> None:
-        nonlocal due
-        if (elapsed := time.monotonic() - started) >= due:
-            due = elapsed + min(due, LONGEST_SILENCE)
-            share = "" if progress.done is None else f", {progress.done:.0%} done"
-            warn(f"{elapsed:.0f} s: {progress.message}{share}")
-
-    with progress_display() as display:
-        yield display or log

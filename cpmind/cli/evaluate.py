@@ -20,7 +20,9 @@ from cpmind.report.evaluation import (
     evaluation_title,
 )
 from cpmind.rules.options import GameOptions
+from cpmind.support.destinations import prepare_file
 from cpmind.support.files import atomic_path
+from cpmind.support.kinds import PLOT
 
 if TYPE_CHECKING:
     from cpmind.play.evaluate import Evaluation
@@ -53,6 +55,7 @@ PLOT_KINDS = (".png", ".svg", ".pdf")
 @options.seed_option
 @options.workers_option
 @options.time_limit_option
+@options.force_option
 @options.json_option
 def command(
     stated: GameOptions,
@@ -96,8 +99,7 @@ def _check_plot(path: Path) -> None:
     """Refuse before the run, so that none of it is lost."""
     if path.suffix.lower() not in PLOT_KINDS:
         raise InputError(f"a plot's name ends in {', '.join(PLOT_KINDS)}, and {path} does not")
-    if not path.parent.is_dir():
-        raise InputError(f"cannot write {path}: there is no folder {path.parent}")
+    prepare_file(path, PLOT)
     if find_spec("matplotlib") is None:
         raise InputError('a plot needs the plot extra: pip install ".[plot]"')
 

@@ -95,8 +95,7 @@ class _Paragraphs:
 
     def report(self, progress: Progress) -> None:
         self._show = self._show or self._display.enter_context(progress_display())
-        if self._show is not None:
-            self._show(progress)
+        self._show(progress)
 
     def add(self, answer: Explanation, *, last: bool = False) -> None:
         while self._waiting and (last or getattr(answer, self._waiting[0][0]) is not None):

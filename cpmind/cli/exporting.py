@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 import click
 
-from cpmind.cli.options import Command, json_option, time_limit_option
+from cpmind.cli.options import Command, force_option, json_option, time_limit_option
 from cpmind.cli.output import print_data, print_json
 from cpmind.rules.options import FILE_OPTIONS
 from cpmind.support.destinations import protect_inputs
@@ -13,7 +13,7 @@ from cpmind.support.files import write_atomically
 
 def output_options(kind: Command) -> Command:
     output = click.option("-o", "--output", metavar="FILE", help="Write here, not to stdout.")
-    return output(time_limit_option(json_option(kind)))
+    return output(force_option(time_limit_option(json_option(kind))))
 
 
 def announce(facts: dict[str, object]) -> None:

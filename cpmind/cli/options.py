@@ -12,6 +12,7 @@ from cpmind.errors import InputError
 from cpmind.rules import Ending
 from cpmind.rules.feedback.own import own_feedback
 from cpmind.rules.options import OPTIONS, GameOptions, Kind
+from cpmind.support.kinds import forcing
 from cpmind.support.plugins import load_named, names_function
 from cpmind.support.ranges import MAX_SEED
 
@@ -59,6 +60,16 @@ def game_options(command: Command) -> Command:
         return command(stated=stated, **options)
 
     return with_options(list(map(game_option, OPTIONS)), gathered)
+
+
+def force_option(command: Command) -> Command:
+    @click.option("--force", is_flag=True, help="Replace an output file that holds something else.")
+    @functools.wraps(command)
+    def forced(force: bool, **options: Any) -> int:
+        with forcing(force):
+            return command(**options)
+
+    return forced
 
 
 json_option = click.option("--json", "as_json", is_flag=True, help="Print one JSON object.")

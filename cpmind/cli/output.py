@@ -4,6 +4,7 @@ import io
 import json
 import re
 import sys
+import time
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from typing import TYPE_CHECKING
@@ -25,6 +26,7 @@ EXIT_INTERRUPTED = 130
 EXIT_CLOSED_PIPE = 141
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+FIRST_LOG, LONGEST_SILENCE = 2.0, 60.0  # seconds
 _PIPED_WIDTH = 10_000  # so that nothing wraps in a file
 
 
@@ -85,10 +87,19 @@ def print_table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> No
 
 
 @contextmanager
-def progress_display() -> Iterator[ProgressCallback | None]:
-    """Yield a callback that shows progress on stderr, or None if that is no terminal."""
+def progress_display() -> Iterator[ProgressCallback]:
+    """On a terminal, a live line. Elsewhere a log on stderr, whose lines come ever more slowly."""
+    started, due = time.monotonic(), FIRST_LOG
+
+    def log(progress: Progress) -> None:
+        nonlocal due
+        if (elapsed := time.monotonic() - started) >= due:
+            due = elapsed + min(due, LONGEST_SILENCE)
+            share = "" if progress.done is None else f", {progress.done:.0%} done"
+            warn(f"{elapsed:.0f} s: {progress.message}{share}")
+
     if not sys.stderr.isatty():
-        yield None
+        yield log
         return
     from rich import progress as bars
 

@@ -58,6 +58,8 @@ class Dialogue(ABC):
     def run(self) -> int:
         """Play until the game is over or the player leaves, and return the exit status."""
         self._introduce()
+        if self._session.resumed_from:
+            self._keep_record()
         try:
             self._show_state()
             while not self._done:
@@ -217,7 +219,7 @@ class Dialogue(ABC):
     def _help(self) -> None:
         for name in self._commands:
             arguments, does = COMMANDS[name]
-            self._screen.say(f"  {f'{self._as_typed(name)} {arguments}':<16}{does}")
+            self._screen.say(f"  {f'{self._as_typed(name)} {arguments}':<15} {does}")
         self._screen.say("Where a command is also a code, write it as in /undo.", style="dim")
 
     def _quit(self) -> None:

@@ -35,6 +35,7 @@ from cpmind.rules import Feedback
 @options.scheduler_option
 @options.seed_option
 @click.option("--format", "form", type=click.Choice(["text", *report.TABLE_FORMATS]))
+@options.force_option
 @options.json_option
 def command(
     pegs: list[int],

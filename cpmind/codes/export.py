@@ -142,5 +142,6 @@ def _description(board: Board, subject: str = "the consistent codes") -> list[st
         *(f"fix: {place}={symbol}" for place, symbol in board.fix),
         *(f"forbid: {place}={symbol}" for place, symbol in board.forbid),
         *([f"min-lies: {board.min_lies}"] if board.min_lies else ()),
+        *([] if board.min_lies_rows is None else [f"min-lies-rows: {board.min_lies_rows}"]),
         *(["ending: hit"] if board.ending is Ending.HIT else ()),
     ]

@@ -119,7 +119,7 @@ def evaluate(
             first=first,
             settings=EngineSettings(workers=workers if rule == Rule.OPTIMAL else None),
         )
-        rule, dice = codebreaker.rule, random.Random(seed)
+        rule, dice = codebreaker.rule, random.Random(f"secrets {seed}")  # no rule has it
         refuse_inseparable(codebreaker.candidates, Board(game, ending=end), budget)
         secrets = None if sample is None or sample >= game.size else _draw(game, sample, dice)
         whole = whole_game(codebreaker, budget)

@@ -7,6 +7,8 @@ row that counts against that rival is added. Then each row that leaves no rival 
 import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import islice
 
 from cpmind.codes.engine import Engine
 from cpmind.codes.engines import open_engine
@@ -66,8 +68,7 @@ def generate(
     setter = _Setter(empty, random.Random(seed), engine, budget)
     try:
         while len(puzzles) < count:
-            budget.report(f"making puzzle {len(puzzles) + 1}", len(puzzles) / count or None)
-            puzzles.append(setter.puzzle())
+            puzzles.append(setter.puzzle(len(puzzles), count))
     except LIMITS as limit:
         reason = limit_words(limit)
     status = Status.FOUND if reason is None else Status.UNKNOWN
@@ -92,12 +93,18 @@ class _Setter:
     def __init__(self, empty: Board, dice: random.Random, engine: str, budget: Budget) -> None:
         self._empty, self._game = empty, empty.game
         self._dice, self._engine, self._budget = dice, engine, budget
+        self._stage: tuple[str, float | None] = "", None
 
-    def puzzle(self) -> Puzzle:
+    def _go_on(self, step: str) -> None:
+        self._budget.check()
+        self._budget.report(f"{self._stage[0]}: {step}", self._stage[1])
+
+    def puzzle(self, made: int, count: int) -> Puzzle:
         """A secret fails if no row tells some other code from it, or if a lie is not needed."""
-        for _ in range(_SECRETS_TRIED):
+        for tried in range(1, _SECRETS_TRIED + 1):
+            self._stage = f"puzzle {made + 1}, secret {tried}", made / count or None
             secret, rivals = self._game.random_code(self._dice), list[Code]()
-            lies = [lie for _ in range(self._game.lies) if (lie := self._lie(secret))]
+            lies = list(islice(iter(partial(self._lie, secret), None), self._game.lies))
             if len(lies) < self._game.lies or not (rows := self._enough(secret, lies, rivals)):
                 continue
             for index in reversed(range(len(lies), len(rows))):
@@ -116,6 +123,7 @@ class _Setter:
         """Add true rows until only the secret fits, and note each rival on the way."""
         with self._rivals_of(secret, lies) as engine:
             while (rival := engine.find(self._budget)) is not None:
+                self._go_on(f"adding row {len(engine.clues) + 1}")
                 rivals.append(rival)
                 rows = (row for row in self._true_rows(secret, rival) if self._costs(row, rival))
                 if (row := next(rows, None)) is None:
@@ -125,6 +133,7 @@ class _Setter:
 
     def _is_spare(self, secret: Code, rows: list[Clue], index: int, rivals: list[Code]) -> bool:
         """An earlier rival often shows that the row is needed, with no solver."""
+        self._go_on(f"trying {len(rows)} rows without row {index + 1}")
         rest = rows[:index] + rows[index + 1 :]
         board = self._board(rest)
         if any(board.spare_lies(rival) != OUT for rival in reversed(rivals)):
@@ -154,7 +163,9 @@ class _Setter:
     def _lie(self, secret: Code) -> Clue | None:
         slip = self._game.max_slip or (_PLAUSIBLE_SLIP if self._game.scoring.slip_unit else None)
         near = replace(self._empty, game=replace(self._game, max_slip=slip))
+        self._go_on("choosing the lies")
         for _ in range(_LIES_TRIED):
+            self._budget.check()
             row = self._row("random", near, secret, self._game.random_guess(self._dice))
             no_win = row.guess != secret and not self._game.scoring.is_win(row.score)
             if no_win and self._costs(row, secret):

@@ -2,13 +2,13 @@
 
 In a `BreakingMatch` the caller guesses and cpmind answers. In a `KeepingMatch` the caller keeps
 the code and cpmind guesses. In an `AssistedMatch` it reports a game from elsewhere.
-A call that raises leaves the match as it
-was, so a typo costs no turn.
+A call that raises leaves the match as it was, so a typo costs no turn.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
+from typing import Any
 
 from cpmind.advise.candidates import (
     Candidates,
@@ -19,7 +19,7 @@ from cpmind.advise.candidates import (
     solution,
 )
 from cpmind.advise.codebreakers import Codebreaker, next_guess
-from cpmind.advise.rules import OwnRule, Rule
+from cpmind.advise.rules import Rule
 from cpmind.advise.suggest import Suggestion, suggest
 from cpmind.errors import InputError
 from cpmind.play.clash import Clash, find_clash
@@ -111,17 +111,10 @@ class Match:
         """Go on from rows that were played earlier, however they were chosen and scored."""
         self._judge(replace(self.board, clues=tuple(clues)), Budget.of(time_limit))
 
-    def hint(
-        self,
-        *,
-        rule: str | OwnRule | None = None,
-        engine: str | None = None,
-        time_limit: float | None = None,
-    ) -> Suggestion:
+    def hint(self, **how: Any) -> Suggestion:
+        """It takes the options of `suggest`."""
         self._check_playing()
-        return suggest(
-            self.board, rule=rule, engine=engine, ending=self.ending, time_limit=time_limit
-        )
+        return suggest(self.board, ending=self.ending, **how)
 
     def resign(self) -> None:
         if self.over:
@@ -137,7 +130,7 @@ class Match:
     def _without(self, row: int) -> Board:
         clues, trust = self.board.clues, self.board.trust
         trust = tuple(other - (other > row) for other in trust if other != row)
-        return replace(self.board, clues=clues[: row - 1] + clues[row:], trust=trust)
+        return self.board.with_rows(clues[: row - 1] + clues[row:], trust)
 
     def _judge(self, board: Board, budget: Budget, *, may_clash: bool = True) -> None:
         """Make `board` the match's board, and work out whether the game goes on."""
@@ -228,7 +221,7 @@ class ScoredMatch(Match):
     def _put(self, row: int, clue: Clue, budget: Budget) -> None:
         self.clue(row)
         clues = (*self.board.clues[: row - 1], clue, *self.board.clues[row:])
-        self._judge(replace(self.board, clues=clues), budget)
+        self._judge(self.board.with_rows(clues, self.board.trust), budget)
 
 
 class KeepingMatch(ScoredMatch):
@@ -302,7 +295,8 @@ class AssistedMatch(ScoredMatch):
         self, board: Board, *, limit: int | None = None, time_limit: float | None = None
     ) -> None:
         super().__init__(board.game, board.ending, limit, None)
-        self._judge(board.with_ending(self.ending), Budget.of(time_limit))
+        board = board.with_rows(board.clues, board.trust).with_ending(self.ending)
+        self._judge(board, Budget.of(time_limit))
 
     def enter(self, guess: CodeLike, score: Answer, *, time_limit: float | None = None) -> None:
         """Add a row. It is taken even after a clash, since the other game has not stopped."""

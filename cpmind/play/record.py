@@ -8,7 +8,7 @@ import json
 import sqlite3
 from collections import Counter, defaultdict
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -23,7 +23,7 @@ from cpmind.rules import Game
 from cpmind.support import StrPath, quoted
 from cpmind.support.database import Schema, transaction
 
-FORMAT = 2
+FORMAT = 3
 _TABLE = """games (
     id TEXT PRIMARY KEY,
     played TEXT NOT NULL,      -- the last move, in UTC
@@ -40,7 +40,7 @@ _TABLE = """games (
 )"""
 _LISTS_TABLE = """lists (
     digest TEXT PRIMARY KEY,   -- what a game gives as its lists
-    lists TEXT NOT NULL        -- JSON: codes, guess_list
+    lists TEXT NOT NULL        -- JSON: codes, guess_list, answers
 )"""
 _SCHEMA = Schema(
     "the record of games", b"cpmd", FORMAT, (_TABLE, _LISTS_TABLE)
@@ -92,7 +92,7 @@ class Record:
         folder = platformdirs.user_data_path("cpmind", appauthor=False)
         self.path = Path(path) if path else folder / "games.sqlite3"
 
-    def save(self, session: Session, *, replacing: str | None = None) -> None:
+    def save(self, session: Session) -> None:
         setup, rows = session.setup, len(session.match.board.clues)
         helped = setup.role == "break" and session.times("hint") + session.times("undo") > 0
         played = datetime.now(UTC).isoformat(timespec="microseconds")
@@ -107,8 +107,9 @@ class Record:
                 database.execute(
                     "INSERT OR IGNORE INTO lists VALUES (?, ?)", (keys["lists"], lists)
                 )
-            database.execute("DELETE FROM games WHERE id = ?", (replacing,))
+            database.execute("DELETE FROM games WHERE id = ?", (session.resumed_from,))
             database.execute(f"REPLACE INTO games VALUES ({', '.join('?' * len(row))})", row)
+        session.resumed_from = None
 
     def tallies(self) -> list[KindOfGame]:
         """Return each kind of game, the most played first."""
@@ -146,7 +147,9 @@ class Record:
             )
         with self._reading():
             session = stored.session_from(rows[0][1:], lists, time_limit)
-        self.save(session, replacing=rows[0][0])
+        session.resumed_from = rows[0][0]
+        with suppress(InputError):  # the game warns of that, and each move tries again
+            self.save(session)
         return session
 
     def find(self, name: str, *, time_limit: float | None = None) -> Session | None:

@@ -10,7 +10,7 @@ from enum import StrEnum
 from typing import Any, TypeVar
 
 from cpmind.advise.codebreakers import Codebreaker
-from cpmind.advise.rules import OwnRule
+from cpmind.advise.rules import OwnRule, Rule
 from cpmind.advise.suggest import Suggestion
 from cpmind.errors import InputError
 from cpmind.play.loop import AssistedMatch, BreakingMatch, KeepingMatch, Match, ScoredMatch, State
@@ -64,6 +64,7 @@ class Session:
 
     def __init__(self, setup: Setup, *, time_limit: float | None = None) -> None:
         self.id = secrets.token_hex(16)
+        self.resumed_from: str | None = None  # an id whose row in the record it is to replace
         self.setup, self.time_limit = setup, time_limit
         self.moves: list[Move] = []
         self.match: Match
@@ -146,7 +147,10 @@ class Session:
         setup = self.setup
         if setup.role is Role.KEEP:
             raise InputError(_REFUSALS[setup.role])
-        hint = self.match.hint(rule=setup.rule, engine=setup.engine, time_limit=self.time_limit)
+        seed = setup.seed if setup.rule == Rule.RANDOM else None  # any other rule has one hint
+        hint = self.match.hint(
+            rule=setup.rule, engine=setup.engine, seed=seed, time_limit=self.time_limit
+        )
         self.moves += [["hint"]] if setup.role is Role.BREAK else []
         return hint
 

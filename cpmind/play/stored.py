@@ -15,7 +15,8 @@ from cpmind.rules.game import game_to_json
 from cpmind.rules.options import FILE_OPTIONS
 
 _LISTS = FILE_OPTIONS
-_SIDES = ("trust", "fix", "forbid", "min_lies", "min_lies_rows", "assumed")
+_EDITED = ("trust", "min_lies", "min_lies_rows")  # format 2 has only the first
+_SIDES = (*_EDITED, "fix", "forbid", "assumed")
 
 
 @lru_cache(maxsize=4)
@@ -41,7 +42,9 @@ def history_cells(session: Session) -> list[str]:
     del setup["board"]
     if session.setup.role == "assist":
         setup["board"] = {name: getattr(board, name) for name in _SIDES}
-        setup["edits"] = [[row, _rows(before), before.trust] for row, before in session.edits]
+        setup["edits"] = [
+            [row, _rows(it), *(getattr(it, name) for name in _EDITED)] for row, it in session.edits
+        ]
     return [json.dumps(cell) for cell in (_rows(board), setup, session.moves)]
 
 
@@ -68,7 +71,8 @@ def session_from(cells: list[str], lists: dict[str, str], time_limit: float | No
             session.dispute()
     else:
         session.edits = [
-            (row, replace(board, clues=_clues(before), trust=trust)) for row, before, trust in edits
+            (row, replace(board, clues=_clues(before), **dict(zip(_EDITED, rest, strict=False))))
+            for row, before, *rest in edits
         ]
     return session
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cpmind.play.clash import Clash
 from cpmind.play.loop import KeepingMatch, Lie, Match, State
 from cpmind.play.session import Role, Session
-from cpmind.report.common import conflict_sentence
+from cpmind.report.common import conflict_sentence, on_condition
 from cpmind.report.solutions import unlisted_sentence
 from cpmind.rules import Board, Code, Ending, Game
 from cpmind.rules.feedback.table import AnswerTable
@@ -128,7 +128,10 @@ def verdict(session: Session) -> str:
 
 
 def solved_sentence(board: Board, secret: Code) -> str:
-    return f"Solved in {count_guesses(len(board.clues))}: the code is {board.game.text(secret)}."
+    game, guesses = board.game, count_guesses(len(board.clues))
+    won = board.clues and game.scoring.is_win(board.clues[-1].score)
+    sentence = f"Solved in {guesses}: the code is {game.text(secret)}."
+    return sentence if won else on_condition(sentence, game, board.assumed)
 
 
 def wrong_scores(game: Game, lies: Sequence[Lie]) -> list[str]:

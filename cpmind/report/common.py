@@ -46,6 +46,15 @@ def one_more_lie(option: str, codes: int | None, with_one_more: int | None) -> s
     return f"{option} would allow {counted(more, 'more code') if more else 'no other code'}"
 
 
+def on_condition(sentence: str, game: Game, assumed: Sequence[str]) -> str:
+    """A promise rests on the number of lies, so it says so where nobody gave that number."""
+    if "lies" not in assumed:
+        return sentence
+    most = f"no more than {counted(game.lies, 'row')}" if game.lies else "no row"
+    wrong = f"{most} of the whole game {'are' if game.lies > 1 else 'is'} wrong"
+    return f"{sentence.removesuffix('.')}, if {wrong}."
+
+
 def answer_json(status: Status, game: Game, assumed: Sequence[str] = ()) -> dict[str, object]:
     """Return the keys that every JSON answer starts with."""
     return {

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from cpmind.advise.rules import SAMPLE, Rule
 from cpmind.report.board import board_lines
-from cpmind.report.common import Stressed, aligned, answer_json, one_more_lie
+from cpmind.report.common import Stressed, aligned, answer_json, on_condition, one_more_lie
 from cpmind.report.solutions import no_code_at_all
 from cpmind.rules import Answer, Game
 from cpmind.status import Status
@@ -72,6 +72,9 @@ def suggestion_lines(answer: Suggestion) -> Iterator[str]:
             yield _assumed_lies(answer)
         elif answer.game.lies:
             yield f"Allowing {_allowed(answer.game)} in the whole game."
+        if board is not None and board.min_lies and board.min_lies_rows is None:
+            rows = len(board.clues)
+            yield f"--min-lies is about these rows: as you add more, give --min-lies-rows {rows}."
         yield ""
         yield from _guess_lines(answer, answer.game.text(answer.guess))
 
@@ -101,7 +104,7 @@ def _guess_lines(answer: Suggestion, guess: str) -> Iterator[str]:
     yield Stressed(f"Guess {guess}  (rule: {answer.rule})", "bold")
     among = "" if answer.candidates is None else f" of {counted(answer.candidates, 'candidate')}"
     if answer.candidates == 1 and answer.is_candidate:
-        yield "It is the only candidate."
+        yield _if(answer, "It is the only candidate.")
         return
     if answer.is_candidate:
         yield f"It can win: it is {'one' + among if among else 'consistent with the board'}."
@@ -118,7 +121,10 @@ def _guess_lines(answer: Suggestion, guess: str) -> Iterator[str]:
 def _how_good(answer: Suggestion) -> Iterator[str]:
     if answer.total is not None and answer.candidates:
         mean = f"{answer.total / answer.candidates:.4f}"
-        yield f"On average it takes {mean} guesses, or {answer.total:,} over all the candidates."
+        yield _if(
+            answer,
+            f"On average it takes {mean} guesses, or {answer.total:,} over all the candidates.",
+        )
     if answer.optimal:
         yield f"No strategy {'guarantees' if answer.total is None else 'averages'} fewer."
     elif answer.reason is not None:
@@ -135,7 +141,12 @@ def _guarantee(answer: Suggestion) -> str:
     if answer.guarantee is None:
         return "No guarantee: no bound on the guesses left was proved."
     notes = "; ".join(filter(None, [f"ending: {answer.ending}", _PROOFS.get(answer.proof or "")]))
-    return f"At most {counted(answer.guarantee, 'more guess', 'es')}, this one included ({notes})."
+    most = counted(answer.guarantee, "more guess", "es")
+    return _if(answer, f"At most {most}, this one included ({notes}).")
+
+
+def _if(answer: Suggestion, promise: str) -> str:
+    return on_condition(promise, answer.game, answer.assumed)
 
 
 def _part_lines(answer: Suggestion) -> Iterator[str]:
@@ -163,7 +174,7 @@ def advice(hint: Suggestion) -> list[str]:
     if hint.guess is None:
         return ["No guess was found in time."]
     if hint.candidates == 1 and hint.is_candidate:
-        return ["It is the only code that fits."]
+        return [_if(hint, "It is the only code that fits.")]
     lines = ["It could be the code." if hint.is_candidate else "It cannot win, but tells a lot."]
     if hint.parts and not hint.sampled and hint.game.false_marks:  # its parts overlap
         most, codes = max(part.left for part in hint.parts), counted(hint.candidates or 0, "code")
@@ -174,5 +185,6 @@ def advice(hint: Suggestion) -> list[str]:
             f"{counted(len(hint.parts), 'part')}, the largest of {hint.parts[0].candidates:,}."
         )
     if hint.guarantee is not None:
-        lines.append(f"At worst it takes {count_guesses(hint.guarantee)}, this one included.")
+        worst = count_guesses(hint.guarantee)
+        lines.append(_if(hint, f"At worst it takes {worst}, this one included."))
     return [*lines, *_how_good(hint)]

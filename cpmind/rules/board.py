@@ -1,6 +1,7 @@
 """Clues, boards, and the solver-free test of a code against a board."""
 
-from collections.abc import Collection
+from collections import Counter
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, replace
 
 from cpmind.errors import InputError, WrongType
@@ -109,6 +110,22 @@ class Board(Reported):
         )
         counted = None if building else self.counted_rows
         return replace(self, clues=clues, min_lies_rows=counted, _building=building)
+
+    def with_rows(self, clues: Sequence[Clue], trust: Sequence[int]) -> "Board":
+        """Return this board after any edit of its rows, with `min_lies` still about the old ones.
+
+        One of those that is gone or changed may have been a lie, so it lowers the minimum.
+        """
+        board = replace(self, clues=tuple(clues), trust=tuple(trust), _building=False)
+        if not self.min_lies:
+            return board
+        if not self.clues:
+            raise InputError("the fewest lies are said of rows, and this board comes with none")
+        missing, last = Counter(self.clues[: self.counted_rows]), 0
+        for row, clue in enumerate(board.clues, 1):
+            if missing[clue]:
+                missing[clue], last = missing[clue] - 1, row
+        return replace(board, min_lies=max(0, self.min_lies - missing.total()), min_lies_rows=last)
 
     def first_rows(self, rows: int) -> "Board":
         """Return the board as it stood after some rows. The others may yet be its `min_lies`."""

@@ -2,13 +2,13 @@
 
 import os
 import stat
-import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 
 from cpmind.errors import InputError
-from cpmind.support.files import StrPath, check_path, names_descriptor
+from cpmind.support.files import StrPath, check_path, names_descriptor, scratch_in
+from cpmind.support.kinds import CERTIFICATE, check_replaces, kind_of
 
 
 def protect_inputs(inputs: Iterable[StrPath | None], outputs: Iterable[StrPath | None]) -> None:
@@ -38,10 +38,13 @@ def prepare_folder(path: StrPath | None) -> None:
     if path is not None:
         with _writing_to(path):
             Path(path).mkdir(parents=True, exist_ok=True)
-            tempfile.TemporaryFile(dir=path).close()
+            _try_folder(Path(path))
 
 
-def prepare_file(path: StrPath | None, *, checkpoint: StrPath | None = None) -> None:
+def prepare_file(
+    path: StrPath | None, kind: str = CERTIFICATE, *, checkpoint: StrPath | None = None
+) -> None:
+    """See that a file of this kind can be written there, and that nothing else would be lost."""
     if path is None:
         return
     check_path(path)
@@ -52,16 +55,25 @@ def prepare_file(path: StrPath | None, *, checkpoint: StrPath | None = None) -> 
     with _writing_to(path):
         if Path(path).exists() and not Path(path).is_file():
             raise InputError(f"cannot write to {path}: it is not a regular file")
-        tempfile.TemporaryFile(dir=Path(path).parent).close()
+        check_replaces(Path(path), kind)
+        _try_folder(Path(path).parent)
+
+
+def _try_folder(folder: Path) -> None:
+    with scratch_in(folder):
+        pass
 
 
 @contextmanager
 def staged(folder: Path) -> Iterator[Path]:
     """Yield a scratch folder, whose files move to `folder` if the block ends well."""
-    with _writing_to(folder), tempfile.TemporaryDirectory(dir=folder, prefix=".") as scratch:
-        yield Path(scratch)
+    with _writing_to(folder), scratch_in(folder) as scratch:
+        yield scratch
         # A claim sorts before its proof and its parts, and must never stand without them.
-        for file in sorted(Path(scratch).iterdir(), reverse=True):
+        files = sorted(scratch.iterdir(), reverse=True)
+        for file in files:
+            check_replaces(folder / file.name, kind_of(file))
+        for file in files:
             file.replace(folder / file.name)
 
 

@@ -1,12 +1,13 @@
-"""Reading with a limit of size, and writing that never leaves half a file."""
+"""Reading with a limit of size, and writing that leaves no half file and loses no other."""
 
 import os
 import re
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from cpmind.errors import InputError
+from cpmind.support.kinds import check_replaces, kind_of
 from cpmind.support.ranges import check_type
 
 StrPath = str | os.PathLike[str]
@@ -14,6 +15,7 @@ StrPath = str | os.PathLike[str]
 
 _DESCRIPTOR = re.compile(r"/dev/(std(in|out|err)|fd/\d+)|/proc/[\w-]+(/task/\d+)?/fd/\d+")
 _MOST_LINKS = 40
+_SCRATCH = ".cpmind-scratch-"
 
 
 def read_bytes(path: StrPath, max_bytes: int) -> bytes:
@@ -73,18 +75,39 @@ def _replacing(path: StrPath) -> Iterator[Path]:
     target = Path(os.path.realpath(path))
     if target.exists() and not target.is_file():
         raise InputError(f"cannot write {path}: it is not a regular file")
-    scratch = target.with_name(f".{os.urandom(4).hex()}.{target.name}")
-    try:
-        scratch.touch()
-        yield scratch
+    with scratch_in(target.parent) as folder:
+        yield (scratch := folder / target.name)
         with scratch.open("rb+") as file:
             os.fsync(file.fileno())
         if target.exists():
+            check_replaces(Path(path), kind_of(scratch))
             scratch.chmod(target.stat().st_mode)
         scratch.replace(target)
-    finally:
-        with suppress(OSError):
-            scratch.unlink()
+
+
+@contextmanager
+def scratch_in(folder: Path) -> Iterator[Path]:
+    """Yield a scratch folder, and clear away those that a killed process left.
+
+    Every writer holds a shared lock on `folder`, so whoever can lock it alone knows that none is
+    at work. Where there are no locks, the scratch gets a name that nobody clears away.
+    """
+    import shutil
+    import tempfile
+
+    with ExitStack() as stack:
+        prefix = ".cpmind-"
+        with suppress(ImportError, OSError):
+            import fcntl
+
+            stack.callback(os.close, lock := os.open(folder, os.O_RDONLY))
+            with suppress(BlockingIOError):
+                fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+                for left in folder.glob(f"{_SCRATCH}*"):
+                    shutil.rmtree(left, ignore_errors=True)
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            prefix = _SCRATCH
+        yield Path(stack.enter_context(tempfile.TemporaryDirectory(prefix=prefix, dir=folder)))
 
 
 def write_atomically(path: StrPath, data: bytes | str) -> None:

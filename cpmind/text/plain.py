@@ -21,8 +21,7 @@ from cpmind.rules.feedback.table import AnswerTable
 from cpmind.rules.game import GAME_RULES, game_to_json
 from cpmind.rules.options import FILE_OPTIONS
 from cpmind.rules.symbols import BLANK, characters
-from cpmind.support import StrPath, check_type
-from cpmind.support.files import write_atomically
+from cpmind.support import check_type
 from cpmind.support.typed import MAX_BYTES
 from cpmind.text.headers import BOARD_FORMAT, SIDE_CONSTRAINTS, Headers
 
@@ -72,11 +71,6 @@ def format_board(board: Board) -> str:
     return text
 
 
-def write_board(board: Board, path: StrPath) -> None:
-    """Save a board, as `format_board` writes it. The file is written whole or not at all."""
-    write_atomically(path, format_board(board))
-
-
 def board_to_json(board: Board) -> dict[str, Any]:
     """Return the stored format as JSON, which can hold any symbols."""
     check_type("the board", board, Board)
@@ -88,7 +82,7 @@ def board_to_json(board: Board) -> dict[str, Any]:
     rules |= {"lies": None} if "lies" in board.assumed else {}
     ending = board.ending is not Ending.CERTAIN and board.ending and board.ending.value
     more = {"min_lies": board.min_lies, "min_lies_rows": board.min_lies_rows, "ending": ending}
-    more = {key: it for key, it in more.items() if it}
+    more = {key: it for key, it in more.items() if it or (key, it) == ("min_lies_rows", 0)}
     clues = [{"guess": list(clue.guess)} | game.scoring.keyed(clue.score) for clue in board.clues]
     return {
         "format": BOARD_FORMAT,

@@ -41,6 +41,7 @@ def analyse(form: BoardForm, limits: Limits) -> Json:
     try:
         if found.codes:
             hint = suggest(board.with_lies(found.game.lies), workers=1, time_limit=budget.remaining)
+            hint = replace(hint, assumed=board.assumed)
     except InputError as error:  # the codes are still worth showing
         notes.append(f"There is no next guess: {page.with_advice(error)}.")
     if hint is not None and hint.status is Status.UNKNOWN:
@@ -49,7 +50,7 @@ def analyse(form: BoardForm, limits: Limits) -> Json:
     return board_view(replace(board, game=found.game)) | {
         "status": found.status.value,
         "headline": page.headline(found),
-        "verdict": page.verdict(board, hint),
+        "verdict": page.verdict(replace(board, game=found.game), hint),
         "doubt": page.doubt(board, hint),
         "notes": notes,
         "count": found.count,

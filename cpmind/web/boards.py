@@ -29,7 +29,7 @@ def board_of(form: BoardForm) -> Board:
         return _within_limits(board)
     clues = tuple(Clue(board.game.guess(row.guess), row.answer) for row in form.rows)
     trust = tuple(number for number, row in enumerate(form.rows, 1) if row.trusted)
-    return _within_limits(replace(board, clues=clues, trust=trust))
+    return _within_limits(board.with_rows(clues, trust))
 
 
 @lru_cache(maxsize=4)  # a list of words takes far longer to read than a board to solve

@@ -66,7 +66,7 @@ def test_a_real_ctrl_c_gives_the_bounds_so_far(tmp_path):
 
 
 def test_with_no_terminal_progress_is_logged_on_stderr(cli, monkeypatch):
-    monkeypatch.setattr("cpmind.cli.deciding.FIRST_LOG", 0)
+    monkeypatch.setattr("cpmind.cli.output.FIRST_LOG", 0)
     result = cli("bounds", *GAME, "--engine", "search", "--json")
     assert result.json["upper"] == 6
     assert re.search(r"s: .*; trying \d+: .* positions a second, \d+% done", result.err)

@@ -1,8 +1,10 @@
 import io
 import os
 import re
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -409,3 +411,27 @@ def test_a_rule_of_one_s_own_plays_and_is_not_named_in_the_record(play, tmp_path
     (tmp_path / "stubborn.py").write_text("def rule(board):\n    return '6543'\n")
     assert play(["0 0"], "--rule", "stubborn:rule").out.count("I guess  6 5 4 3") == 2
     assert "I guess  6 5 4 3" not in play([], "--resume").out
+
+
+def test_a_promise_carries_its_condition_where_the_lies_are_assumed(play):
+    rows = ["1122 1A0B", "1344 0A1B", "3526 1A2B"]
+    assumed, stated = (play(rows, "--role", "assist", *it).out for it in ([], ["--lies", "0"]))
+    assert assumed.count("At worst") == assumed.count("included, if no row") == 4
+    assert stated.count("At worst") == 4 and "if no row" not in stated
+
+
+def test_a_game_is_resumed_though_the_record_cannot_be_written(play):
+    play(["1122"], *SECRET)
+    with closing(sqlite3.connect("games.db", isolation_level=None)) as database:
+        database.execute(
+            "CREATE TRIGGER full BEFORE INSERT ON games BEGIN SELECT RAISE(ABORT, 'full'); END"
+        )
+
+        def script(_):
+            yield "1344"
+            database.execute("DROP TRIGGER full")
+            yield "3632"
+
+        game = play(script, "--resume")
+    assert game.err.count("not recorded") == 1 and "broke the code in 3" in game.out
+    assert [(it.games, it.wins) for it in Record("games.db").tallies()] == [(1, 1)]

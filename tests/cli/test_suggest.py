@@ -104,3 +104,22 @@ def test_a_certificate_of_a_board_does_not_drop_a_fixed_symbol(cli, tmp_path):
     cli("exists", *board, "--depth", 3, "--engine", "sat", "--certificate", path)
     answer = cli("suggest", "--certificate", path, "--fix", "1=1", "--forbid", "2=2", "--json")
     assert (answer.status, answer.json["candidates"]) == (0, 2)
+
+
+def test_wide_columns_stay_apart(cli):
+    out = cli("suggest", "--pegs", 6, "--colors", 10, "--lies", 1).out
+    rows = [line.split() for line in out.splitlines() if line.endswith("1,000,000")]
+    assert len(rows) > 20 and all(len(row) == 3 for row in rows)
+
+
+def test_a_guarantee_names_what_it_rests_on(cli):
+    assert "), if no row of the whole game is wrong" in cli("suggest", "--clue", "1122 1A0B").out
+    board = ["--pegs", 1, "--colors", 2, "--lies", 1, "--min-lies", 1, "--clue", "1 1A0B"]
+    assert "--min-lies-rows 1" in cli("suggest", *board).out
+    assert cli("suggest", *board, "--clue", "2 1A0B", "--min-lies-rows", 1, "--json").json["solved"]
+
+
+@pytest.mark.parametrize(("pegs", "false"), [(10, 3), (7, 3), (12, 0)])
+def test_the_default_rule_ranks_less_where_answers_are_many(cli, pegs, false):
+    game = ["--feedback", "marks", "--pegs", pegs, "--colors", 3, "--false-marks", false]
+    assert cli("suggest", *game, "--time-limit", 30, "--json").json["rule"] == "sample"

@@ -102,3 +102,10 @@ def test_the_command(cli):
 def test_what_cannot_be_made_is_refused_at_once(cli, options, cause):
     status, _, err = cli("generate", *options)
     assert (status, cause in err) == (2, True)
+
+
+def test_the_time_limit_and_progress_reach_a_search_that_finds_no_lie():
+    game, seen = Game(pegs=1, colors=2, lies=10), []
+    assert "time limit" in generate(game, time_limit=0).reason
+    generate(game, time_limit=0.2, progress=seen.append)
+    assert len({it.message for it in seen}) > 1

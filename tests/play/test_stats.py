@@ -153,12 +153,12 @@ def version(record):
 def test_a_record_of_format_1_moves_up_and_keeps_its_games(tmp_path):
     record = Record(shutil.copy(FORMAT_1, tmp_path))
     record.save(played("1111"))
-    assert version(record) == 2
+    assert version(record) == 3
     game = Game(codes=["CAT", "COT", "DOG"], guess_list=["TAG"], feedback="marks", false_marks=1)
     session = Session(Setup(role=Role.BREAK, game=game, ending="hit"))
     session.guess("TAG")
     record.save(session)
-    assert version(record) == 2
+    assert version(record) == 3
     assert record.resume().match.board == session.match.board
     assert sum(tally.games for tally in record.tallies()) == 6
 
@@ -175,7 +175,7 @@ def test_format_2_is_read_and_resumed(tmp_path):
 @pytest.mark.parametrize(
     ("statement", "cause"),
     [
-        ("PRAGMA user_version = 3", "has format 3.*upgrade"),
+        ("PRAGMA user_version = 4", "has format 4.*upgrade"),
         ("PRAGMA application_id = 7", "some other program"),
         ("DROP TABLE games", "no such table"),
     ],

@@ -5,6 +5,13 @@ import pytest
 from cpmind import InputError
 from cpmind.support.destinations import protect_inputs
 from cpmind.support.files import atomic_path, read_bytes, write_atomically
+from cpmind.support.kinds import forcing
+
+
+@pytest.fixture(autouse=True)
+def forced():
+    with forcing(True):
+        yield
 
 
 @pytest.fixture

@@ -119,3 +119,15 @@ def test_a_request_names_no_file(client, tmp_path):
         {"text": "1122 4A0B", "codes": str(path)},
     ):
         assert client.post("/api/board", json=body).status_code == 400
+
+
+def test_a_tapped_row_is_not_among_those_of_which_one_is_false():
+    text = "symbols: 12\nOne of these hints is false.\n1 1A0B"
+    rows = [{"guess": ["1"], "score": [1, 0]}, {"guess": ["2"], "score": [1, 0]}]
+    assert analyse(text, rows=rows[:1])["next"]["guarantee"] == 1
+    assert analyse(text, rows=rows)["next"]["solved"]
+
+
+def test_a_promise_carries_its_condition_where_the_lies_are_assumed():
+    assert "included, if no row" in analyse("1122 1A0B")["next"]["brief"]
+    assert "included." in analyse("1122 1A0B", lies=0)["next"]["brief"]

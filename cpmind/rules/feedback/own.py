@@ -10,9 +10,11 @@ from __future__ import annotations
 import random
 import threading
 from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, fields
 from functools import cached_property
+from itertools import chain
 from typing import Any, Protocol, cast
 from weakref import WeakValueDictionary
 
@@ -20,7 +22,7 @@ from cpmind.errors import InputError
 from cpmind.rules.equations import NEVER, Equation, Secret
 from cpmind.rules.feedback.replies import MAX_REPLIES, NO_REPLY, Replying, as_text
 from cpmind.rules.feedback.scoring import WIN, AnswerNumbers, Array, Planes
-from cpmind.rules.scores import Answer, Code, Marks, Reply, Score, Total
+from cpmind.rules.scores import Answer, Code, Reply
 from cpmind.rules.symbols import BLANK
 from cpmind.support.lazy import np
 
@@ -28,6 +30,7 @@ OWN = "own"
 """What files and JSON call such a feedback. They never name its module."""
 MAX_TRIED = 1 << 20  # codes that are scored one by one
 _MEMO_CODES = 8192
+_MOST_PARTED = 8192
 _SAMPLES = 60  # pairs of codes on which a feedback is tried before it is used
 
 
@@ -89,6 +92,7 @@ class Secrets(Protocol):
     @property
     def size(self) -> int: ...
     def codes(self) -> Iterator[Code]: ...
+    def guesses(self) -> Iterator[Code]: ...
     def random_code(self, dice: random.Random) -> Code: ...
     def is_secret(self, guess: Code) -> bool: ...
     def text(self, code: Sequence[str]) -> str: ...
@@ -99,26 +103,30 @@ class OwnScoring(Replying):
     feedback: OwnFeedback
     game: Secrets
     _replies: list[Reply] = field(default_factory=lambda: [NO_REPLY], compare=False)
-    _numbers: dict[str, int] = field(default_factory=lambda: {NO_REPLY: 0}, compare=False)
+    _numbers: dict[object, int] = field(default_factory=lambda: {NO_REPLY: 0}, compare=False)
     _memo_rows: dict[Code, int] = field(default_factory=dict, compare=False)
     _lock: threading.RLock = field(default_factory=threading.RLock, compare=False)
+    _parted: threading.Event = field(default_factory=threading.Event, compare=False)
 
-    counts_symbols = True
+    calls_user = counts_symbols = True
     enumerate_up_to = 20_000
 
     def score(self, secret: Code, guess: Code) -> Reply:
+        return self._replies[self._scored(secret, guess)]
+
+    def _scored(self, secret: Code, guess: Code) -> int:
         try:
             value: object = self.feedback.score(secret, guess)
         except Exception as error:
             raise self._blamed(secret, guess, f"raised {_told(error)}") from error
-        if isinstance(value, tuple) and value:  # cpmind's own scores, or counts such as (1, 2)
-            counts = all(isinstance(it, int) for it in value) and not isinstance(value, Score)
-            spelt = ",".join(map(str, value)) if counts else value
-            value = str(value) if isinstance(value, Score | Marks | Total) else spelt
+        plain = type(value) is int or type(value) is str  # 1, 1.0 and True are equal as keys
+        if plain and (number := self._numbers.get(value)):
+            return number
         try:
-            return Reply(as_text(value))
+            number = self._number(Reply(as_text(value)))
         except InputError as error:
             raise self._blamed(secret, guess, f"gave an answer that {error}") from None
+        return self._numbers.setdefault(value, number) if plain else number
 
     def _blamed(self, secret: Code, guess: Code, fault: str) -> InputError:
         codes = f"the secret {self.game.text(secret)} and the guess {self.game.text(guess)}"
@@ -127,7 +135,7 @@ class OwnScoring(Replying):
     @cached_property
     def _sample(self) -> list[tuple[Code, Code, Reply]]:
         """Some secrets, each with a guess that is far from it, near or the same, and the answer."""
-        dice, sample = random.Random(0), []
+        dice, sample = random.Random("trial"), []
         for turn in range(_SAMPLES):
             secret, other = self.game.random_code(dice), self.game.random_code(dice)
             mixed = tuple(map(dice.choice, zip(secret, other, strict=True)))
@@ -157,6 +165,26 @@ class OwnScoring(Replying):
     @property
     def self_parting(self) -> bool:
         return False
+
+    def alike(self, codes: Planes) -> tuple[int, int] | None:
+        """Split the codes, or a sample of many, by guesses that each part two of them."""
+        total, score = codes.places.shape[1], self._scored
+        picked = random.Random("alike").sample(range(total), min(total, _MOST_PARTED))
+        held = dict(zip(picked, self._codes(codes.places[:, picked]), strict=True))
+        groups = [picked] if total > 1 and not self._parted.is_set() else []
+        while groups:
+            group, parts = groups.pop(), defaultdict(list)
+            a, b = held[group[0]], held[group[1]]
+            guesses = chain((a, b), (it for _, it, _ in self._sample), self.game.guesses())
+            guess = next((it for it in guesses if score(a, it) != score(b, it)), None)
+            if guess is None:
+                return min(group[:2]), max(group[:2])
+            for index in group:
+                parts[score(held[index], guess)].append(index)
+            groups += [part for part in parts.values() if part[1:]]
+        if len(picked) == self.game.size:
+            self._parted.set()
+        return None
 
     @property
     def example(self) -> str:
@@ -188,9 +216,7 @@ class OwnScoring(Replying):
         with self._lock:
             if (text := str(score)) not in self._numbers:
                 if len(self._replies) > MAX_REPLIES:
-                    raise InputError(
-                        f"the feedback {self.feedback} has over {MAX_REPLIES:,} answers"
-                    )
+                    raise InputError(f"is past the limit of {MAX_REPLIES:,} different answers")
                 self._numbers[text] = len(self._replies)
                 self._replies.append(Reply(text))
             return self._numbers[text]
@@ -206,9 +232,8 @@ class OwnScoring(Replying):
             if missing.any():
                 each = (np.arange(np.prod(shape)).reshape(shape) for shape in shapes)
                 pairs = (it[missing].tolist() for it in np.broadcast_arrays(*each))
-                score, number = self.score, self._number
                 answers[missing] = [
-                    number(score(held[s], played[g])) for g, s in zip(*pairs, strict=True)
+                    self._scored(held[s], played[g]) for g, s in zip(*pairs, strict=True)
                 ]
                 if cells is not None:
                     self._memo[cells] = answers
@@ -229,7 +254,7 @@ class OwnScoring(Replying):
         rows, wanted = self._memo_rows, {*played, *held}
         if len(wanted) > len(self._memo) or len(played) * len(held) < 8 * len(wanted) > _MEMO_CODES:
             return None
-        if len(rows) + len(wanted - rows.keys()) > len(self._memo):
+        if len(rows) + len(wanted.difference(rows)) > len(self._memo):
             self._memo[: len(rows), : len(rows)] = 0
             rows.clear()
         return tuple(

@@ -14,7 +14,7 @@ from numbers import Integral
 from cpmind.errors import InputError
 from cpmind.rules.equations import Equation, OneOf, Secret, Sum
 from cpmind.rules.feedback.scoring import UNKNOWN, WIN, AnswerNumbers, Counts, Scoring
-from cpmind.rules.scores import Answer, Code, Reply
+from cpmind.rules.scores import Answer, Code, Marks, Reply, Score, Total
 from cpmind.support import quoted
 
 MAX_TEXT = 200
@@ -24,6 +24,10 @@ NO_REPLY = Reply("(no true answer)")
 
 def as_text(value: object) -> str:
     """Return a name or an answer as text. Raise InputError, whose cause follows its subject."""
+    if isinstance(value, Score | Marks | Total):
+        value = str(value)
+    elif isinstance(value, tuple) and value and all(isinstance(it, Integral) for it in value):
+        value = ",".join(map(str, value))  # counts, such as (1, 2)
     if not isinstance(value, str | Integral) and type(value).__name__ != "bool":  # numpy's too
         raise InputError(f"is {quoted(repr(value))[1:-1]}, and must be text or a whole number")
     text = unicodedata.normalize("NFC", " ".join(str(value).split()))

@@ -87,6 +87,8 @@ class Scoring(ABC):
     """What the size of a slip counts. With None, every lie is off by 1."""
     why_alike: ClassVar[str] = "get the same answer from every guess"
     built_in: ClassVar[bool] = True
+    calls_user: ClassVar[bool] = False
+    """Whether each score is a call of the user's function."""
     counts_symbols: ClassVar[bool] = False
     """Whether its equations count the copies of a symbol."""
     enumerate_up_to: ClassVar[int] = 10**9

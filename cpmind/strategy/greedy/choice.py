@@ -7,6 +7,7 @@ lie or its place. One seed gives one guess in a position, however the position w
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
+from math import isqrt
 
 import numpy as np
 
@@ -20,6 +21,7 @@ from cpmind.strategy.greedy.ranking import (
     best_guess,
     costs,
     first_best,
+    score_work,
     telling,
     tells,
     weights,
@@ -89,19 +91,20 @@ class Quick(Choice):
     seed: int = 0
 
     def samples(self, position: Position) -> bool:
-        return position.pairs > MAX_QUICK_PAIRS
+        return position.pairs * score_work(position.game) > MAX_QUICK_PAIRS
 
     def guess(self, position: Position, budget: Budget) -> int:
         if not self.samples(position):
             return best_guess(SQUARES, position, budget, candidates_only=self.candidates_only)
         shuffled = _dice(self.seed, position).permutation(len(position))
-        chosen = shuffled[np.argsort(-position.spare[shuffled], kind="stable")[:SAMPLE_SIZE]]
+        size = min(SAMPLE_SIZE, isqrt(MAX_QUICK_PAIRS // score_work(position.game)))
+        chosen = shuffled[np.argsort(-position.spare[shuffled], kind="stable")[:size]]
         sample = position.only(np.sort(chosen))
         if position.candidates_tell or self.candidates_only:
             return telling(best_among(sample.candidates, sample, budget), position)
         others = _dice(self.seed, position).permutation(len(position.space.guesses))
         guess = best_among(others, sample, budget)
-        return guess if tells(guess, position) else best_guess(SQUARES, position, budget)
+        return guess if tells(guess, sample) else best_guess(SQUARES, position, budget)
 
 
 @dataclass(frozen=True)
@@ -124,7 +127,7 @@ class GivenFirst(Choice):
 def best_among(guesses: Indices, position: Position, budget: Budget) -> int:
     """Return the best of some guesses, or of as many of them as can be ranked quickly."""
     guesses = guesses[np.argsort(-position.by_guess()[guesses], kind="stable")]
-    ranked = guesses[: MAX_QUICK_PAIRS // len(position)]
+    ranked = guesses[: MAX_QUICK_PAIRS // (len(position) * score_work(position.game)) or 1]
     return int(guesses[first_best(costs(SQUARES, ranked, position, budget), TIE)])
 
 

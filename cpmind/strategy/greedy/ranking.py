@@ -34,6 +34,7 @@ _PAIRS_WORTH_SYMMETRY = 1 << 21
 _PAIRS_WORTH_PROGRESS = 1 << 28
 _GUESSES_WORTH_SCANNING = 2000
 _MOST_SCANNED = 1 << 28  # pairs of a secret and a guess, each of which takes a byte
+_WAYS_SCANNED = 10  # to choose false marks, as in Fibble: so few add little to a ranking
 _MOST_COUNTED = 3**6  # answers: past it, a guess gives few of those that there are
 _MOST_SYMMETRIC = 16  # pegs or symbols: past it, listing the symmetries costs too much
 
@@ -61,6 +62,16 @@ def kernels_fit(game: Game) -> bool:
     """Whether blocks.py can score the game: by two counts or one, in a byte, with its symmetry."""
     counted = game.symmetric and game.scoring.worths is not None and not game.scoring.announces_win
     return counted and game.scoring.top < np.iinfo(np.uint8).max and len(game.symbols) < 63
+
+
+def score_work(game: Game) -> int:
+    """Return about how many times longer than in Mastermind it takes to rank by one score."""
+    scoring = game.scoring
+    if scoring.calls_user:
+        return 4 * game.pegs
+    if scoring.top >= _MOST_COUNTED and scoring.worths is None:  # its answers are sorted
+        return 16 * scoring.ways
+    return scoring.ways if scoring.ways > _WAYS_SCANNED else 1
 
 
 def weights(spare: Spare) -> Sizes:
