@@ -14,17 +14,18 @@ import itertools
 import json
 import lzma
 import operator
+import re
 import sys
 import zlib
 from collections import Counter
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from math import comb
 from pathlib import Path
 from typing import Any
 
 Code = tuple[int, ...]
-Answer = Any  # a pair of counts, a total, or a string of marks
+Answer = Any  # a pair of counts, a total, a string of marks, or any text
 Candidates = tuple[int, ...]
 Sizes = tuple[int, ...]  # how many candidates have s or more spare lies
 Renaming = tuple[Code, dict[int, int]]  # the old place of each peg, and the new names of symbols
@@ -33,7 +34,8 @@ REPLIES, PAIR, TRANSLATION, PIGEONHOLE, VOLUME, TWIN = range(6)
 HEADER_KEYS = {"format", "version", "game", "board", "ending", "depth", "evidence", "answers"}
 HEADER_KEYS |= {"nodes", "edges", "finishers", "bounds", "symmetries", "twins"}
 GAME_KEYS = {"pegs", "symbols", "repeats", "feedback", "lies"}
-GAME_KEYS |= {"codes_size", "guess_list_size", "max_slip"}
+GAME_KEYS |= {"codes_size", "guess_list_size", "max_slip", "false_marks"}
+FEEDBACKS = ("black-white", "black", "total", "marks")
 NO_ROWS = {"rows": [], "trust": [], "fix": [], "forbid": [], "min_lies": 0}
 
 
@@ -51,23 +53,65 @@ def insist(holds: object, flaw: str) -> None:
 
 class Rules:
     def __init__(self, game: dict[str, Any], hit: bool, columns: "Columns") -> None:
-        self.pegs, self.symbols, self.hit = game["pegs"], game["symbols"], hit
-        self.feedback, self.lies = game["feedback"], game["lies"]
-        insist(self.feedback in ("black-white", "black", "total", "marks"), "unknown feedback")
-        insist(not (self.lies and "max_slip" in game), "the lemmas need every lie to be allowed")
+        self.feedback, self.lies, self.hit = game["feedback"], game["lies"], hit
+        self.max_slip, self.false_marks = game.get("max_slip", 0), game.get("false_marks", 0)
+        self.own = self.feedback in ("own", "table")
+        insist(self.own or self.feedback in FEEDBACKS, "unknown feedback")
+        insist(not (self.own and self.max_slip), "a slip has no size in this game")
+        insist(not self.false_marks or (hit and self.feedback == "marks"), "its false marks")
+        # The lemmas need one answer to be true, and every other to cost one lie.
+        self.plain = not (self.false_marks or (self.lies and self.max_slip))
+        listed = {"codes_size", "guess_list_size"} & {*game}
+        self.symmetric = not (self.own or listed or self.feedback == "marks")
+        if self.feedback == "table":
+            self.read_table(columns)
+        else:
+            self.read_codes(game, columns)
+        self.numbers = {code: number for number, code in enumerate(self.guesses)}
+        for codes in (self.secrets, self.guesses):
+            insist(len({*codes}) == len(codes), "a code is listed twice")
+        self.copies, self.parts = cache(self._copies), cache(self._parts)
+        self.costs = cache(self._costs)
+
+    def read_codes(self, game: dict[str, Any], columns: "Columns") -> None:
+        self.pegs, self.symbols = game["pegs"], game["symbols"]
         every = itertools.product(range(len(self.symbols)), repeat=self.pegs)
         self.secrets = columns.codes(game.get("codes_size", 0), self.pegs) or [
             code for code in every if game["repeats"] or len(set(code)) == self.pegs
         ]
         self.guesses = self.secrets + columns.codes(game.get("guess_list_size", 0), self.pegs)
-        self.numbers = {code: number for number, code in enumerate(self.guesses)}
-        insist(len(self.numbers) == len(self.guesses), "a code is listed twice")
-        self.symmetric = self.feedback != "marks" and not {"codes_size", "guess_list_size"} & {
-            *game
-        }
-        self.copies, self.parts = cache(self._copies), cache(self._parts)
+        if self.own:
+            names = columns.names()
+            others = [self.code(guess) for guess in names["others"]]
+            self.read_cells(self.guesses + others, names["answers"], columns)
+
+    def read_table(self, columns: "Columns") -> None:
+        """It has one peg, whose symbols are the secrets and then the other questions."""
+        names = columns.names()
+        self.pegs, self.symbols = 1, [*dict.fromkeys(names["secrets"] + names["questions"])]
+        self.secrets, questions = (
+            [self.code([name]) for name in names[key]] for key in ("secrets", "questions")
+        )
+        self.guesses = sorted(questions) if {*self.secrets} <= {*questions} else questions
+        self.read_cells(questions, names["answers"], columns)
+
+    def read_cells(self, guesses: list[Code], answers: list[str], columns: "Columns") -> None:
+        insist(all(isinstance(answer, str) for answer in answers), "an answer is no text")
+        self.places = {secret: number for number, secret in enumerate(self.secrets)}
+        cells = (answers[cell] for cell in columns.plain(len(guesses) * len(self.secrets)))
+        self.table = {guess: [next(cells) for _ in self.secrets] for guess in guesses}
+        insist(len(self.table) == len(guesses), "a code is listed twice")
+
+    @cached_property
+    def digits(self) -> dict[str, int]:
+        return {"_": -1} | {symbol: number for number, symbol in enumerate(self.symbols)}
+
+    def code(self, symbols: list[str]) -> Code:
+        return tuple(self.digits[symbol] for symbol in symbols)
 
     def score(self, secret: Code, guess: Code) -> Answer:
+        if self.own:
+            return self.table[guess][self.places[secret]]
         if self.feedback == "marks":
             return marks(secret, guess)
         exact = sum(map(operator.eq, secret, guess))
@@ -75,6 +119,42 @@ class Rules:
         if self.feedback == "total":
             return shared
         return exact, None if self.feedback == "black" else shared - exact
+
+    def cost(self, given: Answer, true: Answer) -> int:
+        """Return the lies that an answer costs; if it is barred, more than the game allows."""
+        if self.own:
+            return int(given != true)
+        if self.feedback == "marks":
+            slip = abs(sum(map(operator.ne, given, true)) - self.false_marks)
+        else:  # a half that is not known is taken to be true
+            pairs = [(given, true)] if self.feedback == "total" else zip(given, true, strict=True)
+            offs = [a - b for a, b in pairs if a is not None]
+            slip = max(map(abs, [*offs, sum(offs)]))
+        return int(self.lies + 1 if slip > (self.max_slip or slip) else min(slip, 1))
+
+    @cached_property
+    def offered(self) -> list[Answer]:
+        """Every answer that a liar who is not plain might give."""
+        counts = range(self.pegs + self.max_slip + 1)
+        if self.feedback == "marks":
+            return list(map("".join, itertools.product("-YG", repeat=self.pegs)))
+        if self.feedback == "black-white":
+            return [(a, b) for a in counts for b in counts if a + b in counts]
+        return [count if self.feedback == "total" else (count, None) for count in counts]
+
+    def _costs(self, true: Answer) -> list[tuple[Answer, int]]:
+        costs = ((given, self.cost(given, true)) for given in self.offered)
+        return [(given, cost) for given, cost in costs if cost <= self.lies]
+
+    def every_outcome(self, position: Candidates, guess: int) -> dict[Answer, Candidates]:
+        """Return what each answer leaves, where the liar is not plain."""
+        left: dict[Answer, list[int]] = {}
+        for code in members(position[0] & ~(self.hit << guess)):
+            spare = spare_of(position, code)
+            for given, cost in self.costs(self.score(self.secrets[code], self.guesses[guess])):
+                for level in range(spare - cost + 1):
+                    left.setdefault(given, [0] * len(position))[level] |= 1 << code
+        return {answer: tuple(levels) for answer, levels in left.items()}
 
     def _copies(self, code: Code) -> frozenset[tuple[int, int]]:
         """Tell the copies of a symbol apart, so that two codes share as many as they both have."""
@@ -110,14 +190,16 @@ class Rules:
 
     @cached_property
     def answers(self) -> int:
-        """The number of the game's true answers; under hit, with the win."""
-        return (
-            len({it for guess in range(len(self.guesses)) for it in self.parts(guess)}) + self.hit
-        )
+        """The game's true answers, with the win under hit. If many, the most of any one guess."""
+        parts = list(map(self.parts, range(len(self.guesses))))
+        count = len({answer for own in parts for answer in own}) + self.hit
+        return max(map(len, parts)) + self.hit if self.own or count > 243 else count
 
     def is_win(self, answer: Answer) -> bool:
         """Whether an answer ends the game, which only happens under hit."""
-        return self.hit and answer in ((self.pegs, 0), (self.pegs, None), "G" * self.pegs, "win")
+        if self.own or self.false_marks or self.feedback == "total":  # the win is announced
+            return self.hit and (answer is True if self.own else answer == "win")
+        return self.hit and answer in ((self.pegs, 0), (self.pegs, None), "G" * self.pegs)
 
 
 def marks(secret: Code, guess: Code) -> str:
@@ -136,23 +218,20 @@ def as_answer(stored: Any) -> Answer:
 
 def after_rows(rules: Rules, board: dict[str, Any]) -> tuple[Candidates, bool]:
     """Return the position that a board leaves, and whether its game may already be over."""
-    numbers = {"_": -1} | {symbol: number for number, symbol in enumerate(rules.symbols)}
-    rows = [(tuple(map(numbers.__getitem__, code)), as_answer(it)) for code, it in board["rows"]]
-    fix, forbid = ({(at, numbers[it]) for at, it in board[key]} for key in ("fix", "forbid"))
+    rows = [(rules.code(guess), as_answer(answer)) for guess, answer in board["rows"]]
+    fix, forbid = ({(at, rules.digits[it]) for at, it in board[key]} for key in ("fix", "forbid"))
     levels = [0] * (rules.lies + 1)
     for number, secret in enumerate(rules.secrets):
         pegs, wrong, possible = set(enumerate(secret, 1)), set(), True
         for row, (guess, answer) in enumerate(rows, 1):
-            true = rules.score(secret, guess)
-            if isinstance(answer, tuple):  # a half that is not known is taken to be true
-                tells_win = answer[0] is not None
-                filled = tuple(b if a is None else a for a, b in zip(answer, true, strict=True))
-            else:
-                tells_win, filled = True, answer
+            tells_win = not isinstance(answer, tuple) or answer[0] is not None
             if rules.hit and tells_win and (guess == secret) != rules.is_win(answer):
                 possible = False
-            if filled != true and not rules.is_win(answer):
+            if not rules.is_win(answer) and (
+                cost := rules.cost(answer, rules.score(secret, guess))
+            ):
                 wrong.add(row)
+                possible &= cost <= rules.lies
         possible &= fix <= pegs and not forbid & pegs and wrong.isdisjoint(board["trust"])
         counted = [row for row in wrong if row <= board.get("min_lies_rows", row)]
         if possible and len(counted) >= board["min_lies"]:
@@ -184,7 +263,7 @@ def two_largest(sizes: Sizes) -> int:
 
 
 def members(codes: int) -> list[int]:
-    return [number for number, bit in enumerate(reversed(bin(codes))) if bit == "1"]
+    return [bit.start() for bit in re.finditer("1", bin(codes)[::-1])]
 
 
 def spare_of(position: Candidates, code: int) -> int:
@@ -210,6 +289,9 @@ class Columns:
     def codes(self, count: int, pegs: int) -> list[Code]:
         symbols = self.plain(count * pegs)
         return [tuple(symbols[at : at + pegs]) for at in range(0, len(symbols), pegs)]
+
+    def names(self) -> Any:
+        return json.loads(bytes(self.plain(self.plain(1)[0])))
 
     def ranked(self, length: int) -> list[int]:
         values = self.plain(self.plain(1)[0])
@@ -238,30 +320,41 @@ class StrategyCheck:
     def __init__(self, rules: Rules, header: dict[str, Any], columns: Columns) -> None:
         self.rules, nodes, answers = rules, header["nodes"], list(map(as_answer, header["answers"]))
         self.guesses, self.repeats = columns.ranked(nodes), columns.plain(nodes)
-        masks = [columns.ranked(nodes) for _ in range(0, len(answers), 16)]
-        listed = [
-            [answer for i, answer in enumerate(answers) if masks[i // 16][node] >> i % 16 & 1]
-            for node in range(nodes)
-        ]
+        if len(answers) > 255:
+            listed = [[0] * degree for degree in columns.plain(nodes)]
+            coming = iter(columns.plain(header["edges"]))
+            listed = [[answers[next(coming)] for _ in own] for own in listed]
+        else:
+            masks = [columns.ranked(nodes) for _ in range(0, len(answers), 16)]
+            listed = [
+                [answer for i, answer in enumerate(answers) if masks[i // 16][node] >> i % 16 & 1]
+                for node in range(nodes)
+            ]
         targets = columns.targets(nodes, header["edges"])
         edges = list(zip(itertools.chain(*listed), targets, strict=True))
         self.branches = list(map(dict, edges_by_node(list(map(len, listed)), edges)))
         self.finishers = columns.plain(header.get("finishers", 0))
+        self.rounds = lru_cache(1_000_000)(self._rounds)
 
-    def rounds(self, position: Candidates, node: int | None) -> int:
+    def _rounds(self, position: Candidates, node: int | None) -> int:
         """Return the most guesses until one candidate is left, or reject the strategy."""
         if position[0].bit_count() < 2:
             return 0
+        rules = self.rules
+        if node is None and rules.hit and not rules.plain:  # the candidates are played in turn
+            return position[0].bit_count() - 1
         if node is None or self.repeats[node]:
-            return self.repeating(
-                position, self.finishers if node is None else [self.guesses[node]]
-            )
-        rules, guess, branches = self.rules, self.guesses[node], self.branches[node]
-        # By lemma 1, an answer that no candidate gives truly needs no branch.
-        answers = {*rules.true_answers(position, guess), *branches}
+            guesses = self.finishers if node is None else [self.guesses[node]]
+            return self.repeating(position, guesses)
+        guess, branches = self.guesses[node], self.branches[node]
+        if rules.plain:  # by lemma 1, an answer that no candidate gives truly needs no branch
+            answers = {*rules.true_answers(position, guess), *branches}
+            outcomes = {answer: rules.after(position, guess, answer) for answer in answers}
+        else:
+            outcomes = rules.every_outcome(position, guess)
         return 1 + max(
-            self.rounds(rules.after(position, guess, answer), branches.get(answer))
-            for answer in answers
+            self.rounds(left, branches.get(answer))
+            for answer, left in outcomes.items()
             if not rules.is_win(answer)
         )
 
@@ -499,6 +592,8 @@ def check(data: bytes) -> str:
 
     ending, depth, kind, nodes = (header[key] for key in ("ending", "depth", "evidence", "nodes"))
     rules = Rules(game, ending == "hit", columns)
+    guessable = rules.guesses[: len(rules.secrets)] == rules.secrets
+    insist(guessable or ending == "identify", "the ending plays a secret that is no guess")
     start, over = after_rows(rules, board)
     # The guess that plays the secret once it is known.
     closing = {"certain": 1, "hit": 1, "identify": 0}[ending] if start[0] and not over else 0
@@ -512,10 +607,13 @@ def check(data: bytes) -> str:
         insist(kind == "refutation", "unknown evidence")
         refutation = RefutationCheck(rules, header, columns)
         if depth >= closing:  # otherwise there is no guess with which to play the secret
+            insist(rules.plain, "the lemmas need every false answer to cost one lie")
             refutation.lost(start, max(depth - (ending == "certain"), 0), nodes - 1)
     insist(columns.at == len(columns.data), "the columns do not end where they should")
     claim = f"{'more than' if kind == 'refutation' else 'at most'} {depth} guesses"
     rows = f", after {json.dumps(board)}" if "board" in header else ""
+    if rules.own:
+        rows += f", with its table of {len(rules.secrets)} secrets and {len(rules.guesses)} guesses"
     return f"{claim}, ending {ending}, game {json.dumps(game)}{rows}"
 
 

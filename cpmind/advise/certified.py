@@ -15,6 +15,7 @@ from cpmind.certificate.model import Certificate, Claim, Strategy
 from cpmind.certificate.shipped import locate
 from cpmind.errors import InputError
 from cpmind.rules import Answer, Ending, Game
+from cpmind.rules.tabulated import same_game
 from cpmind.space.codes import Indices
 from cpmind.space.position import Position
 from cpmind.strategy.greedy.choice import Choice
@@ -98,10 +99,24 @@ def start_of(game: Game, ending: Ending, certificate: Certificate | None) -> Cur
     """Return the start of a certificate, by default of the shipped one, if there is one."""
     if (certificate := certificate or shipped_strategy(game, ending)) is None:
         return None
-    theirs = certificate.game
-    # The symbols may have other names, unless lists or rows spell them out.
-    free = len(theirs.symbols) == len(game.symbols) and not (theirs.has_lists or certificate.board)
+    theirs, rows = certificate.game, [clue.guess for clue in certificate.start.clues]
+    # The symbols may have other names, unless lists, rows or a table spell them out.
+    spelt = theirs.has_lists or certificate.board or not theirs.scoring.built_in
+    free = len(theirs.symbols) == len(game.symbols) and not spelt
     renamed = replace(theirs, symbols=game.symbols if free else theirs.symbols, lies=game.lies)
-    if theirs.lies < game.lies or renamed != game:
-        raise InputError(f"the certificate is for {theirs}, and the game is {game}")
+    if theirs.lies < game.lies or not same_game(renamed, game, rows):
+        alike = ", with other answers" * (str(theirs) == str(game) and not game.scoring.built_in)
+        raise InputError(f"the certificate is for {theirs}, and the game is {game}{alike}")
+    if not game.scoring.built_in:
+        certificate = _in_terms_of(game.with_lies(theirs.lies), certificate)
     return Cursor.start(certificate, ending, certificate.board)
+
+
+def _in_terms_of(game: Game, certificate: Certificate) -> Certificate:
+    """Put the player's own game in place of the table that a file holds, in whatever order."""
+    numbers, strategy = {guess: at for at, guess in enumerate(game.guesses())}, certificate.evidence
+    if isinstance(strategy, Strategy):
+        image = np.array([numbers[guess] for guess in certificate.game.guesses()], np.int32)
+        guesses, finishers = image[strategy.guesses], image[strategy.finishers]
+        strategy = replace(strategy, guesses=guesses, finishers=finishers)
+    return replace(certificate, game=game, evidence=strategy)

@@ -14,7 +14,7 @@ import numpy as np
 
 from cpmind.certificate.follow import Cursor
 from cpmind.errors import InputError
-from cpmind.rules import Board, Clue, Game
+from cpmind.rules import OUT, Board, Clue, Game
 from cpmind.space.codes import Indices
 from cpmind.space.position import Position
 from cpmind.space.space import Space, space_of
@@ -83,15 +83,13 @@ class Route:
     def after(self, clue: Clue) -> "Route | None":
         """Return the line one row longer, or None if the certificate would not play that row."""
         game, guess = self.game, self.cursor.guess
-        if (
-            guess is None
-            or not game.scoring.is_whole(clue.score)
-            or {*clue.guess} - {*game.symbols}
-        ):
+        if guess is None or not game.scoring.is_whole(clue.score):
             return None
         if self.symmetries is None:
             same = space_of(game).code(guess) == clue.guess
             return Route.exactly(game, self.cursor.after(clue.score)) if same else None
+        if {*clue.guess} - {*game.symbols}:
+            return None
         planned = space_of(game).codes[guess].tolist()
         played = list(map(game.symbols.index, clue.guess))
         fitting = tuple(filter(None, (each.mapping(planned, played) for each in self.symmetries)))
@@ -119,8 +117,9 @@ class Route:
 
     def covers(self, position: Position) -> bool:
         """Whether the position is a sub-position of the certificate's."""
-        spare = np.empty(len(self.image), np.int32)
-        spare[self.image] = self.cursor.position.by_guess()
+        spare, theirs = np.full(self.game.size, OUT), self.cursor.position
+        renamed = self.image[theirs.candidates] if self.symmetries else theirs.candidates
+        spare[renamed] = theirs.spare
         return bool((position.spare <= spare[position.candidates]).all())
 
 

@@ -23,7 +23,7 @@ from cpmind.strategy.exists import exists
 from cpmind.strategy.greedy.choice import Quick
 from cpmind.strategy.greedy.lookahead import Lookahead
 from cpmind.strategy.greedy.playout import Playout
-from cpmind.strategy.limits import MAX_DEPTH, check_search
+from cpmind.strategy.limits import MAX_DEPTH, check_search, kernels_take
 from cpmind.strategy.question import Start
 from cpmind.support import LIMITS, Budget, limit_words
 
@@ -65,7 +65,7 @@ class Optimiser:
         if pick.bound is not None and pick.bound <= least_known(position):
             return replace(pick, optimal=True)
         budget.check()
-        if self.quick.candidates_only or not _compiled_search_fits(board, pick):
+        if self.quick.candidates_only or not _compiled_search_fits(board, pick, budget):
             return self._looked_ahead(position, pick, enough, budget)
         _compile(budget)
         seconds = limited(budget).remaining
@@ -121,10 +121,10 @@ def _compile(budget: Budget) -> None:
         load_kernels()
 
 
-def _compiled_search_fits(board: Board, pick: Pick) -> bool:
+def _compiled_search_fits(board: Board, pick: Pick, budget: Budget) -> bool:
     try:
         check_search(board.game)
         Start.of(board).check_winnable()
     except InputError:
         return False
-    return (pick.bound or 0) <= MAX_DEPTH
+    return (pick.bound or 0) <= MAX_DEPTH and kernels_take(board.game, limited(budget))

@@ -93,7 +93,7 @@ class LeastTotal(Choice):
     def guess(self, position: Position, budget: Budget) -> int:
         from cpmind.strategy.average.rule import best_guess
 
-        if len(position) <= 2:
+        if position.is_endgame:
             return position.likeliest
         best = best_guess(position, budget, candidates_only=self.candidates_only)
         budget.check()  # a guess that is not proved best is not this rule's

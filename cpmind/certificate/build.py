@@ -24,7 +24,7 @@ class StrategyBuilder:
         self._guesses = array("i")
         self._repeats = array("B")
         self._starts = array("q", [0])
-        self._branch_answers = array("B")
+        self._branch_answers = array("H")
         self._branch_targets = array("i")
         self._last = -1
 
@@ -45,7 +45,7 @@ class StrategyBuilder:
             np.array(self._guesses[:nodes], np.int32),
             np.array(self._repeats[:nodes], np.bool_),
             np.array(self._starts[: nodes + 1], np.int64),
-            np.array(self._branch_answers[:branches], np.uint8),
+            np.array(self._branch_answers[:branches], np.min_scalar_type(len(self._answers))),
             np.array(self._branch_targets[:branches], np.int32),
         )
 

@@ -1,12 +1,10 @@
 """Certificates as files: a line of JSON, packed columns, a checksum. See docs/certificates.md."""
 
-import re
 import zlib
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from itertools import chain
-from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,14 +26,17 @@ from cpmind.certificate.graph import (
 from cpmind.certificate.model import (
     Bound,
     Certificate,
+    Claim,
     Numbers,
     Refutation,
     StaticStrategy,
     Strategy,
 )
-from cpmind.certificate.shipped import game_stem, locate, shipped_paths
+from cpmind.certificate.proved import shipped_facts
+from cpmind.certificate.shipped import locate
 from cpmind.errors import InputError
 from cpmind.rules import Answer, Ending, Game
+from cpmind.rules.feedback.scoring import AnswerNumbers
 from cpmind.support import Budget, StrPath, check_range
 from cpmind.support.files import read_bytes, write_atomically
 from cpmind.support.ranges import choose
@@ -47,10 +48,10 @@ MAX_EDGES = 100_000_000
 FREE_ITEMS = 5_000_000
 ITEMS_PER_BYTE = 50
 
-_STRATEGY = re.compile(rf"-({'|'.join(Ending)})-at-most-(\d+)\.cert")
 _KINDS = {Strategy: "strategy", StaticStrategy: "static", Refutation: "refutation"}
 _CHECKSUM_BYTES = 4
 _MASK_BITS = 16
+_MOST_MASKED = 255  # answers; past that, a strategy lists those of each node
 
 
 def write_certificate(certificate: Certificate, path: StrPath) -> None:
@@ -90,7 +91,7 @@ def to_bytes(certificate: Certificate) -> bytes:
         order = columns.first_use_order(evidence.starts, _targets(evidence))
         nodes, edges = len(order), int(np.diff(evidence.starts)[order].sum())
         body = _graph_columns(evidence, order)
-        fields |= {"answers": [game.scoring.stored(answer) for answer in evidence.answers]}
+        fields |= {"answers": [header.stored(game, answer) for answer in evidence.answers]}
     if isinstance(evidence, Strategy) and len(evidence.finishers):
         fields |= {"finishers": len(evidence.finishers)}
     if isinstance(evidence, Refutation):
@@ -99,7 +100,7 @@ def to_bytes(certificate: Certificate) -> bytes:
         fields |= {"twins": len(evidence.twins)} if evidence.twins else {}
         body = chain(body, (np.array(it, int).ravel() for it in evidence.renamings.values()))
     data = header.encode(fields | {"nodes": nodes, "edges": edges})
-    data += columns.pack(chain(header.list_columns(game), body))
+    data += columns.pack(chain(header.game_columns(certificate.start), body))
     _check_size(nodes, edges, len(data))
     return data + _checksum(data)
 
@@ -160,8 +161,11 @@ def _graph_columns(graph: Strategy | Refutation, order: Column) -> Iterator[Numb
     if isinstance(graph, Strategy):
         yield from columns.ranked(graph.guesses[order])
         yield graph.repeats[order].view(np.uint8)
-        for mask in _masks(graph.branch_answers[edges], degrees, len(graph.answers)):
-            yield from columns.ranked(mask)
+        if len(graph.answers) > _MOST_MASKED:
+            yield from (degrees, graph.branch_answers[edges])
+        else:
+            for mask in _masks(graph.branch_answers[edges], degrees, len(graph.answers)):
+                yield from columns.ranked(mask)
     else:
         yield graph.reasons[order]
         yield degrees
@@ -174,7 +178,7 @@ def _graph_columns(graph: Strategy | Refutation, order: Column) -> Iterator[Numb
         yield graph.finishers
 
 
-def _masks(answers: NDArray[np.uint8], degrees: Numbers, listed: int) -> NDArray[np.uint16]:
+def _masks(answers: Numbers, degrees: Numbers, listed: int) -> NDArray[np.uint16]:
     """Bit b of `result[k, node]` says whether the node has a branch for answer 16k + b."""
     masks = np.zeros((-(-listed // _MASK_BITS), len(degrees)), np.uint16)
     nodes = np.repeat(np.arange(len(degrees), dtype=np.int32), degrees)
@@ -184,16 +188,25 @@ def _masks(answers: NDArray[np.uint8], degrees: Numbers, listed: int) -> NDArray
 
 def _strategy(packed: Unpacker, answers: tuple[Answer, ...], nodes: int, edges: int) -> Strategy:
     guesses, repeats = packed.ranked(nodes), packed.column(nodes, planes=1) > 0
-    masks = np.empty((nodes, -(-len(answers) // _MASK_BITS)), "<u2")
-    for mask in masks.T:
-        mask[:] = column = packed.ranked(nodes)
-        require((mask == column).all(), "a number is too large")
-    starts = starts_of(np.bitwise_count(masks).sum(axis=1))
-    require(starts[-1] == edges, "its nodes and edges do not add up")
-    bits = np.unpackbits(masks.view(np.uint8), axis=1, bitorder="little").view(np.bool_)
-    branch_answers = np.broadcast_to(np.arange(bits.shape[1], dtype=np.uint8), bits.shape)[bits]
+    if len(answers) > _MOST_MASKED:
+        starts, branch_answers = starts_of(packed.column(nodes)), _listed(packed, edges, answers)
+    else:
+        masks = np.empty((nodes, -(-len(answers) // _MASK_BITS)), "<u2")
+        for mask in masks.T:
+            mask[:] = column = packed.ranked(nodes)
+            require((mask == column).all(), "a number is too large")
+        starts = starts_of(np.bitwise_count(masks).sum(axis=1))
+        require(starts[-1] == edges, "its nodes and edges do not add up")
+        bits = np.unpackbits(masks.view(np.uint8), axis=1, bitorder="little").view(np.bool_)
+        branch_answers = np.broadcast_to(np.arange(bits.shape[1], dtype=np.uint8), bits.shape)[bits]
     targets = columns.from_references(packed.column(nodes), packed.column(edges))
     return Strategy(answers, guesses, repeats, starts, branch_answers, targets)
+
+
+def _listed(packed: Unpacker, edges: int, answers: tuple[Answer, ...]) -> AnswerNumbers:
+    column = packed.column(edges)
+    require((column < len(answers)).all(), "an edge has an answer that is not listed")
+    return column.astype(np.min_scalar_type(len(answers)))
 
 
 def _refutation(
@@ -205,10 +218,9 @@ def _refutation(
     )
     steps = packed.column(edges)
     guesses = np.cumsum(np.where(steps & 1, ~(steps >> 1), steps >> 1), dtype=np.int32)
-    reply_answers = packed.column(edges)
-    require((reply_answers < len(answers)).all(), "an edge has an answer that is not listed")
+    reply_answers = _listed(packed, edges, answers)
     targets = columns.from_references(packed.column(nodes), packed.column(edges))
-    return Refutation(answers, reasons, starts, guesses, reply_answers.astype(np.uint8), targets)
+    return Refutation(answers, reasons, starts, guesses, reply_answers, targets)
 
 
 def _with_what_is_named(
@@ -242,15 +254,13 @@ def shipped_strategy(game: Game, ending: Ending = Ending.CERTAIN) -> Certificate
 
     It keeps its own ending and depth: give `ending` to `Cursor.start` too.
     """
-    stem, choices = game_stem(game), []
-    for path in shipped_paths():
-        if path.name.startswith(stem) and (match := _STRATEGY.fullmatch(path.name, len(stem))):
-            depth = Ending(match[1]).depth_under(ending, int(match[2]), game.lies)
-            if depth is not None:
-                choices.append((depth, match[1] != ending, path))
+    choices = []
+    for (_, proved, *_), claim, depth, path in shipped_facts(game):
+        if claim is Claim.AT_MOST and (taken := proved.depth_under(ending, depth, game.lies)):
+            choices.append((taken, proved != ending, path))
     return replace(_read(min(choices)[-1]), game=game) if choices else None
 
 
 @lru_cache(maxsize=8)
-def _read(path: Path) -> Certificate:
+def _read(path: str) -> Certificate:
     return read_certificate(path)

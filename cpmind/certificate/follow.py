@@ -8,6 +8,7 @@ import numpy as np
 from cpmind.certificate.model import NO_NODE, Certificate, Strategy
 from cpmind.errors import InputError
 from cpmind.rules import Answer, Board, Code, Ending
+from cpmind.rules.lies import Lemma
 from cpmind.space.position import Position
 
 _FINISHERS_AT_ONCE = 64
@@ -41,7 +42,8 @@ class Cursor:
         game, strategy, proved = certificate.game, certificate.evidence, certificate.ending
         ending = proved if ending is None else ending
         depth = proved.depth_under(ending, certificate.depth, game.lies)
-        if not isinstance(strategy, Strategy) or depth is None:
+        needs_wins = proved is Ending.HIT is not ending and not game.scoring.self_parting
+        if not isinstance(strategy, Strategy) or depth is None or needs_wins:
             raise InputError(f"this certificate holds no strategy to follow under {ending}")
         if certificate.board != board:
             where = "the start of the game" if certificate.board is None else "its own board"
@@ -58,7 +60,11 @@ class Cursor:
         position = self.position
         if len(position) > 1:
             if self.node == NO_NODE:
-                return finisher_for(self.strategy, position)
+                return (
+                    position.likeliest
+                    if self.planned.hit
+                    else finisher_for(self.strategy, position)
+                )
             return int(self.strategy.guesses[self.node])
         if not position.ending.closing or position.candidates.tolist() in ([], [self.last]):
             return None
@@ -68,7 +74,7 @@ class Cursor:
     def move(self) -> NextGuess | None:
         if (guess := self.guess) is None:
             return None
-        is_candidate = guess in self.position.candidates
+        is_candidate = self.position.game.guessable and guess in self.position.candidates
         return NextGuess(self.position.space.code(guess), self._guarantee(), is_candidate)
 
     def after(self, score: Answer) -> "Cursor":
@@ -90,12 +96,15 @@ class Cursor:
         if len(self.position) == 1:
             return 1
         if self._repeats:
-            return self.position.pair_rounds + self.position.ending.closing
+            position = self.position
+            in_turn = self.node == NO_NODE and self.planned.hit
+            return len(position) if in_turn else position.pair_rounds + position.ending.closing
         return self.left
 
     def _descend(self, guess: int, score: Answer) -> tuple[int, Position]:
         branches, cut = branches_of(self.strategy, self.node), self.planned.cut(guess)
-        if score not in branches and score not in (given := cut.true_answers()):
+        stands_in = score not in branches and self.planned.obeys(Lemma.SUBPOSITION)
+        if stands_in and score not in (given := cut.true_answers()):
             # Lemma 1: the plan for any true answer serves, and the rarest leaves the least to do.
             if self.planned.hit:
                 given.pop(self.planned.game.scoring.win, None)

@@ -14,14 +14,16 @@ from cpmind.certificate.model import (
     StaticStrategy,
     Strategy,
 )
-from cpmind.errors import InputError
+from cpmind.errors import InputError, LimitReached
 from cpmind.rules import Game
+from cpmind.rules.feedback.table import MAX_CELLS
 from cpmind.support import check_range
 
 MAX_CODES = 65_536
+MAX_GUESSES = 2**20
 MAX_SPARE = 127
 MAX_DEPTH = 1_000_000
-MAX_ANSWERS = 255
+MAX_ANSWERS = 65_535
 MAX_STATIC_GUESSES = 4096
 MAX_FINISHERS = 4096
 MAX_RENAMINGS = 100_000  # as symmetries, and as many for twins
@@ -134,7 +136,7 @@ def _check_edges(
     require(starts[0] == 0 and starts[-1] == len(targets), "its nodes and edges do not add up")
     require(_below(degrees, len(targets) + 1), "its nodes and edges do not add up")
     require(len(set(graph.answers)) == len(graph.answers), "it lists an answer twice")
-    require(len(graph.answers) <= MAX_ANSWERS, f"it lists more than {MAX_ANSWERS} answers")
+    require(len(graph.answers) <= MAX_ANSWERS, f"it lists more than {MAX_ANSWERS:,} answers")
     require(_below(answers, len(graph.answers)), "an edge has an answer that is not listed")
     parents = np.repeat(np.arange(nodes, dtype=np.int32), degrees)
     require(_below(targets, parents), "an edge leads out of the graph, or round in a cycle")
@@ -155,28 +157,29 @@ def _below(numbers: Numbers, limit: Numbers | int) -> bool:
 def check_fits(game: Game) -> None:
     """Raise InputError unless a certificate can be about this game."""
     game.check_built_in()
-    if not game.liar.plain:
-        kind = "false marks" if game.false_marks else "a largest slip"
-        raise InputError(
-            f"bounds and certificates rest on lemmas that do not hold with {kind}: "
-            "`evaluate` gives the worst case of a rule in such a game"
-        )
-    guesses = game.guess_count
-    if guesses > MAX_CODES:
-        raise InputError(f"the checker takes at most {MAX_CODES:,} codes, and {game} has more")
+    guesses, built_in = game.guess_count, game.scoring.built_in
+    for count, most, things in (game.size, MAX_CODES, "codes"), (guesses, MAX_GUESSES, "guesses"):
+        if count > most:
+            raise InputError(f"the checker takes at most {most:,} {things}, and {game} has more")
     if game.lies > MAX_SPARE:
         raise InputError(f"the checker takes at most {MAX_SPARE} lies, not {game.lies:,}")
-    if not game.symmetric and guesses * game.size > MAX_PAIRS:
+    if not game.symmetric and guesses * game.size > (pairs := MAX_PAIRS if built_in else MAX_CELLS):
         raise InputError(
-            f"with lists or marks the checker takes at most {MAX_PAIRS:,} pairs of a guess and a "
-            f"secret, and {game} has more"
+            f"with no symmetry the checker takes at most {pairs:,} pairs of a guess and a secret, "
+            f"and {game} has more"
         )
-    if guesses * game.pegs * len(game.symbols) > MAX_FACTS or game.scoring.top > MAX_ANSWER_NUMBER:
+    facts = guesses * game.pegs * len(game.symbols) * built_in
+    if facts > MAX_FACTS or game.scoring.top > MAX_ANSWER_NUMBER:
         raise InputError(f"the codes of {game} are too long for the checker")
+    if not game.liar.plain:
+        try:
+            game.liar.every_answer()
+        except LimitReached as limit:
+            raise InputError(f"in {game}, {limit}") from None
 
 
 def check_answers(game: Game, answers: int) -> None:
     if answers > MAX_ANSWERS:
         raise InputError(
-            f"a certificate has at most {MAX_ANSWERS} answers, and {game} has {answers:,}"
+            f"a certificate has at most {MAX_ANSWERS:,} answers, and {game} has {answers:,}"
         )

@@ -2,29 +2,36 @@
 
 Format 1 holds a whole game with black and white pegs. Format 2 adds a board, lists of codes, the
 other feedbacks, and the renamings and bounds that a refutation relies on. A key that a reader
-passed over could change the claim, so any that is not known is refused. Format 3 adds
-`min_lies_rows`, and null as the `symmetries` of a refutation that names none, as in format 1. Lists
-and renamings are columns: a reader of format 1 must find the version within MAX_HEADER_BYTES.
+passed over could change the claim, so any that is not known is refused. Format 3 adds false marks,
+a largest slip, and games of one's own with their table of answers. Lists, tables and renamings are
+columns, so that an older reader finds the version in a short header.
 """
 
 import json
 from collections.abc import Collection, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 
 from cpmind.certificate.columns import Unpacker
-from cpmind.certificate.graph import MAX_ANSWERS, MAX_CODES, damaged, require
+from cpmind.certificate.graph import MAX_ANSWERS, MAX_GUESSES, check_fits, damaged, require
 from cpmind.certificate.model import Certificate, Numbers
 from cpmind.errors import InputError
 from cpmind.rules import Answer, Board, Clue, Code, Ending, Feedback, Game, Score
+from cpmind.rules.feedback.own import OWN
+from cpmind.rules.feedback.replies import as_text
 from cpmind.rules.feedback.scoring import MAX_COUNT
+from cpmind.rules.feedback.table import MAX_CELLS, TABLE, AnswerTable
 from cpmind.rules.game import game_to_json
+from cpmind.rules.scores import Reply
+from cpmind.rules.tabulated import Tabulated, tabulated
 from cpmind.support import check_range
 
 VERSION = 3
 MAGIC = b'{"format": "cpmind-certificate"'
-MAX_HEADER_BYTES = 100_000
+MAX_HEADER_BYTES = 16_000_000
+MAX_NAME_BYTES = 2**26
 
 Fields = dict[str, Any]
 
@@ -42,10 +49,11 @@ _PAIRS = (Feedback.BLACK_WHITE, Feedback.BLACK)  # whose answers are [exact, mis
 def claim_json(certificate: Certificate) -> Fields:
     """Return the keys that every header starts with."""
     board = {} if certificate.board is None else {"board": board_json(certificate.board)}
+    game = game_to_json(certificate.game, brief=True)
     return {
         "format": "cpmind-certificate",
         "version": VERSION,
-        "game": game_to_json(certificate.game, brief=True),
+        "game": {"feedback": TABLE, "lies": game["lies"]} if certificate.game.table else game,
         **board,
         "ending": certificate.ending,
         "depth": certificate.depth,
@@ -54,7 +62,7 @@ def claim_json(certificate: Certificate) -> Fields:
 
 def board_json(board: Board) -> Fields:
     return {
-        "rows": [[list(clue.guess), board.game.scoring.stored(clue.score)] for clue in board.clues],
+        "rows": [[list(clue.guess), stored(board.game, clue.score)] for clue in board.clues],
         "trust": list(board.trust),
         "fix": [list(peg) for peg in board.fix],
         "forbid": [list(peg) for peg in board.forbid],
@@ -63,11 +71,42 @@ def board_json(board: Board) -> Fields:
     }
 
 
-def list_columns(game: Game) -> Iterator[Numbers]:
-    """Yield the symbols of each list, code by code, as their numbers."""
-    numbers = {symbol: number for number, symbol in enumerate(game.symbols)}
+def stored(game: Game, answer: Answer) -> object:
+    """Any text may be an answer in a game of one's own, so its announced win is no text."""
+    return (not game.scoring.built_in and game.scoring.is_win(answer)) or game.scoring.stored(
+        answer
+    )
+
+
+def _restored(game: Game, answer: Any) -> Any:
+    if game.scoring.built_in:
+        return answer
+    require(answer is True or type(answer) is str, "its header has no valid answers")
+    return game.scoring.win if answer is True else Reply(answer)
+
+
+def game_columns(board: Board) -> Iterator[Numbers]:
+    """Yield the symbols of each list, code by code. Then the names and the cells of a table."""
+    game, numbers = board.game, {it: number for number, it in enumerate(board.game.symbols)}
     for codes in filter(None, (game.code_list, game.guess_list)):
         yield np.array([numbers[symbol] for code in codes for symbol in code])
+    if table := game.table:
+        names = {"secrets": table.secrets, "questions": table.questions, "answers": table.replies}
+        yield from (*_text_columns(names), table.array.T.ravel())
+    elif not game.scoring.built_in:
+        known = tabulated(game)
+        others = sorted({clue.guess for clue in board.clues} - known.numbers.keys())
+        replies: dict[Answer, int] = {it: number for number, it in enumerate(known.replies)}
+        scores = (game.scoring.score(code, guess) for guess in others for code in game.codes())
+        cells = np.array([replies.setdefault(it, len(replies)) for it in scores], np.uint16)
+        yield from _text_columns({"others": others, "answers": list(replies)})
+        yield np.append(known.cells, cells)
+
+
+def _text_columns(names: object) -> Iterator[Numbers]:
+    text = json.dumps(names).encode()
+    check_range("the bytes of a table's names", len(text), 0, MAX_NAME_BYTES)
+    yield from (np.array([len(text)]), np.frombuffer(text, np.uint8))
 
 
 def encode(header: Fields) -> bytes:
@@ -98,7 +137,11 @@ def decode(data: bytes) -> Fields:
         require(plain and game.get("feedback") in _PAIRS, "it has what only format 2 can hold")
     else:
         _refuse_unknown(header, _KEYS)
-        _refuse_unknown(game, {*_GAME, *_LISTS, "max_slip"})
+        rules = {*_GAME, *_LISTS, "max_slip", "false_marks"}
+        _refuse_unknown(game, ("feedback", "lies") if game.get("feedback") == TABLE else rules)
+    newer = "false_marks" in game or (game.get("lies") and "max_slip" in game)
+    newer = newer or game.get("feedback") in (OWN, TABLE)
+    require(version > 2 or not newer, "it has what only format 3 can hold")
     return header
 
 
@@ -108,15 +151,62 @@ def field(fields: Fields, name: str, kind: type) -> Any:
 
 
 def read_game(header: Fields, packed: Unpacker) -> Game:
-    """The lists are the first columns."""
+    """Its lists and its table are the first columns."""
     fields = header["game"]
+    if fields.get("feedback") == TABLE:
+        return Game(answers=_read_table(packed), lies=field(fields, "lies", int))
     rules = {name: field(fields, name, kind) for name, kind in _GAME.items()}
     require(all(type(it) is str for it in rules["symbols"]), "its header has no valid symbols")
+    if own := rules["feedback"] == OWN:
+        del rules["feedback"]
     codes, guesses = (_read_list(Game(**rules), fields, name, packed) for name in _LISTS)
-    game = Game(**rules, max_slip=fields.get("max_slip"), codes=codes, guess_list=guesses)
+    rules |= {name: field(fields, name, int) for name in {"max_slip", "false_marks"} & {*fields}}
+    game = Game(**rules, codes=codes, guess_list=guesses)
     in_order = (game.code_list, game.guess_list) == (codes, guesses)
     require(in_order, "its lists are out of order, or have a code twice")
-    return game
+    return replace(game, feedback=_read_feedback(game, packed)) if own else game
+
+
+def _read_table(packed: Unpacker) -> AnswerTable:
+    names = _read_names(packed, "secrets", "questions")
+    cells = _read_cells(packed, len(names["questions"]), len(names["secrets"]), names["answers"])
+    table = AnswerTable.from_json(names | {"table": map(np.ndarray.tolist, cells.T)})
+    # A table forgives other spellings, which another checker might take for other names.
+    spelt = [list(table.secrets), list(table.questions)] == [names["secrets"], names["questions"]]
+    require(spelt, "its table has no valid names")
+    return table
+
+
+def _read_feedback(game: Game, packed: Unpacker) -> Tabulated:
+    check_fits(game)  # before its guesses are listed
+    names = _read_names(packed, "others")
+    codes = (type(it) is list and all(type(peg) is str for peg in it) for it in names["others"])
+    require(all(codes), "its table has no valid names")
+    guesses = [*game.guesses(), *map(tuple, names["others"])]
+    require(len({*guesses}) == len(guesses), "its table has a guess twice")
+    cells = _read_cells(packed, len(guesses), game.size, names["answers"])
+    return Tabulated(guesses, names["answers"], cells)
+
+
+def _read_names(packed: Unpacker, *keys: str) -> Fields:
+    check_range("the bytes of a table's names", size := packed.column(1).item(), 0, MAX_NAME_BYTES)
+    text = packed.column(size, planes=1).astype(np.uint8).tobytes()
+    try:
+        names: Fields = json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise damaged("its table has no valid names") from error
+    whole = type(names) is dict and {*names} == {*keys, "answers"}
+    require(whole and all(type(it) is list for it in names.values()), "its table has no names")
+    return names
+
+
+def _read_cells(packed: Unpacker, guesses: int, secrets: int, answers: list[Any]) -> Any:
+    check_range("the cells of a table", guesses * secrets, 1, MAX_CELLS)
+    spelt = all(type(it) is str and it.strip() and as_text(it) == it for it in answers)
+    require(spelt and len({*answers}) == len(answers) <= MAX_ANSWERS, "its table has bad answers")
+    cells = packed.column(guesses * secrets)
+    require((cells < len(answers)).all(), "its table has an answer that is not listed")
+    return cells.reshape(guesses, secrets)
 
 
 def read_board(header: Fields, game: Game, ending: Ending) -> Board | None:
@@ -129,7 +219,7 @@ def read_board(header: Fields, game: Game, ending: Ending) -> Board | None:
     require(all(_is_pair(peg, int) for peg in fix + forbid), "its header has no valid pegs")
     symbols = [symbol for guess, _ in rows for symbol in guess] + [peg[1] for peg in fix + forbid]
     require(all(type(symbol) is str for symbol in symbols), "its header has no valid symbols")
-    clues = tuple(Clue(tuple(guess), score) for guess, score in rows)
+    clues = tuple(Clue(tuple(guess), _restored(game, score)) for guess, score in rows)
     board = Board(
         game,
         clues,
@@ -147,7 +237,9 @@ def read_board(header: Fields, game: Game, ending: Ending) -> Board | None:
 
 def read_answers(header: Fields, game: Game) -> tuple[Answer, ...]:
     listed = field(header, "answers", list)
-    require(len(listed) <= MAX_ANSWERS, f"it lists more than {MAX_ANSWERS} answers")
+    require(len(listed) <= MAX_ANSWERS, f"it lists more than {MAX_ANSWERS:,} answers")
+    if not game.scoring.built_in:
+        return tuple(_restored(game, it) for it in listed)
     if game.feedback not in _PAIRS:
         answers = tuple(map(game.scoring.checked, listed))
         exact = [game.scoring.stored(answer) for answer in answers] == listed
@@ -163,7 +255,9 @@ def read_answers(header: Fields, game: Game) -> tuple[Answer, ...]:
 def _read_list(game: Game, fields: Fields, name: str, packed: Unpacker) -> tuple[Code, ...] | None:
     if name not in fields:
         return None
-    check_range("the length of a list of codes", fields[name], 1, MAX_CODES)
+    check_range(
+        "the length of a list of codes", fields[name], 1, min(MAX_GUESSES, MAX_CELLS // game.pegs)
+    )
     pegs = packed.column(fields[name] * game.pegs)
     require((pegs < len(game.symbols)).all(), "a listed code has a symbol that the game has not")
     return tuple(map(tuple, np.array(game.symbols, object)[pegs].reshape(-1, game.pegs)))

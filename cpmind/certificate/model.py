@@ -41,13 +41,16 @@ class Strategy:
 
     After any other answer with no branch, the first of `finishers` that tells all candidates apart
     is repeated (lemma 2 again).
+
+    With false marks or a largest slip no answer stands in for another. There, under `hit`, the
+    candidates that an answer with no branch leaves are played one after another.
     """
 
     answers: tuple[Answer, ...]
     guesses: NDArray[np.int32]
     repeats: NDArray[np.bool_]
     starts: NDArray[np.int64]
-    branch_answers: NDArray[np.uint8]
+    branch_answers: NDArray[np.unsignedinteger]
     branch_targets: NDArray[np.int32]
     finishers: NDArray[np.int32] = field(default_factory=lambda: np.zeros(0, np.int32))
 
@@ -95,7 +98,7 @@ class Refutation:
     reasons: NDArray[np.uint8]
     starts: NDArray[np.int64]
     reply_guesses: NDArray[np.int32]
-    reply_answers: NDArray[np.uint8]
+    reply_answers: NDArray[np.unsignedinteger]
     reply_targets: NDArray[np.int32]
     symmetries: tuple[tuple[int, ...], ...] | None = None
     bounds: tuple[Bound, ...] = ()

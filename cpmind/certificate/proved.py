@@ -105,7 +105,6 @@ def _as_strategy(fact: Fact, subject: Subject) -> Fact | None:
 
 def shipped_facts(game: Game) -> Iterator[Fact]:
     """Yield what the shipped files of a game say by their names, which CI holds them to."""
-    stem = game_stem(game)
-    for path in shipped_paths():
-        if claim := _CLAIM.fullmatch(path.stem.removeprefix(stem)):
+    for path in shipped_paths() if game.symmetric else ():
+        if claim := _CLAIM.fullmatch(path.stem.removeprefix(game_stem(game))):
             yield Fact(Subject(game, Ending(claim[1])), Claim(claim[2]), int(claim[3]), str(path))

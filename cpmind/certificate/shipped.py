@@ -13,6 +13,7 @@ from cpmind.certificate.model import Certificate, StaticStrategy
 from cpmind.errors import InputError
 from cpmind.rules import Board, Feedback, Game
 from cpmind.rules.game import game_to_json
+from cpmind.rules.tabulated import answers_digest
 from cpmind.support import StrPath
 from cpmind.support.files import check_path
 
@@ -46,6 +47,8 @@ def locate(path: StrPath) -> StrPath:
 
 def game_stem(game: Game) -> str:
     """Return how the name of a file about `game` starts."""
+    if not game.scoring.built_in:
+        return f"own-{game.size}-{game.guess_count}-{answers_digest(game)[:12]}-lies-{game.lies}"
     usual = game.feedback is Feedback.BLACK_WHITE
     variant = "" if usual else f"-{game.feedback}"
     if game.has_lists or not game.liar.plain:  # so that no two such games share a name

@@ -3,10 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.certificate.graph import MAX_ANSWERS
 from cpmind.certificate.model import Numbers
-
-_NO_ANSWER = MAX_ANSWERS  # answers are numbered from 0
 
 Flags = NDArray[np.bool_]
 Sets = NDArray[np.uint64]
@@ -26,10 +23,11 @@ def packed(members: Flags) -> Sets:
     return octets.view("<u8")
 
 
-def classes_of(truths: NDArray[np.uint8], answers: Numbers) -> Sets:
+def classes_of(truths: Numbers, answers: Numbers) -> Sets:
     """From `truths[w, g]`, return `result[a, g]`: the candidates w that give g the a-th answer."""
     candidates, guesses = truths.shape
-    across = np.full((guesses, 64 * words_for(candidates)), _NO_ANSWER, np.uint8)
+    no_answer = np.iinfo(truths.dtype).max
+    across = np.full((guesses, 64 * words_for(candidates)), no_answer, truths.dtype)
     across[:, :candidates] = truths.T
     classes = np.empty((len(answers), guesses, words_for(candidates)), np.uint64)
     for answer, sets in zip(answers.tolist(), classes, strict=True):

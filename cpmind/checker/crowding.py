@@ -18,7 +18,7 @@ MOST_WORDS = 25_000_000  # of classes; past that each reply is checked by itself
 class Crowding:
     """`truths[w, h]` is candidate w's answer to the guess h, and `choices` the answers to give."""
 
-    def __init__(self, truths: NDArray[np.uint8], choices: Numbers, most: int) -> None:
+    def __init__(self, truths: Numbers, choices: Numbers, most: int) -> None:
         classes = classes_of(truths, choices)
         order = np.argsort(-sizes(classes).T, axis=1, kind="stable")
         self._classes = classes[order, np.arange(len(order))[:, None]]  # [h, rank, word]

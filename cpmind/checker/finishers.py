@@ -58,7 +58,7 @@ class Finishers:
             self._effort.spend(_WORD * scorer.size)
             guesses = np.resize(self._finishers[first : first + _WORD], _WORD)
             truths = scorer.scores(guesses, np.arange(scorer.size)[:, None])
-            planes = [np.packbits(truths >> k & 1) for k in range(scorer.win.bit_length())]
+            planes = [np.packbits(truths >> k & 1) for k in range(scorer.win.bit_length() or 1)]
             self._planes[first] = np.array(planes).view(np.uint64)
         return self._planes[first]
 

@@ -32,7 +32,7 @@ class Killers:
     def __init__(self, oracle: Oracle, liars: Numbers) -> None:
         self._effort, self._guesses = oracle.effort, oracle.scorer.guesses
         liars = liars[: min(_MOST_LIARS, isqrt(_MOST_WORDS // words_for(self._guesses)))]
-        truths, win = oracle.truths(liars), oracle.scorer.win
+        truths, win = oracle.truths(liars), oracle.win
         self._own = np.ascontiguousarray(truths[:, liars].T)  # [h, x]: x's answer to the guess h
         self._selves = packed(truths == win)
         # _splitting[x, y] is the guesses that x and y answer differently.

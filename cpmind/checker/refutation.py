@@ -49,6 +49,8 @@ def check_refutation(
     check_range("the lies of a refutation", certificate.game.lies, 0, MAX_LIES)
     if certificate.depth == 0 and ending is not Ending.IDENTIFY and opening.unplayed:
         return None  # the secret has yet to be played
+    if not scorer.plain:
+        return "a refutation rests on lemmas that need every false answer to cost one lie"
     if Bound.TRIANGLE in refutation.bounds and ending is not Ending.HIT:
         return "the triangle bound does not suit this ending"
     replies = len(refutation.reply_targets)
@@ -144,7 +146,7 @@ class _Checker:
         if place.depth == crowding.DEPTH + self.hit and words <= crowding.MOST_WORDS:
             self.effort.spend(len(place.codes) * self.scorer.guesses)
             truths = self.oracle.truths(place.codes)
-            return Crowding(truths, self.oracle.choices, len(self.scorer.answers)).uncrowded
+            return Crowding(truths, self.oracle.choices, self.oracle.win + 1).uncrowded
         return None
 
     def _follow(self, replies: slice, place: Place, sieve: _Sieve | None) -> None:
@@ -152,7 +154,7 @@ class _Checker:
         self.effort.spend(len(guesses) * (500 + len(place.codes)))
         stored = self.refutation.reply_answers[replies]
         answers = self.answer_numbers[stored]
-        spares = place.spares - (answers[:, None] != self.oracle.truths(place.codes, guesses).T)
+        spares = place.spares - (answers[:, None] != self.oracle.answers(place.codes, guesses).T)
         if self.hit:
             if len(wins := guesses[answers == self.scorer.win]):
                 raise self._flaw(place, f"the reply to {self._text(wins[0])} ends the game")

@@ -13,7 +13,7 @@ from itertools import pairwise
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.certificate.graph import MAX_ANSWERS, spans, starts_of
+from cpmind.certificate.graph import spans, starts_of
 from cpmind.certificate.model import NO_NODE, Numbers, Strategy
 from cpmind.checker.finishers import Finishers, first_finisher
 from cpmind.checker.scorer import OUT, Scorer
@@ -80,8 +80,8 @@ class Wave:
 
 
 class Replay:
-    """After `run`, `total` is the sum over the candidates of the guesses that it takes to play
-    each one. It is None if some candidate has a spare lie, as that sum depends on the liar."""
+    """After `run`, `total` is the sum over the candidates of the guesses that it takes to end
+    each one's game. It is None if the codemaker has a choice, as that sum then depends on it."""
 
     def __init__(
         self,
@@ -99,11 +99,13 @@ class Replay:
         # game has one more guess after the one that identifies it.
         self.closing = int(ending is not Ending.IDENTIFY)
         self.worst = self.closing * opening.unplayed
-        # Each candidate starts with the guess that plays it, and `_add_up` counts the others.
-        self.total = None if opening.spares.any() else len(opening.codes) * opening.unplayed
+        # Each candidate starts with its closing guess, and `_add_up` counts the others.
+        honest = not (opening.spares.any() or scorer.game.false_marks)
+        self.total = len(opening.codes) * self.worst if honest else None
         # The true answers keep their numbers, and the scores that only a liar gives follow.
-        self.answers = tuple(dict.fromkeys(scorer.answers + strategy.answers))
-        self._columns = np.array([self.answers.index(score) for score in strategy.answers], int)
+        numbers = {it: n for n, it in enumerate(dict.fromkeys(scorer.offered + strategy.answers))}
+        self.answers = tuple(numbers)
+        self._columns = np.array([numbers[score] for score in strategy.answers], int)
         self._degrees = np.diff(strategy.starts)
         uses = np.bincount(strategy.branch_targets, minlength=len(self._degrees))
         self._shared = (uses > 1) & (self._degrees > 0)
@@ -130,7 +132,7 @@ class Replay:
     def _follow(self, wave: Wave, held: int) -> None:
         held += len(wave.codes) + 10 * len(wave.nodes)
         self.effort.hold(wave.played, held)
-        planned, size = wave.nodes != NO_NODE, BATCH // len(self.answers)
+        planned, size = wave.nodes != NO_NODE, 1 + BATCH // len(self.answers)
         for batch in wave.only(~planned).batches(size):
             self._finish(batch)
         for batch in wave.only(planned).batches(size):
@@ -138,16 +140,20 @@ class Replay:
 
     def _finish(self, wave: Wave) -> None:
         """End the games that have no node, each by repeating a finisher."""
+        if self.hit and not self.scorer.plain:  # or by playing its candidates in turn
+            self._refuse(wave, wave.played + wave.sizes > self.depth, Flaw.NO_PLAN)
+            self.worst, self.total = max(self.worst, wave.played + int(wave.sizes.max())), None
+            return
         self._refuse(wave, self._finishers.unfinished(wave.sizes, wave.codes), Flaw.NO_PLAN)
         self._count(wave, np.ones(len(wave.nodes), bool))
         if self.total is not None:
             for codes in np.split(wave.codes, starts_of(wave.sizes)[1:-1]):
-                self._add_up(codes != first_finisher(self.scorer, self.strategy.finishers, codes))
+                self._add_up(codes == first_finisher(self.scorer, self.strategy.finishers, codes))
 
-    def _add_up(self, misses: NDArray[np.bool_]) -> None:
-        """With no lies the games part the candidates, so each miss is counted once."""
+    def _add_up(self, ended: NDArray[np.bool_]) -> None:
+        """Count a guess for each candidate, but for one that it singles out and so closes for."""
         if self.total is not None:
-            self.total += int(misses.sum())
+            self.total += len(ended) - self.closing * int(ended.sum())
 
     def _count(self, wave: Wave, repeats: NDArray[np.bool_]) -> None:
         """Hold to the depth the next guess of each game, and all that repeating it takes."""
@@ -161,7 +167,11 @@ class Replay:
         games = np.repeat(np.arange(len(wave.nodes)), wave.sizes)
         guesses = self.strategy.guesses[wave.nodes][games]
         truths = self.scorer.scores(guesses, wave.codes)
-        self._add_up(guesses != wave.codes)
+        if self.total is not None:
+            guessed, own = guesses == wave.codes, np.full(len(wave.nodes), -1)
+            own[games[guessed]] = truths[guessed]
+            alone = np.bincount(games, truths == own[games]) == 1
+            self._add_up(guessed & alone[games])
         given = np.zeros((len(wave.nodes), len(self.answers)), bool)
         given[games, truths] = True
 
@@ -175,6 +185,8 @@ class Replay:
         # Lemma 1: an answer with no branch, that no candidate gives truly, leaves a part of what
         # any true answer leaves.
         asked = given[going] | (targets != NO_NODE)
+        if not self.scorer.plain:
+            asked[:] = np.arange(len(self.answers)) < len(self.scorer.offered)
         asked[:, self.scorer.win] &= not self.hit
         rows, answers = np.nonzero(asked)
         return self._after(wave, truths, going[rows], answers, targets[rows, answers])
@@ -188,14 +200,16 @@ class Replay:
         spares = wave.spares
         if self.hit:
             spares = np.where(truths == self.scorer.win, np.int8(OUT), spares)
-        told = np.minimum(answers, MAX_ANSWERS).astype(np.uint8)  # past it, all are lies
-        spares = spares.take(old) - (truths.take(old) != np.repeat(told, lengths))
+        past = len(self.scorer.offered)  # from there on, all are lies
+        told = np.repeat(np.minimum(answers, past).astype(np.min_scalar_type(past)), lengths)
+        spares = spares.take(old) - self.scorer.costs(told, truths.take(old))
         alive = spares >= 0
         sizes = np.add.reduceat(alive, starts_of(lengths)[:-1], dtype=np.int32)
         still = sizes > 1
         kept = np.flatnonzero(alive & np.repeat(still, lengths))
         self.effort.spend(len(wave.codes) + len(old), len(wave.nodes))
-        games = (nodes[still], sizes[still], wave.codes.take(old.take(kept)), spares.take(kept))
+        left = spares.take(kept).astype(np.int8, copy=False)
+        games = (nodes[still], sizes[still], wave.codes.take(old.take(kept)), left)
         return Wave(wave.played + 1, *games, wave, parents[still], answers[still])
 
     def _targets(self, nodes: Numbers) -> NDArray[np.int32]:

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpmind.checker.scorer import OUT, Scorer, Spares
-from cpmind.rules import Answer, Board, Ending, Score
+from cpmind.rules import Board, Ending
 from cpmind.support import Budget
 
 
@@ -32,7 +32,7 @@ class Opening(NamedTuple):
 
 def opening_of(scorer: Scorer, board: Board, budget: Budget) -> Opening:
     game, hit, trusted = board.game, board.ending is Ending.HIT, set(board.trust)
-    secrets = scorer.codes[: scorer.size]
+    secrets = scorer.secrets
     alive, wrong = np.ones(scorer.size, bool), np.zeros(scorer.size, int)
     for pegs, held in ((board.fix, True), (board.forbid, False)):
         for place, symbol in pegs:
@@ -48,15 +48,10 @@ def opening_of(scorer: Scorer, board: Board, budget: Budget) -> Opening:
             won |= wins
         if not (hit and wins):
             answers, truths = scorer.answers_to(clue.guess)
-            lie = np.array([_is_lie(clue.score, answer) for answer in answers])[truths]
-            wrong += lie
+            cost = np.array([scorer.cost(clue.score, answer) for answer in answers])[truths]
+            wrong, lie = wrong + cost, cost > 0  # a barred answer costs more than any game allows
             counted += lie & (board.min_lies_rows is None or row <= board.min_lies_rows)
             alive &= ~(lie & (row in trusted))
     alive &= (board.min_lies <= counted) & (wrong <= game.lies)
     played = alive.sum() == 1 and (won if hit else guessed[alive].all())
     return Opening(np.where(alive, game.lies - wrong, OUT).astype(np.int8), bool(played))
-
-
-def _is_lie(given: Answer, true: Answer) -> bool:
-    """A half that is not known contradicts nothing."""
-    return not given.agrees_with(true) if isinstance(given, Score) else given != true

@@ -7,7 +7,6 @@ e lies, that is 2e + 1.
 from collections.abc import Sequence
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cpmind.certificate.model import Numbers
 from cpmind.checker.scorer import Scorer, Spares
@@ -24,7 +23,7 @@ def confused_pair(
     the whole of some hand, so only candidates that do are compared.
     """
     codes, spares = opening.codes, opening.spares
-    truths = np.empty((len(codes), len(guesses)), np.uint8)
+    truths = np.empty((len(codes), len(guesses)), scorer.kind)
     for column, guess in enumerate(guesses):
         effort.spend(len(codes))
         truths[:, column] = scorer.scores(guess, codes)
@@ -36,14 +35,14 @@ def confused_pair(
     return None
 
 
-def _classes(rows: NDArray[np.uint8]) -> Numbers:
+def _classes(rows: Numbers) -> Numbers:
     """Give equal rows one number."""
     numbers: dict[bytes, int] = {}
     return np.array([numbers.setdefault(row.tobytes(), len(numbers)) for row in rows])
 
 
 def _close_pair(
-    truths: NDArray[np.uint8], classes: Numbers, spares: Spares, effort: Effort
+    truths: Numbers, classes: Numbers, spares: Spares, effort: Effort
 ) -> tuple[int, int] | None:
     """Sort the codes by class, and compare those of one class that stand 1, 2, ... apart."""
     order = np.argsort(classes, kind="stable")

@@ -25,7 +25,8 @@ from cpmind.checker.bitsets import (
     words_for,
 )
 from cpmind.checker.killers import Killers
-from cpmind.checker.truths import Oracle, Truths
+from cpmind.checker.scorer import Truths
+from cpmind.checker.truths import Oracle
 
 DEPTH = 4
 _BATCH = 250_000  # words to hold at once
@@ -66,7 +67,7 @@ class _Rule:
     """It sees only `codes`, of which the first so many are the `liars`."""
 
     def __init__(self, oracle: Oracle, codes: Numbers, liars: int) -> None:
-        self._oracle, self._effort, self._win = oracle, oracle.effort, oracle.scorer.win
+        self._oracle, self._effort, self._win = oracle, oracle.effort, oracle.win
         self._codes, self._liars = codes.astype(np.intp), liars
 
     def beaten(self, spares: NDArray[np.int8], rows: Numbers, guesses: Numbers) -> Flags:

@@ -20,6 +20,7 @@ from cpmind.checker.scorer import OUT, Scorer, Spares, scorer_of
 from cpmind.checker.start import Opening, opening_of
 from cpmind.checker.static import confused_pair
 from cpmind.rules import Answer, Board, Clue, Code, Ending, Game
+from cpmind.rules.tabulated import tabulate
 from cpmind.support import Budget
 from cpmind.support.effort import Effort
 from cpmind.support.reported import Reported
@@ -38,7 +39,7 @@ class Verdict(Reported):
     a text leaves open of its game, and `warnings` are the reader's remarks on it.
 
     With a `board`, guesses are counted after its rows. `total` is the sum, over the candidates, of
-    the guesses that a valid strategy takes to play each one, if none of them has a spare lie.
+    the guesses that a valid strategy takes to end each one's game, if no answer can be false.
     """
 
     valid: bool
@@ -63,6 +64,7 @@ class Verdict(Reported):
 def verify_certificate(certificate: Certificate, budget: Budget) -> Verdict:
     """Raises InputError if it is damaged or too large, and LimitReached if a limit comes first."""
     check_shape(certificate)
+    tabulate(certificate.game, budget)
     evidence = certificate.evidence
     static = isinstance(evidence, StaticStrategy)
     valid = Verdict(
@@ -156,7 +158,7 @@ def _verify_static(
     answers, others = (scorer.scores(np.array(guesses, int), np.array([code])) for code in pair)
     differing, (s, t) = np.flatnonzero(answers != others), opening.position[list(pair)].tolist()
     answers[differing[:s]] = others[differing[:s]]  # lies about the first code, then the second
-    a, b = (game.text(scorer.code(code)) for code in pair)
+    a, b = (game.text(scorer.secret(code)) for code in pair)
     reason = (
         f"{a} and {b} get different scores from {count_guesses(len(differing))}, "
         f"and telling them apart takes {s + t + 1}"
@@ -174,5 +176,5 @@ def _invalid(
     candidates: Sequence[int],
 ) -> Verdict:
     clues = tuple(Clue(scorer.code(guess), answers[answer]) for guess, answer in line)
-    codes = tuple(map(scorer.code, candidates))
+    codes = tuple(map(scorer.secret, candidates))
     return replace(valid, valid=False, reason=reason, line=clues, candidates=codes)

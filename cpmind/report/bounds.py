@@ -88,7 +88,8 @@ def _headline(best: Bounds) -> str:
     if not best.average:
         return f"{exactly}{best.range} {guesses}"
     if best.upper == 0:
-        return "the secret has been played, so the total is 0"
+        done = "has been played" if best.ending.closing else "is known"
+        return f"the secret {done}, so the total is 0"
     secrets = counted(best.candidates or 0, "secret")
     return f"the least total is {exactly}{best.range} {guesses} for {secrets}"
 
@@ -122,4 +123,5 @@ def _behind_lower(best: Bounds) -> str:
 def _why_no_file(best: Bounds) -> str | None:
     if best.average or best.lower_evidence is None or best.lower_certificate is not None:
         return None
-    return f"No certificate was written for the lower bound: {why_no_certificate(best.engine)}."
+    why = why_no_certificate(best.engine, best.game)
+    return f"No certificate was written for the lower bound: {why}."

@@ -81,7 +81,7 @@ def _evidence(answer: Existence) -> str:
     if answer.evidence == "drat":
         return proof_words(answer.proof_files)
     if answer.engine == "search":
-        return f"unchecked, as {why_no_certificate(answer.engine)}"
+        return f"unchecked, as {why_no_certificate(answer.engine, answer.game)}"
     return "unchecked, the solver's word alone; --proof DIR checks it"
 
 
@@ -91,6 +91,6 @@ def _why_no_file(answer: Existence, path: str) -> str:
     elif answer.confused is not None:
         why = "the list is no strategy"
     else:
-        why = why_no_certificate(answer.engine)
+        why = why_no_certificate(answer.engine, answer.game)
         why += "; --engine search has one" * (answer.engine == "sat" and not answer.static)
     return f"No file was written to {path}: {why}."

@@ -59,8 +59,10 @@ def subject_lines(board: Board | None, candidates: int | None) -> Iterator[str]:
         )
 
 
-def why_no_certificate(engine: str) -> str:
+def why_no_certificate(engine: str, game: Game) -> str:
     """Say why a "no" came without one."""
+    if not game.liar.plain:
+        return "a refutation needs every false answer to cost one lie"
     if engine == "search":
         return "the search kept no refutation, under --no-evidence or for want of --memory"
     return 'a SAT "no" has no certificate'

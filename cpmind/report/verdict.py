@@ -50,7 +50,8 @@ def verdict_lines(verdict: Verdict, prefix: str = "") -> Iterator[str]:
     if verdict.board is not None:
         yield from board_lines(verdict.board)
     if verdict.total is not None and not prefix:
-        yield f"Total: {verdict.total:,} guesses over all the secrets, the winning ones included."
+        until = "the winning ones included" if verdict.ending.closing else "until each is known"
+        yield f"Total: {verdict.total:,} guesses over all the secrets, {until}."
     if verdict.assumed:
         yield (f"Assumed: {', '.join(game_facts(game)[name] for name in verdict.assumed)}.")
     if verdict.reason:
@@ -102,8 +103,10 @@ def proved_table(facts: Iterable[Fact]) -> tuple[tuple[str, ...], list[tuple[obj
 
 
 def _subject_name(subject: Subject) -> str:
-    """A board is known by the digest that its files have in their names."""
+    """A board, or a game of one's own, is known by the digest in the names of its files."""
     from cpmind.certificate.shipped import board_digest
+    from cpmind.rules.tabulated import answers_digest
 
-    board = subject.board
-    return f"{subject.game}{after_rows(board)}{f' (board {board_digest(board)})' if board else ''}"
+    game, board = subject.game, subject.board
+    own = "" if game.scoring.built_in else f" (answers {answers_digest(game)[:12]})"
+    return f"{game}{own}{after_rows(board)}{f' (board {board_digest(board)})' if board else ''}"

@@ -9,7 +9,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from cpmind.rules import Answer, Code, CodeLike, Game
+from cpmind.rules.feedback.own import OwnFeedback
 from cpmind.rules.feedback.scoring import AnswerNumbers
+from cpmind.rules.tabulated import tabulated
 from cpmind.space.codes import CodeRows, Codes, Indices, numbered
 
 MAX_LISTED = 1 << 20
@@ -50,9 +52,7 @@ class Space:
 
     def with_win(self) -> "Space":
         """Return the space as it is under `hit`, where an announced win is an answer of its own."""
-        if not self.game.scoring.announces_win:
-            return self
-        return _Announcing(self.game, self.guesses, self.size, whole=self.whole)
+        return _Announcing(self) if self.game.scoring.announces_win else self
 
     @cached_property
     def codes(self) -> CodeRows:
@@ -82,7 +82,7 @@ class Space:
 
     @cached_property
     def answers(self) -> tuple[Answer, ...]:
-        """The scores that some guess truly gets, in rising order, so the win is last."""
+        """The scores that some guess truly gets, in rising order. A built-in win is last."""
         return tuple(map(self.game.scoring.score_of, self._true_answers.tolist()))
 
     @property
@@ -97,6 +97,13 @@ class Space:
             chunk = slice(start, start + _TABLE_CHUNK)
             table[chunk] = self.rows(chunk)
         return table
+
+    @cached_property
+    def widest(self) -> int:
+        """The most different answers that one guess gets."""
+        chunks = (slice(at, at + _TABLE_CHUNK) for at in range(0, len(self.guesses), _TABLE_CHUNK))
+        steps = (np.diff(np.sort(self.rows(chunk), kind="stable")) != 0 for chunk in chunks)
+        return 1 + max(int(it.sum(axis=1).max()) for it in steps)
 
     def rows(self, guesses: slice | Indices) -> AnswerNumbers:
         """Return some rows of `truths`."""
@@ -132,23 +139,36 @@ class Space:
 
 
 class _Announcing(Space):
+    def __init__(self, plain: Space) -> None:
+        super().__init__(plain.game, plain.guesses, plain.size, whole=plain.whole)
+        self._plain = plain
+
     @cached_property
     def answers(self) -> tuple[Answer, ...]:
-        return (
-            *map(self.game.scoring.score_of, self._true_answers.tolist()),
-            self.game.scoring.win,
-        )
+        return *self._plain.answers, self.game.scoring.win
 
     def rows(self, guesses: slice | Indices) -> AnswerNumbers:
         guessed = np.arange(len(self.guesses))[guesses, None] == np.arange(self.size)
-        return np.where(guessed, self._answer_type.type(self.win), super().rows(guesses))
+        return np.where(guessed, self._answer_type.type(self.win), self._plain.rows(guesses))
+
+
+class _Tabulated(Space):
+    """A feedback of one's own is slow, so it is asked about each pair only once."""
+
+    @cached_property
+    def answers(self) -> tuple[Answer, ...]:
+        return tabulated(self.game).replies
+
+    def rows(self, guesses: slice | Indices) -> AnswerNumbers:
+        return tabulated(self.game).cells[guesses].astype(self._answer_type)
 
 
 @lru_cache(maxsize=4)
 def space_of(game: Game) -> Space:
     """Callers bound `game.size` first, each by its own limit."""
     game.check_built_in()
-    return Space(game, _guesses(game.with_lies(0)), game.size)
+    kind = _Tabulated if isinstance(game.feedback, OwnFeedback) else Space
+    return kind(game, _guesses(game.with_lies(0)), game.size)
 
 
 @lru_cache(maxsize=4)

@@ -16,8 +16,10 @@ from cpmind.certificate.model import (
     unless_blank,
 )
 from cpmind.rules import Board
+from cpmind.rules.tabulated import tabulate
 from cpmind.status import Status
 from cpmind.strategy.decision import Decider, Decision
+from cpmind.strategy.limits import kernels_take
 from cpmind.strategy.options import EngineName
 from cpmind.strategy.question import Question, Start, search_advice
 from cpmind.support import Budget
@@ -28,8 +30,13 @@ def open_decider(question: Question, budget: Budget) -> Iterator[Decider]:
     """Raises LimitReached if the time is up while the search is still being compiled."""
     start, options = question.start, question.options
     searching = question.engine is EngineName.SEARCH
+    tabulate(question.game, budget)
     if start.over or (searching and len(start.position) == 1):
         yield _KnownSecret(start, question.engine.value, options.static)
+    elif searching and not kernels_take(question.game, budget):
+        from cpmind.strategy.search.general import GeneralSearch
+
+        yield _OnBoard(GeneralSearch(start.position, options), start.board)
     elif searching:
         from cpmind.strategy.search.driver import open_search
 

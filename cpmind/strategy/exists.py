@@ -4,6 +4,7 @@ import os
 import re
 import time
 from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
@@ -139,7 +140,10 @@ def exists(
 def split_guesses(game: Game, text: str) -> list[CodeLike]:
     """Cut a list such as "12 21", "12, 21" or "red,blue; blue,red" into its guesses."""
     words = [word for word in re.split(r"[\s,;，、；]+", text.lstrip("\ufeff")) if word]
-    if game.table is not None:
+    if game.table is not None:  # whose questions may hold spaces, or else commas
+        for gap in ("[;\n]", "[,;\n]"):
+            with suppress(InputError):
+                return [game.guess(it) for it in re.split(gap, text) if it.strip()]
         return list(words)
     try:
         symbols = [game.symbol(word) for word in words]

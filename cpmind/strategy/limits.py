@@ -1,13 +1,15 @@
 """What each engine refuses. Importing this loads neither numba nor a solver."""
 
-from cpmind.errors import Cure, InputError, LimitReached
+from cpmind.certificate.graph import check_fits
+from cpmind.errors import InputError, LimitReached
 from cpmind.rules import Ending, Game
+from cpmind.rules.tabulated import tabulate
 from cpmind.space.space import space_of
 from cpmind.strategy.options import MAX_MEMORY, SEARCH_TECHNIQUES, Options
-from cpmind.support import check_range
+from cpmind.support import Budget, check_range
 
 MAX_CODES = 32_768
-MAX_ANSWERS = 243  # five marks
+MAX_ANSWERS = 243  # to one guess, in the kernels: five marks
 MAX_LIES = 7
 MAX_DEPTH = 63
 MIN_MEMORY = 16
@@ -26,6 +28,10 @@ class Unrecorded(LimitReached):
     """The search has found the position lost, and has kept no refutation to show it."""
 
 
+def outgrown() -> LimitReached:
+    return LimitReached("the strategy outgrew its share of the memory")
+
+
 def check_options(options: Options) -> None:
     if options.k is not None:
         check_range("k", options.k, 1, MAX_CODES)
@@ -36,25 +42,22 @@ def check_options(options: Options) -> None:
 
 
 def check_search(game: Game) -> None:
-    if max(game.size, game.guess_count) > MAX_CODES:
+    if game.size > MAX_CODES:
         raise InputError(f"the search takes at most {MAX_CODES:,} codes, and {game} has more")
-    if not game.liar.plain:
-        raise InputError(
-            f"the search needs every false answer to cost one lie, and in {game} it does not"
-        )
-    if game.size > 1 and _has_too_many_answers(game):
-        raise InputError(f"the search takes at most {MAX_ANSWERS} answers, and {game} has more")
-    if game.lies > MAX_LIES:
+    if game.lies > MAX_LIES and game.liar.plain:
         raise InputError(f"the search takes at most {MAX_LIES} lies, not {game.lies:,}")
+    check_fits(game)
 
 
-def _has_too_many_answers(game: Game) -> bool:
-    """Only a list lets codes be long. Marks can have too many answers even to count them."""
-    if not game.scoring.built_in:
-        return len(space_of(game).answers) >= MAX_ANSWERS
-    if game.scoring.top > MAX_CODES:
+def kernels_take(game: Game, budget: Budget) -> bool:
+    """Whether the compiled searches can play a game that `check_search` allows."""
+    if not game.liar.plain:
+        return False
+    tabulate(game, budget)
+    space = space_of(game)
+    if game.symmetric or game.size < MAX_ANSWERS:
         return True
-    return game.scoring.top >= MAX_ANSWERS and len(game.scoring.well_formed()) > MAX_ANSWERS
+    return len(space.with_win().answers) <= MAX_ANSWERS or space.widest < MAX_ANSWERS
 
 
 def check_average(game: Game) -> None:
@@ -67,14 +70,12 @@ def check_average(game: Game) -> None:
 
 
 def check_average_ending(ending: Ending) -> None:
-    if ending is Ending.IDENTIFY:
-        raise InputError(
-            "a total counts the winning guess, which identify leaves out",
-            cures=[Cure("ending", Ending.CERTAIN)],
-        )
+    """Every ending has a least total."""
 
 
 def check_sat(game: Game, advice: str = "") -> None:
+    if not game.liar.plain:
+        raise InputError(f"SAT needs every false answer to cost one lie, unlike {game}{advice}")
     for count, most, things in (
         (game.guess_count, SAT_MAX_CODES, "codes"),
         (game.lies, SAT_MAX_LIES, "lies"),

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from cpmind.certificate.follow import has_played
-from cpmind.certificate.graph import check_answers, check_fits
+from cpmind.certificate.graph import check_fits
 from cpmind.errors import Cure, InputError
 from cpmind.rules import Board, Ending, Game
 from cpmind.space.position import Position, fewest_listed_lies
@@ -13,7 +13,6 @@ from cpmind.strategy.limits import (
     MAX_LIES,
     UNLIMITED,
     check_average,
-    check_average_ending,
     check_options,
     check_sat,
     check_search,
@@ -70,11 +69,7 @@ class Start:
         )
 
     def check_winnable(self) -> None:
-        """Refuse a position that no strategy wins, or that has too many answers to store one."""
-        position, game = self.position, self.board.game
-        position.refuse_inseparable()
-        if not game.symmetric:
-            check_answers(game, len(position.space.answers))
+        self.position.refuse_inseparable()
 
 
 @dataclass(frozen=True)
@@ -126,12 +121,13 @@ def ending_of(options: Options, board: Board) -> Ending:
 
 
 def search_advice(game: Game) -> str:
-    return f"; use {Cure('engine', EngineName.SEARCH)}" if game.lies <= MAX_LIES else ""
+    takes = game.lies <= MAX_LIES or not game.liar.plain
+    return f"; use {Cure('engine', EngineName.SEARCH)}" if takes else ""
 
 
 def _check_size(game: Game, engine: EngineName, options: Options) -> None:
-    if not game.liar.plain:
-        check_fits(game)
+    if options.static and not game.liar.plain:
+        raise InputError(f"a static list needs every false answer to cost one lie, unlike {game}")
     if engine is EngineName.SEARCH:
         check_search(game)
     elif not options.static:
@@ -147,6 +143,8 @@ def _engine_of(game: Game, options: Options) -> EngineName:
         )
     if demands:
         return next(iter(demands))
+    if not game.liar.plain:
+        return EngineName.SEARCH
     if game.lies > MAX_LIES:
         return EngineName.SAT
     quick = max(game.size, game.guess_count) <= QUICK_CODES and game.lies <= QUICK_LIES
@@ -191,8 +189,9 @@ def _pose_average(board: Board, options: Options) -> Question:
         options = replace(options, without=AVERAGE_TECHNIQUES)
     check_options(options)
     check_average(board.game)
-    check_average_ending(ending := ending_of(options, board))
-    start = Start.of(board, ending)
+    if options.candidates_only and not board.game.guessable:
+        raise InputError(f"only candidates are to be played, and {board.game} cannot guess each")
+    start = Start.of(board, ending_of(options, board))
     try:
         check_average(start.board.game)
     except InputError as error:

@@ -55,9 +55,10 @@ def test_a_long_list_leaves_the_header_short_enough_for_any_reader():
     assert from_bytes(data).game == game
 
 
-def test_a_board_too_long_for_the_header_is_refused():
+def test_a_board_too_long_for_the_header_is_refused(monkeypatch):
     clue = cpmind.Clue(("1", "1"), Score(0, 0))
     board = Board(Game(pegs=2, colors=2), (clue,) * 9000)
+    monkeypatch.setattr("cpmind.certificate.header.MAX_HEADER_BYTES", 100_000)
     with pytest.raises(InputError, match="header has at most 100,000 bytes"):
         to_bytes(Certificate(board.game, "identify", 0, StaticStrategy(()), board))
 
@@ -66,11 +67,11 @@ def test_a_board_too_long_for_the_header_is_refused():
     ("data", "cause"),
     [
         (changed(BOARD, hint=1), "the key 'hint'"),
-        (changed(BOARD, "game", false_marks=1), "the key 'false_marks'"),
+        (changed(BOARD, "game", false_marks=1), "only format 3"),
         (changed(BOARD, "board", max_lies=1), "the key 'max_lies'"),
         (changed(BOARD, version=1), "only format 2"),
         (changed(LISTS, version=1), "only format 2"),
-        (changed(BOARD, "game", max_slip=1), "largest slip"),
+        (changed(BOARD, "game", max_slip=1), "only format 3"),
         (changed(BOARD, "board", rows=[["12", [0, 0]]]), "no valid rows"),
         (changed(BOARD, "board", rows=[[["1", "9"], [0, 0]]]), "not one of the symbols"),
         (changed(BOARD, "board", rows=[[["1", "1"], [0]]]), "not written as the format says"),

@@ -55,7 +55,6 @@ def test_an_average_has_its_mean(cli):
         ("--static --average", "static"),
         ("--static --ending hit", "counted under identify"),
         ("--average --lies 0-1", "model of the liar"),
-        ("--average --ending identify", "winning guess"),
         ("--json --format csv", "give one of them"),
         ("--time-limit -1", "time limit"),
         ("--memory 1", "memory"),

@@ -112,6 +112,6 @@ def test_a_game_too_large_to_list_is_refused():
         suggest(Board(small_game(9, 9)), rule="optimal")
 
 
-def test_average_is_refused_where_the_winning_guess_is_not_counted():
-    with pytest.raises(InputError, match="counts the winning guess"):
-        suggest(Board(small_game(2, 3)), rule="average", ending="identify")
+def test_average_under_identify_counts_no_winning_guess():
+    """Of three codes, the first guess singles out one, and the second the other two."""
+    assert suggest(Board(small_game(1, 3)), rule="average", ending="identify").total == 5

@@ -104,10 +104,7 @@ def test_the_ending_is_the_one_given_or_else_the_boards():
 @pytest.mark.parametrize(
     ("game", "words"),
     [
-        (Game(pegs=2, colors=3, feedback="marks", false_marks=1), "false marks"),
-        (Game(pegs=2, colors=3, lies=1, max_slip=1), "largest slip"),
         (Game(codes=["STOP", "POTS", "TOSS"], feedback="total"), "POTS and STOP are anagrams"),
-        (Game(pegs=6, colors=3, feedback="marks"), r"at most 2\d\d answers"),
         ("1122 1A0B", "a Game or a Board, not str"),
     ],
 )

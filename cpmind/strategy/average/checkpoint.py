@@ -29,8 +29,9 @@ _SCHEMA = journal_schema(
 
 
 class AverageCheckpoint:
-    def __init__(self, database: sqlite3.Connection) -> None:
+    def __init__(self, database: sqlite3.Connection, guesses: int) -> None:
         self._database, self._due = database, 0.0
+        self._guess = "<u2" if guesses <= 1 << 16 else "<u4"
         self._waiting: list[list[object]] = []
 
     def restore(self, root: TotalGoal) -> None:
@@ -40,12 +41,12 @@ class AverageCheckpoint:
             if _checksum(row) != checksum:
                 raise sqlite3.DatabaseError("a task's checksum is wrong")
             path, width, lower, upper, plan, finished = row
-            guesses = None if plan is None else np.frombuffer(plan, "<u2").astype(np.intp)
+            guesses = None if plan is None else np.frombuffer(plan, self._guess).astype(np.intp)
             if goal := root.find(json.loads(path)):
                 goal.learn(Totals(lower, upper, guesses, bool(finished), 0, 0), width)
 
     def add(self, path: Sequence[int], width: int, totals: Totals) -> None:
-        plan = None if totals.plan is None else totals.plan.astype("<u2").tobytes()
+        plan = None if totals.plan is None else totals.plan.astype(self._guess).tobytes()
         row = [json.dumps(path), width, totals.lower, totals.upper, plan, int(totals.finished)]
         self._waiting.append([*row, _checksum(row)])
         if time.monotonic() >= self._due:
@@ -70,10 +71,11 @@ def open_checkpoint(
         "depth": min(root.depth, len(root.candidates)),
         "candidates_only": setup.candidates_only,
     }
-    with open_journal(
-        path, _SCHEMA, subject, "game, board, depth or choice of guesses"
-    ) as database:
-        checkpoint = AverageCheckpoint(database)
+    if setup.certain or not setup.hit:  # which are not counted as under hit
+        subject["ending"] = "certain" if setup.certain else "identify"
+    others = "game, board, ending, depth or choice of guesses"
+    with open_journal(path, _SCHEMA, subject, others) as database:
+        checkpoint = AverageCheckpoint(database, setup.game.guess_count)
         try:
             yield checkpoint
         finally:

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterator
 from itertools import islice
 
+import numpy as np
+
 from cpmind.certificate.build import StrategyBuilder
 from cpmind.certificate.model import Strategy
 from cpmind.errors import InternalError
@@ -23,11 +25,16 @@ LAST_GAP = 0.01  # of the total, below which halving the gap costs nearly as muc
 
 
 class AverageSearch:
-    """`root` has sound bounds at every moment, and the plan behind the upper one."""
+    """`root` has sound bounds at every moment, and the plan behind the upper one.
+
+    Its totals are `unplayed` too high: under `identify` they count a last guess of each candidate.
+    """
 
     def __init__(self, solvers: AverageSolvers, candidates: Array, depth: int) -> None:
         self._solvers = solvers
-        self.root = PositionGoal(solvers, candidates, depth)
+        extra = not solvers.setup.hit
+        self.root = PositionGoal(solvers, candidates, depth + extra)
+        self.unplayed = extra * len(candidates)
         self.positions = 0
 
     def run(
@@ -91,13 +98,15 @@ class AverageSearch:
         guesses = iter(self.root.plan.tolist())
 
         def node(candidates: Array) -> int:
-            if len(candidates) == 2:
+            if len(candidates) <= solvers.settled:
                 return builder.add(int(candidates[0]))
             guess = next(guesses)
             if solvers.setup.candidates_only and guess not in candidates:
                 raise InternalError("the search played a guess that is no candidate")
-            parts = solvers.planner.parts(candidates, guess)
-            return builder.add(guess, {answer: node(it) for answer, it in parts if len(it) > 1})
+            parts = {at: it for at, it in solvers.planner.parts(candidates, guess) if len(it) > 1}
+            answers = solvers.prepare(Budget()).in_space(np.array(guess), np.array([*parts], int))
+            nodes = map(node, parts.values())
+            return builder.add(guess, dict(zip(answers.tolist(), nodes, strict=True)))
 
         if len(self.root.candidates) > 1:
             node(self.root.candidates)

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from cpmind.certificate.build import StrategyBuilder
 from cpmind.certificate.model import Certificate, Strategy
 from cpmind.errors import InternalError
+from cpmind.rules.tabulated import tabulate
 from cpmind.status import Status
 from cpmind.strategy.decision import Decision, Evidence, Seconds, checked
 from cpmind.strategy.limits import DEFAULT_MEMORY, NEVER, UNLIMITED
@@ -26,11 +27,12 @@ class AverageCase(Narrowing):
     def _narrow(self) -> None:
         self._started = self._saved = time.perf_counter()
         start = self._question.start
+        tabulate(self.best.game, self._budget)
         if start.over:
             self.best = replace(self.best, lower=0)
             self._certify(StrategyBuilder(start.position.space.answers).build(), total=0, depth=0)
             return
-        least = max(self.best.lower or 0, 2 * len(start.position) - 1)
+        least = max(self.best.lower or 0, len(start.position) * (1 + self.best.ending.closing) - 1)
         self.best = replace(self.best, lower=least, lower_evidence=Evidence.UNCHECKED)
         with ExitStack() as stack:
             self._search(stack)
@@ -38,19 +40,13 @@ class AverageCase(Narrowing):
     def _search(self, stack: ExitStack) -> None:
         from cpmind.strategy.average.checkpoint import open_checkpoint
         from cpmind.strategy.average.driver import AverageSearch
-        from cpmind.strategy.average.solver import AverageSolvers
-        from cpmind.strategy.runtime.workspace import SearchSetup
+        from cpmind.strategy.average.solver import AverageSolvers, setup_for
 
         question, options, budget = self._question, self._question.options, self._budget
         pool = stack.enter_context(open_pool(options.workers, options.scheduler, budget))
         memory = max((options.memory or DEFAULT_MEMORY) // pool.size, 1)
-        setup = SearchSetup(
-            self.best.game,
-            True,
-            frozenset(options.without),
-            memory,
-            candidates_only=options.candidates_only,
-        )
+        without = frozenset(options.without)
+        setup = setup_for(question.position, without, memory, options.candidates_only)
         solvers, checkpoint = AverageSolvers(setup), None
         stack.callback(solvers.release)
         depth = UNLIMITED if options.depth is None else options.depth
@@ -72,19 +68,22 @@ class AverageCase(Narrowing):
         if self._folder is not None and now - self._saved > SAVE_SECONDS:
             self._saved = now
             self._record(search)
-        totals = range_words(root.lower, None if root.upper == NEVER else root.upper)
+        upper = None if root.upper == NEVER else root.upper - search.unplayed
+        totals = range_words(root.lower - search.unplayed, upper)
         self._budget.report(f"a total of {totals}, after {search.positions:,} positions")
 
     def _record(self, search: "AverageSearch") -> None:
         root, check = search.root, self.best.seconds.check
-        if root.upper < (self.best.upper or NEVER):
-            check += self._certify(search.strategy(), root.upper, root.depth)
+        lower, upper = root.lower - search.unplayed, root.upper - search.unplayed
+        if root.upper < NEVER and upper < (self.best.upper or NEVER):
+            depth = root.depth - bool(search.unplayed)
+            check += self._certify(search.strategy(), upper, depth)
         seconds = Seconds(time.perf_counter() - self._started - check, check)
         best = replace(self.best, seconds=seconds, work={"positions": search.positions})
         if root.lower == NEVER:
             self.best = replace(best, status=Status.NO, lower=None)
         else:
-            self.best = closed(replace(best, lower=max(root.lower, best.lower or 0)))
+            self.best = closed(replace(best, lower=max(lower, best.lower or 0)))
 
     def _certify(self, strategy: Strategy, total: int, depth: int) -> float:
         """Have the checker add up the strategy, and return the seconds that it took."""

@@ -4,7 +4,7 @@ import numpy as np
 
 from cpmind.strategy.average.memo import recall, remember
 from cpmind.strategy.average.scan import column, find_merits, merit_of, tally
-from cpmind.strategy.average.state import FAN, NO_GUESS, SLOTS, Memo, Scratch
+from cpmind.strategy.average.state import CODES, FAN, NO_GUESS, Memo, Scratch
 from cpmind.strategy.limits import NEVER
 from cpmind.strategy.runtime.blocked import BlockedTruths
 from cpmind.strategy.runtime.jit import routine, shared_routine
@@ -20,6 +20,8 @@ def floor(s: Scratch, size: int, merit: int, depth: int) -> int:
     fewer than its merit.
     """
     branches, beside_win = min(merit, s.answers - 1), min(merit - 2, s.answers - 1)
+    if merit < 2:  # no guess that may be played tells anything
+        return NEVER
     if depth < size:
         reach = min(depth, 1)
         for _ in range(depth - 1):
@@ -44,15 +46,16 @@ def open_node(s: Scratch, node: int, merit: int) -> None:
 def cut(s: Scratch, table: BlockedTruths, node: int, slot: int) -> int:
     """Return a guess's bound by the sizes of its parts.
 
-    Those of three or more candidates become the nodes of the next level, by size and then answer.
+    Those that are not `settled` become the nodes of the next level, by size and then answer.
     """
     level, size = node // FAN, s.sizes[node]
-    below, parts, total, end = (level + 1) * FAN, 0, size, (level + 1) * SLOTS
+    below, parts, total, end = (level + 1) * FAN, 0, size, (level + 1) * CODES
     tally(s, table, node, slot)
     for answer in range(s.answers):
         count = s.counts[answer]
         s.ends[answer] = end
-        if count > 2:
+        if count > s.settled:
+            total += NEVER * (count == size)
             part = below + parts
             while part > below and s.sizes[part - 1] > count:
                 s.sizes[part], s.first[part] = s.sizes[part - 1], s.first[part - 1]
@@ -62,10 +65,11 @@ def cut(s: Scratch, table: BlockedTruths, node: int, slot: int) -> int:
         elif answer < s.answers - 1:
             total += max(2 * count - 1, 0) if count < s.depth - level else NEVER
         end += count
-    start = np.uint64(column(s, slot))
+    start, hidden, own = np.uint64(column(s, slot)), s.hidden, s.own[slot]
     for at in range(s.first[node], s.first[node] + size):
         row = s.rows[np.uint64(at)]
         answer = table[start + row]
+        answer = own if answer == hidden else answer
         s.rows[np.uint64(s.ends[answer])] = row
         s.ends[answer] += 1
     for part in range(below, below + parts):
@@ -82,7 +86,7 @@ def glance(s: Scratch, table: BlockedTruths, memo: Memo, node: int) -> None:
     if s.lower[node] == NEVER:
         return
     s.visited += 1
-    if size <= enough:
+    if size <= enough and s.settled == 2:
         # A candidate with n answers costs 2n - 1, which nothing beats, and with one fewer 2n.
         for at in range(s.first[node], s.first[node] + size):
             slot = s.slot_of[s.rows[at] // WIDTH]
@@ -96,7 +100,7 @@ def glance(s: Scratch, table: BlockedTruths, memo: Memo, node: int) -> None:
         if s.upper[node] < NEVER:
             return
     if not recall(s, memo, node):
-        s.best[node] = find_merits(s, table, node, min(enough, size + 1))
+        s.best[node] = find_merits(s, table, node, min(enough, size + s.wins))
         s.merit[node] = s.merits[s.best[node]]
         s.lower[node] = max(s.lower[node], floor(s, size, s.merit[node], depth))
         remember(s, memo, node)

@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from cpmind.errors import LimitReached
+from cpmind.errors import InputError, LimitReached
 from cpmind.space.position import Position
 from cpmind.strategy.average.driver import AverageSearch
-from cpmind.strategy.average.solver import lasting_solvers
+from cpmind.strategy.average.solver import lasting_solvers, setup_for
 from cpmind.strategy.limits import NEVER, UNLIMITED, check_average
-from cpmind.strategy.runtime.workspace import SearchSetup
 from cpmind.support import Budget
 from cpmind.support.workers import open_pool
 
@@ -15,7 +14,7 @@ MEMORY = 256  # MB
 
 
 class BestGuess(NamedTuple):
-    """`total` counts this guess and the winning one. Unless `optimal`, time ran out first."""
+    """`total` counts this guess, and any closing one. Unless `optimal`, time ran out first."""
 
     guess: int
     total: int
@@ -25,11 +24,12 @@ class BestGuess(NamedTuple):
 def best_guess(position: Position, budget: Budget, *, candidates_only: bool = False) -> BestGuess:
     """The memo is kept for later calls on the same game. Raises LimitReached if none is found."""
     check_average(position.game)
-    if len(position) <= 2:
-        return BestGuess(int(position.candidates[0]), 2 * len(position) - 1, True)
-    solvers = lasting_solvers(
-        SearchSetup(position.game, True, frozenset(), MEMORY, candidates_only=candidates_only)
-    )
+    if candidates_only and not position.game.guessable:
+        raise InputError(f"only candidates are to be played, and {position.game} cannot guess each")
+    if position.is_endgame:
+        total = 2 * len(position) - 2 + position.ending.closing
+        return BestGuess(int(position.candidates[0]), total, True)
+    solvers = lasting_solvers(setup_for(position, frozenset(), MEMORY, candidates_only))
     solvers.prepare(budget)
     search = AverageSearch(solvers, position.candidates, UNLIMITED)
     root = search.root
@@ -39,4 +39,6 @@ def best_guess(position: Position, budget: Budget, *, candidates_only: bool = Fa
     except LimitReached:
         if root.upper == NEVER:
             raise
-    return BestGuess(int(root.plan[0]), root.upper, root.lower == root.upper)
+    if root.upper == NEVER:
+        raise InputError("only candidates are to be played, and they do not tell each other apart")
+    return BestGuess(int(root.plan[0]), root.upper - search.unplayed, root.lower == root.upper)

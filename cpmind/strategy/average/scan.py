@@ -5,6 +5,8 @@ of m candidates costs at least 2m - 1, so a guess at n candidates costs at least
 No guess has more merit in a part than in the whole. So if M is the position's greatest merit, a
 part costs at least 3m - M too, which is m + 1 - M more than 2m - 1. A guess's excess is M less its
 merit, plus all such surcharges, and its bound is 3n - M + excess.
+
+A win that `certain` does not grant only adds to a total, so the bounds count every win.
 """
 
 import numpy as np
@@ -66,6 +68,9 @@ def tally(s: Scratch, table: BlockedTruths, node: int, slot: int) -> None:
     start = np.uint64(column(s, slot))
     for at in range(s.first[node], s.first[node] + s.sizes[node]):
         s.counts[table[start + s.rows[np.uint64(at)]]] += 1
+    own, win, s.hidden = s.own[slot], s.answers - 1, FAN
+    if own != win and s.counts[own] and s.counts[win]:
+        s.counts[own], s.counts[win], s.hidden = s.counts[own] + 1, 0, win
     s.work += s.sizes[node] + s.answers
 
 

@@ -7,8 +7,9 @@ from typing import cast
 
 import numpy as np
 
-from cpmind.rules import Game
+from cpmind.rules import Ending, Game
 from cpmind.rules.feedback.scoring import Array
+from cpmind.space.position import Position
 from cpmind.space.space import space_of
 from cpmind.space.symmetry import peg_orders
 from cpmind.strategy.average import tree
@@ -18,7 +19,7 @@ from cpmind.strategy.average.state import NO_GUESS, Scratch
 from cpmind.strategy.average.task import AverageTask, Totals
 from cpmind.strategy.limits import NEVER
 from cpmind.strategy.runtime import jit
-from cpmind.strategy.runtime.blocked import BlockedTable, answer_count, blocked_table
+from cpmind.strategy.runtime.blocked import BlockedTable, blocked_table
 from cpmind.strategy.runtime.lanes import WIDTH
 from cpmind.strategy.runtime.workspace import SearchSetup, new_record
 from cpmind.support import Budget
@@ -26,11 +27,21 @@ from cpmind.support import Budget
 SWITCHES = ("memo", "stages", "sharing", "lanes")
 
 
+def setup_for(position: Position, without: frozenset[str], memory: int, own: bool) -> SearchSetup:
+    """With `own`, only candidates are played."""
+    certain = position.ending is Ending.CERTAIN and not position.candidates_tell
+    return SearchSetup(position.game, bool(position.ending.closing), without, memory, own, certain)
+
+
+def _settled(setup: SearchSetup) -> int:
+    return 2 if setup.hit and not setup.certain else 1
+
+
 class AverageSolvers:
     """The solvers of one setup in this process. Each one's memo serves its later tasks too."""
 
     def __init__(self, setup: SearchSetup) -> None:
-        self.setup, self.space = setup, space_of(setup.game)
+        self.setup, self.space, self.settled = setup, space_of(setup.game), _settled(setup)
         self._idle: list[AverageSolver] = []
         self._table: BlockedTable | None = None
 
@@ -39,7 +50,7 @@ class AverageSolvers:
         if self._table is None:
             with jit.compiling_within(budget):
                 _load_kernel()
-            self._table = blocked_table(self.setup.game, budget, hit=True)
+            self._table = blocked_table(self.setup.game, budget, hit=self.setup.hit)
         return self._table
 
     def run(self, task: AverageTask) -> Totals:
@@ -78,20 +89,26 @@ def _load_kernel() -> None:
     setup = SearchSetup(
         Game(pegs=1, symbols="123"), True, frozenset(), memory=1, candidates_only=False
     )
-    table = BlockedTable(np.resize(np.arange(3), WIDTH), np.zeros(3 * WIDTH, np.uint8))
+    table = BlockedTable(np.resize(np.arange(3), WIDTH), np.zeros(3 * WIDTH, np.uint8), 2)
     AverageSolver(setup, table).run(AverageTask(setup, np.arange(3), depth=0))
 
 
 class AverageSolver:
     def __init__(self, setup: SearchSetup, table: BlockedTable) -> None:
         self.setup, self._space = setup, space_of(setup.game)
-        self._guess_of, self._table = table
+        self._guess_of, self._table = table.guess_of_slot, table.answers
         self._state = new_record(Scratch)
         self._s = s = cast(Scratch, self._state[0])
         s.blocks, s.stride = len(self._guess_of) // WIDTH, self._space.size * WIDTH
-        s.guesses, s.answers = len(self._space.guesses), answer_count(self._space, hit=True)
+        s.guesses, s.answers = len(self._space.guesses), table.width + (not setup.hit)
+        s.wins, s.settled, s.own[: len(self._guess_of)] = setup.hit, _settled(setup), s.answers - 1
         s.slot_of[self._guess_of[: s.guesses]] = np.arange(s.guesses)
         self._slot_of, self._win = s.slot_of, int(s.answers) - 1
+        if setup.certain:
+            assert table.numbers is not None
+            codes = np.arange(self._space.size)
+            own = np.array([self._space.rows(slice(it, it + 1))[0, it] for it in codes])
+            s.own[s.slot_of[codes]] = (own == table.numbers[codes].T).argmax(axis=0)
         self._blocks = self._table.reshape(s.blocks, -1, WIDTH)
         s.candidates_only = setup.candidates_only
         for name in SWITCHES:
@@ -134,8 +151,10 @@ class AverageSolver:
 
     def parts(self, candidates: Array, guess: int) -> list[tuple[int, Array]]:
         """Return each answer but the win with its candidates, in the order that a plan has."""
-        block, lane = divmod(int(self._slot_of[guess]), WIDTH)
-        answers = self._blocks[block, candidates, lane]
+        slot = int(self._slot_of[guess])
+        answers, own = self._blocks[slot // WIDTH, candidates, slot % WIDTH], self._s.own[slot]
+        if self.setup.certain and own in answers:
+            answers[answers == self._win] = own
         sizes = np.bincount(answers).tolist()[: self._win]
         order = sorted((size, answer) for answer, size in enumerate(sizes) if size)
         return [(answer, candidates[answers == answer]) for _, answer in order]

@@ -4,7 +4,8 @@ The search keeps a stack of positions, called nodes. Node 0 is the root, and the
 guess under test cuts a node of level d into are the nodes from `(d + 1) * FAN` on. A candidate is
 known by its row, which is where its answers start in a block of the table, and a guess by its slot.
 
-The layout is compiled into the kernels; naming cpmind.strategy.runtime.jit here renews their cache.
+A total counts the guess that plays the secret. So `identify` is searched as if no guess could win,
+with one guess more, and each candidate's last guess is then taken off.
 """
 
 from typing import Annotated
@@ -12,6 +13,7 @@ from typing import Annotated
 import numpy as np
 from numpy.typing import NDArray
 
+from cpmind.certificate.graph import MAX_GUESSES
 from cpmind.rules.feedback.scoring import Array
 from cpmind.strategy.limits import MAX_CODES
 from cpmind.strategy.runtime.lanes import WIDTH
@@ -19,7 +21,8 @@ from cpmind.strategy.runtime.lanes import WIDTH
 LEVELS = 64
 FAN = 256
 NODES = LEVELS * FAN
-SLOTS = MAX_CODES + 5 * WIDTH  # rows a power of two apart would fight over one cache line
+# Rows a power of two apart would fight over one cache line.
+CODES, SLOTS = MAX_CODES + 5 * WIDTH, MAX_GUESSES + 5 * WIDTH
 NO_GUESS = -1
 UNSOUGHT = -1  # as a count of symmetries
 MAX_WIDTH = 64
@@ -39,8 +42,13 @@ class Scratch:
     stride: int  # bytes in a block of the table
     guesses: int
     answers: int  # the last is the win
+    wins: int  # whether a guess can win
+    settled: int  # the size up to which a position of n takes 2n - 1: two, if a candidate can win
+    # Under `certain`, the answer that a guess gives itself. It wins only if no other gives that.
+    own: Annotated[Array, np.uint8, SLOTS]
+    hidden: int  # the win, if the latest tally has counted it as that answer
     slot_of: Annotated[Array, np.int64, SLOTS]
-    estimates: Annotated[Array, np.float32, SLOTS]  # of the total, by the size of a position
+    estimates: Annotated[Array, np.float32, CODES]  # of the total, by the size of a position
     bits: Annotated[Array, np.uint8, 32 * (FAN // WINDOW + 1)]  # see scan.py
 
     # Its symmetries. A code's value is its digits, read in the base of the number of symbols.
@@ -48,7 +56,7 @@ class Scratch:
     symbols: int
     order_count: int  # 0 turns symmetry off
     orders: Annotated[Array, np.uint8, (ORDERS, PEGS)]
-    digits: Annotated[Array, np.uint8, (SLOTS, PEGS)]
+    digits: Annotated[Array, np.uint8, (CODES, PEGS)]
     slot_of_value: Annotated[Array, np.uint16, VALUES]
 
     # The options.
@@ -70,7 +78,7 @@ class Scratch:
     halted: int
     stop: int  # the address of a flag that another thread may set
     planned: int
-    plan: Annotated[Array, np.int32, LEVELS * SLOTS]
+    plan: Annotated[Array, np.int32, LEVELS * CODES]
     pending: Annotated[Array, np.int64, NODES]  # the nodes that the plan has yet to cover
 
     # The two rings of the memo.
@@ -81,7 +89,7 @@ class Scratch:
     ring_end: Annotated[Array, np.int64, 2]
 
     # The nodes.
-    rows: Annotated[Array, np.uint32, LEVELS * SLOTS]
+    rows: Annotated[Array, np.uint32, LEVELS * CODES]
     first: Annotated[Array, np.int64, NODES]  # where its candidates start in `rows`
     sizes: Annotated[Array, np.int64, NODES]
     lower: Annotated[Array, np.int64, NODES]
@@ -108,8 +116,8 @@ class Scratch:
     sampled: Annotated[Array, np.int64, FAN]
     crowded: Annotated[Array, np.uint8, FAN]
     stamp: int
-    stamps: Annotated[Array, np.int64, SLOTS]  # a set that a new stamp empties
-    queue: Annotated[Array, np.int64, SLOTS]
+    stamps: Annotated[Array, np.int64, CODES]  # a set that a new stamp empties
+    queue: Annotated[Array, np.int64, CODES]
     profile: Annotated[Array, np.int64, (PEGS, SYMBOLS)]
     columns: Annotated[Array, np.int64, PEGS]
     signatures: Annotated[Array, np.int64, SYMBOLS]

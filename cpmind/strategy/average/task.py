@@ -32,8 +32,8 @@ class AverageTask:
 class Totals(NamedTuple):
     """What a task found, even if it was not `finished`.
 
-    `plan` has the guesses of a strategy whose total is `upper`, for the positions with three
-    candidates or more. A position comes before its parts, which go by size and then by answer.
+    `plan` has the guesses of a strategy whose total is `upper`, for the positions that are not
+    `settled`. A position comes before its parts, which go by size and then by answer.
     """
 
     lower: int

@@ -102,7 +102,7 @@ class PositionGoal(TotalGoal):
         self._children: dict[int, GuessGoal] = {}
         if depth < min(len(candidates), 2):
             self.lower = NEVER
-        elif len(candidates) <= 2:
+        elif len(candidates) <= solvers.settled:
             self.upper = self.lower
 
     @cached_property
@@ -151,7 +151,7 @@ class GuessGoal(TotalGoal):
 
     def _requests_below(self, limit: int, width: int) -> Iterator[Request]:
         parts = self._parts.values()
-        if all(len(part.candidates) <= 2 for part in parts):  # no task will report them
+        if all(len(it.candidates) <= self._solvers.settled for it in parts):  # no task reports them
             self._learn_from(self)
             self._pass_up()
         if width or self._solvers.setup.uses("narrow"):

@@ -138,6 +138,7 @@ def _list_guesses(s: Scratch, table: BlockedTruths, node: int, most: int) -> Non
             count = s.counts[answer]
             if count:
                 bound += floor(s, count, s.merit[node], s.depth - node // FAN - 1)
+                bound += NEVER * (count == s.sizes[node])
                 estimate += s.estimates[count]
         s.listed_slots[s.listed], s.listed_bounds[s.listed] = slot, min(bound, NEVER)
         s.listed_estimates[s.listed] = estimate if bound < NEVER else NEVER

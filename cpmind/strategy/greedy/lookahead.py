@@ -1,7 +1,7 @@
 """An AND-OR search that tries only the best few guesses in each position.
 
-It serves where the compiled search cannot: with false marks, a limit on slips, or candidates alone
-as guesses. It uses no lemma, and every answer is tried. A strategy that it finds is good at any
+It serves where the compiled search cannot: with false marks, a limit on slips, very many answers,
+or candidates alone as guesses. Every answer is tried. A strategy that it finds is good at any
 width, but a failure proves something only if no position had a guess left untried.
 """
 
@@ -16,6 +16,7 @@ from cpmind.space.position import Position
 from cpmind.strategy.greedy.choice import Choice
 from cpmind.strategy.greedy.playout import MAX_DEPTH, slowest
 from cpmind.strategy.greedy.ranking import SQUARES, best_guesses
+from cpmind.strategy.limits import outgrown
 from cpmind.support import Budget
 
 WIDENING = 3  # each round tries this many times more guesses in a position than the last
@@ -28,11 +29,14 @@ class Lookahead(Choice):
     """As a plan, it plays the guesses that it has found, and elsewhere those of `otherwise`.
 
     `work` counts down the scores that may still be spent, so that giving up is repeatable.
+    It remembers `most_positions` that are won, and as many that are not.
     """
 
     otherwise: Choice
     candidates_only: bool = False
     work: float = math.inf
+    most_positions: int = 2_000_000
+    positions: int = 0
     _won: dict[bytes, tuple[int, int]] = field(default_factory=dict)  # the depth, and the guess
     _lost: dict[tuple[bytes, int], float] = field(default_factory=dict)  # the width that failed
 
@@ -65,13 +69,19 @@ class Lookahead(Choice):
         """Return None for a win. Or else the width that failed, infinite if every width would."""
         if position.is_endgame:
             return None if position.needed <= depth else math.inf
-        if depth <= position.ending.closing:
+        if depth < position.needed:
             return math.inf
         key = position.key
         if self._won.get(key, (math.inf,))[0] <= depth:
             return None
         if (failed := self._lost.get((key, depth), 0)) >= width:
             return failed
+        self.positions += 1
+        if len(self._lost) > self.most_positions:
+            self._lost.clear()
+        if len(self._won) > self.most_positions:
+            self._won.clear()
+            raise outgrown()
         if len(position) <= _EASY * depth:  # the best candidate often wins, and is quickly found
             for guess in best_guesses(SQUARES, position, 1, budget, candidates_only=True).tolist():
                 if self._try(position, guess, depth, width, budget) is None:
@@ -80,6 +90,8 @@ class Lookahead(Choice):
         self._spend(position.pairs, budget)
         own = self.candidates_only
         guesses = best_guesses(SQUARES, position, width + 1, budget, candidates_only=own)
+        if position.hit and len(guesses) <= width:  # a candidate that parts no others still goes
+            guesses = np.append(guesses, np.setdiff1d(position.candidates, guesses))
         failed = width if len(guesses) > width else math.inf
         for guess in guesses[:width].tolist():
             if (refuted := self._try(position, guess, depth, width, budget)) is None:

@@ -1,4 +1,8 @@
-"""The score table, laid out so that the kernels read 64 guesses' answers in one load."""
+"""The score table, laid out so that the kernels read 64 guesses' answers in one load.
+
+An answer is a byte there. The kernels ask only which candidates share one, so in a game of one's
+own, or one with very many answers, each guess has a numbering of its own.
+"""
 
 import threading
 from typing import NamedTuple
@@ -6,9 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from cpmind.errors import InputError
 from cpmind.rules import Game
 from cpmind.rules.feedback.scoring import Array
 from cpmind.space.space import Space, space_of
+from cpmind.strategy.limits import MAX_ANSWERS, kernels_take
 from cpmind.strategy.runtime.lanes import WIDTH, aligned_bytes
 from cpmind.support import Budget
 
@@ -17,8 +23,18 @@ BlockedTruths = NDArray[np.uint8]
 
 
 class BlockedTable(NamedTuple):
+    """There are `width` answers, and under `hit` the last is the win.
+
+    Where each guess has its own numbering, `numbers[guess, answer]` is that of the space.
+    """
+
     guess_of_slot: Array
     answers: BlockedTruths
+    width: int
+    numbers: Array | None = None
+
+    def in_space(self, guesses: Array, answers: Array) -> Array:
+        return answers.astype(np.uint8) if self.numbers is None else self.numbers[guesses, answers]
 
 
 _building = threading.Lock()
@@ -27,28 +43,39 @@ _latest: dict[tuple[Game, bool], BlockedTable] = {}
 
 def blocked_table(game: Game, budget: Budget, *, hit: bool = False) -> BlockedTable:
     """Return the table, which all the workers of a process share. It takes a byte a pair."""
-    key = game.with_lies(0), hit and game.scoring.announces_win
+    key = game.with_lies(0), hit and not (game.symmetric and not game.scoring.announces_win)
     with _building:
         if key not in _latest:
+            if not kernels_take(game, budget):
+                raise InputError(f"this search takes at most {MAX_ANSWERS} answers to one guess")
             _latest.clear()
-            space = space_of(key[0])
-            _latest[key] = _build(space.with_win() if hit else space, budget)
+            _latest[key] = _build(space_of(key[0]), hit, budget)
         return _latest[key]
 
 
-def answer_count(space: Space, *, hit: bool = False) -> int:
-    """Under `hit` the last answer is the win: one more, if the feedback has no score for it."""
-    return len((space.with_win() if hit else space).answers)
-
-
-def _build(space: Space, budget: Budget) -> BlockedTable:
-    blocks = _blocks_of_guesses(space)
-    table = aligned_bytes(blocks.size * space.size)
+def _build(space: Space, hit: bool, budget: Budget) -> BlockedTable:
+    blocks, whole = _blocks_of_guesses(space), space.with_win() if hit else space
+    table, width, numbers = aligned_bytes(blocks.size * space.size), len(whole.answers), None
+    if width > MAX_ANSWERS or not space.game.scoring.built_in:
+        width = space.widest + hit
+        numbers = np.zeros((len(space.guesses), width), np.min_scalar_type(len(space.answers)))
     for number, rows in enumerate(table.reshape(-1, space.size, WIDTH)):
         budget.check()
         budget.report("scoring every pair of codes", number / len(blocks))
-        rows[:] = space.rows(blocks[number]).T
-    return BlockedTable(blocks.ravel(), table)
+        guesses = blocks[number]
+        if numbers is None:
+            rows[:] = whole.rows(guesses).T
+            continue
+        truths = space.rows(guesses)
+        order = truths.argsort(kind="stable")
+        rising = np.take_along_axis(truths, order, axis=1)
+        ranks = (np.diff(rising, prepend=rising[:, :1]) != 0).cumsum(axis=1)
+        np.put_along_axis(rows.T, order, ranks, axis=1)
+        numbers[guesses[:, None], ranks] = rising
+        if hit:
+            (secrets,) = np.nonzero(guesses < space.size)
+            rows[guesses[secrets], secrets] = width - 1
+    return BlockedTable(blocks.ravel(), table, width, numbers)
 
 
 def _blocks_of_guesses(space: Space) -> Array:

@@ -13,6 +13,7 @@ from contextlib import contextmanager
 from cpmind.errors import InputError
 from cpmind.rules import Game
 from cpmind.rules.game import game_to_json
+from cpmind.rules.tabulated import answers_digest
 from cpmind.support import StrPath
 from cpmind.support.database import Schema, transaction
 
@@ -44,5 +45,5 @@ def open_journal(
 def rules_digest(game: Game) -> str:
     """Tell games apart by their lists, and those of one's own by their answers."""
     if not game.scoring.built_in:
-        return game.as_table().digest
+        return answers_digest(game)
     return hashlib.sha256(json.dumps(game_to_json(game)).encode()).hexdigest()

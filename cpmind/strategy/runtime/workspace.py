@@ -17,25 +17,30 @@ from cpmind.rules.feedback.scoring import Array
 
 @dataclass(frozen=True)
 class SearchSetup:
-    """What all the tasks of a search share. The ending is `hit`, or else `identify`."""
+    """What all the tasks of a search share. The ending is `hit`, or else `identify`.
+
+    A least total also tells `certain` from `hit`, where a guess need not single itself out.
+    """
 
     game: Game
     hit: bool
     without: frozenset[str]
     memory: int  # MB for each worker
     candidates_only: bool = False
+    certain: bool = False
 
     def uses(self, technique: str) -> bool:
         return technique not in self.without
 
 
-def new_record(fields: type) -> Array:
-    """Return an array of one record. Most of its pages are never touched, and take no memory.
+def new_record(fields: type, beyond: int = 0) -> Array:
+    """Return an array of one record, with so many bytes `beyond` it for its last fields to use.
 
-    numpy would ask for huge pages, and clearing those takes longer than a small search.
+    Most of its pages are never touched, and take no memory. numpy would ask for huge pages, and
+    clearing those takes longer than a small search.
     """
-    pages = mmap.mmap(-1, _type_of(fields).itemsize, access=mmap.ACCESS_COPY)
-    return np.frombuffer(pages, _type_of(fields))
+    pages = mmap.mmap(-1, _type_of(fields).itemsize + beyond, access=mmap.ACCESS_COPY)
+    return np.frombuffer(pages, _type_of(fields), count=1)
 
 
 @cache

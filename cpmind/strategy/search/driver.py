@@ -9,13 +9,14 @@ from dataclasses import replace
 
 from cpmind.certificate.build import StrategyBuilder
 from cpmind.certificate.model import Bound, Certificate, Claim, Reason, Refutation, Strategy
+from cpmind.rules.tabulated import tabulate
 from cpmind.space.position import Position
 from cpmind.status import Status
 from cpmind.strategy.decision import Decision, TooLarge
 from cpmind.strategy.limits import DEFAULT_MEMORY, MAX_DEPTH, Unrecorded, check_search
 from cpmind.strategy.options import EngineName, Options
 from cpmind.strategy.runtime import jit
-from cpmind.strategy.runtime.blocked import blocked_table
+from cpmind.strategy.runtime.blocked import BlockedTable, blocked_table
 from cpmind.strategy.runtime.workspace import SearchSetup
 from cpmind.strategy.search.checkpoint import open_checkpoint
 from cpmind.strategy.search.graph import TopNode, as_refutation, as_strategy
@@ -76,6 +77,10 @@ class Search:
             raise TooLarge(f"the search goes {MAX_DEPTH} guesses deep, which are too few")
         return Decision(Status.NO, certificate)
 
+    @property
+    def _table(self) -> BlockedTable:
+        return blocked_table(self._setup.game, Budget(), hit=self._setup.hit)
+
     def work(self) -> dict[str, int]:
         return {"positions": self.positions}
 
@@ -94,7 +99,7 @@ class Search:
         elif result.evidence is None:
             evidence = StrategyBuilder(answers).build()
         else:
-            evidence = as_strategy(result.evidence, answers)
+            evidence = as_strategy(result.evidence, self._space, self._table)
         return Certificate(self._setup.game, self._ending, depth, evidence)
 
     def _refutation(self, result: Result, depth: int) -> Refutation:
@@ -106,7 +111,7 @@ class Search:
         renamings = self._known.renamings.union(self._planner.renamings if self._planner else ())
         triangles = self._start.hit and self._start.game.lies and depth >= TRIANGLE_DEPTH
         return replace(
-            as_refutation(result.evidence, self._space.answers),
+            as_refutation(result.evidence, self._space, self._table),
             symmetries=tuple(sorted(renamings)),
             bounds=(Bound.TRIANGLE,) if triangles else (),
         )
@@ -185,6 +190,7 @@ def open_search(
     """`budget` is for making ready: compiling the kernels once, and the score table."""
     budget, game = budget or Budget(), start.game
     check_search(game)
+    tabulate(game, budget)
     with ExitStack() as stack:
         pool = stack.enter_context(open_pool(options.workers, options.scheduler, budget))
         memory = options.memory or DEFAULT_MEMORY

@@ -7,11 +7,12 @@ import numpy as np
 
 from cpmind.certificate.graph import starts_of
 from cpmind.certificate.model import Refutation, Strategy
-from cpmind.rules import Answer
 from cpmind.rules.feedback.scoring import Array
+from cpmind.space.space import Space
 from cpmind.space.symmetry import Renaming
+from cpmind.strategy.runtime.blocked import BlockedTable
 from cpmind.strategy.runtime.jit import kernel
-from cpmind.strategy.search.heap import DEGREE, HEAD, MARK, NODE_WORDS, REPEATS
+from cpmind.strategy.search.heap import DEGREE, HEAD, MARK, NODE_WORDS, repeat_mark
 from cpmind.strategy.search.state import Heap
 
 _ARRAY_BYTES = 120  # beside its numbers
@@ -46,17 +47,19 @@ def take_graph(heap: Heap, root: int) -> Graph:
     return Graph(*_copy_out(heap, np.sort(_reachable(heap, root))))
 
 
-def as_strategy(plan: Graph | TopNode, answers: tuple[Answer, ...]) -> Strategy:
+def as_strategy(plan: Graph | TopNode, space: Space, table: BlockedTable) -> Strategy:
     heads, degrees, labels, targets = _assemble(plan, {})
-    branches = (starts_of(degrees), labels.astype(np.uint8), targets)
-    return Strategy(answers, heads % REPEATS, heads >= REPEATS, *branches)
+    repeats, guesses = np.divmod(heads, repeat_mark(len(space.guesses)))
+    answers = table.in_space(np.repeat(guesses, degrees), labels)
+    return Strategy(space.answers, guesses, repeats > 0, starts_of(degrees), answers, targets)
 
 
-def as_refutation(proof: Graph | TopNode, answers: tuple[Answer, ...]) -> Refutation:
+def as_refutation(proof: Graph | TopNode, space: Space, table: BlockedTable) -> Refutation:
     twins: dict[Renaming, int] = {}
     heads, degrees, labels, targets = _assemble(proof, twins)
-    replies = (starts_of(degrees), labels >> 8, labels.astype(np.uint8), targets)
-    return Refutation(answers, heads.astype(np.uint8), *replies, twins=tuple(twins))
+    guesses, answers = labels >> 8, labels.astype(np.uint8)
+    replies = (starts_of(degrees), guesses, table.in_space(guesses, answers), targets)
+    return Refutation(space.answers, heads.astype(np.uint8), *replies, twins=tuple(twins))
 
 
 def _assemble(root: Graph | TopNode, twins: dict[Renaming, int]) -> Graph:

@@ -22,7 +22,6 @@ SETTLED = 1  # at most one candidate is left, which needs no node
 REPLIES, TRANSLATION = int(Reason.REPLIES), int(Reason.TRANSLATION)
 
 HEAD, DEGREE, MARK, NODE_WORDS = range(4)
-REPEATS = 1 << 16  # in a head: the guess is played until one candidate is left
 
 # The entries with no replies, which lie just below the leaves. A parent need not list a reply that
 # leads to the first two, since the checker finds it from the counts.
@@ -30,6 +29,11 @@ BY_WEIGHT, BY_PAIR, BY_RENEWED_WEIGHT, BY_EVERY_GUESS = range(1, 5)
 SHARED_ENTRIES = 4
 
 NEXT, HASH, SHAPE, OUTCOME, TRIED_K, RECORD_WORDS = range(6)
+
+
+def repeat_mark(guesses: int) -> int:
+    """Return what a head has on top of a guess that is played until one candidate is left."""
+    return max(guesses, 1 << 16)
 
 
 def clear(s: Workspace, heap: Heap) -> None:
@@ -41,7 +45,7 @@ def clear(s: Workspace, heap: Heap) -> None:
     nodes[:] = 0
     weight = Reason.VOLUME if s.hit else Reason.PIGEONHOLE
     nodes[:SHARED_ENTRIES, HEAD] = Reason.REPLIES, weight, Reason.PAIR, weight
-    nodes[SHARED_ENTRIES:, HEAD] = np.arange(s.guesses) + (0 if s.hit else REPEATS)
+    nodes[SHARED_ENTRIES:, HEAD] = np.arange(s.guesses) + (0 if s.hit else repeat_mark(s.guesses))
 
 
 @routine
@@ -71,13 +75,13 @@ def _claim(s: Workspace, heap: Heap, words: int) -> int:
 
 
 @routine
-def add_node(s: Workspace, heap: Heap, head: int, edges: Array, degree: int) -> int:
+def add_node(s: Workspace, heap: Heap, head: int, edges: Array, first: int, degree: int) -> int:
     node = _claim(s, heap, NODE_WORDS + 2 * degree)
     if node:
         heap[node + HEAD], heap[node + DEGREE], heap[node + MARK] = head, degree, 0
         for edge in range(degree):
-            heap[node + NODE_WORDS + 2 * edge] = edges[edge, 0]
-            heap[node + NODE_WORDS + 2 * edge + 1] = edges[edge, 1]
+            heap[node + NODE_WORDS + 2 * edge] = edges[first + edge, 0]
+            heap[node + NODE_WORDS + 2 * edge + 1] = edges[first + edge, 1]
     return node
 
 
@@ -137,6 +141,6 @@ def translated(s: Workspace, heap: Heap, outcome: int) -> int:
     """Return what an outcome with one lie fewer shows, if that was no win: a loss stays a loss."""
     if outcome == UNDECIDED:
         return UNDECIDED
-    edge = s.cut.replies[0]  # no position is searched at depth 0, so its replies are free
+    edge = s.cut.branches[0]  # no position is searched at depth 0, so its branches are free
     edge[0, 0], edge[0, 1] = 0, -outcome
-    return -add_node(s, heap, TRANSLATION, edge, 1)
+    return -add_node(s, heap, TRANSLATION, edge, 0, 1)

@@ -85,7 +85,7 @@ def kwb(s: Workspace, table: BlockedTruths, heap: Heap, depth: int) -> int:
                 outcome = kwb(s, table, heap, enter(s, depth, answer, as_int64(0)))
                 s.cut.branches[depth, part, 0], s.cut.branches[depth, part, 1] = answer, outcome
         if outcome > 0:
-            plan = add_node(s, heap, s.game.guess_of[slot], s.cut.branches[depth], parts)
+            plan = add_node(s, heap, s.game.guess_of[slot], s.cut.branches[depth], 0, parts)
             return remember(s, heap, record, plan)
         failed += 1
     return remember(s, heap, record, UNDECIDED)

@@ -38,7 +38,7 @@ from cpmind.strategy.search.parts import (
 )
 from cpmind.strategy.search.pigeonhole import renewed_base, weigh
 from cpmind.strategy.search.ranking import EASY, NO_GUESS, load_of, next_guess
-from cpmind.strategy.search.state import Heap, Workspace
+from cpmind.strategy.search.state import DEPTHS, Heap, Workspace
 
 
 @recursive_routine
@@ -75,7 +75,7 @@ def ppbfb(s: Workspace, table: BlockedTruths, heap: Heap, depth: int) -> int:
     while True:
         slot = next_guess(s, table, depth)
         if slot == NO_GUESS:
-            refutation = add_node(s, heap, REPLIES, s.cut.replies[depth], replies)
+            refutation = add_node(s, heap, REPLIES, s.replies, first_reply(s, depth), replies)
             return remember(s, heap, record, -refutation)
         guess, outcome = s.game.guess_of[slot], SETTLED
         answer = crowding_reply(s, depth, slot) if has_crowds else NO_REPLY
@@ -106,7 +106,9 @@ def ppbfb(s: Workspace, table: BlockedTruths, heap: Heap, depth: int) -> int:
             s.cut.branches[depth, part, 0], s.cut.branches[depth, part, 1] = answer, outcome
 
         if outcome > 0:
-            return remember(s, heap, record, add_node(s, heap, guess, s.cut.branches[depth], parts))
+            return remember(
+                s, heap, record, add_node(s, heap, guess, s.cut.branches[depth], 0, parts)
+            )
         if s.task.halted:
             return UNDECIDED
         if needs_reply(s, outcome):
@@ -118,5 +120,12 @@ def ppbfb(s: Workspace, table: BlockedTruths, heap: Heap, depth: int) -> int:
 @routine
 def _add_reply(s: Workspace, depth: int, replies: int, label: int, outcome: int) -> int:
     """Note a guess and an answer that lead to a loss, and return the new number of replies."""
-    s.cut.replies[depth, replies, 0], s.cut.replies[depth, replies, 1] = label, -outcome
+    row = first_reply(s, depth) + replies
+    s.replies[row, 0], s.replies[row, 1] = label, -outcome
     return replies + 1
+
+
+@routine
+def first_reply(s: Workspace, depth: int) -> int:
+    """The replies lie past the ranks, of which two take the room of one reply."""
+    return (DEPTHS // 2 + depth) * s.slots

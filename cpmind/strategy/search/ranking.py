@@ -14,7 +14,7 @@ from cpmind.strategy.runtime.lanes import WIDTH, Lanes
 from cpmind.strategy.search.parts import group
 from cpmind.strategy.search.pigeonhole import LANE_MAX, count, set_limits, sieve
 from cpmind.strategy.search.rings import add_ring_loads, find_rings, note_shared_answers, splitting
-from cpmind.strategy.search.state import SLOTS, Workspace
+from cpmind.strategy.search.state import Workspace
 
 NO_GUESS = -1
 SPENT = 2**31 - 1  # the rank of a guess that is lost, or has been tried
@@ -44,8 +44,8 @@ def next_guess(s: Workspace, table: BlockedTruths, depth: int) -> int:
             best, rank = turn, s.ranking.best[depth, turn]
     if rank == SPENT:
         return NO_GUESS
-    start = depth * SLOTS + best * WIDTH
-    s.ranking.ranks[start + rank % WIDTH] = SPENT
+    start = depth * s.slots + best * WIDTH
+    s.ranks[start + rank % WIDTH] = SPENT
     s.ranking.best[depth, best] = _least(s, start)
     s.ranking.costs[depth] = rank // WIDTH
     return _block(s, depth, best) * WIDTH + rank % WIDTH
@@ -96,7 +96,7 @@ def _set_guessed_loads(s: Workspace, depth: int, unit: float) -> None:
 @routine
 def _rank_block(s: Workspace, table: BlockedTruths, depth: int, floor: float, unit: float) -> int:
     turn = s.ranking.scanned[depth]
-    block, start = _block(s, depth, turn), depth * SLOTS + turn * WIDTH
+    block, start = _block(s, depth, turn), depth * s.slots + turn * WIDTH
     alive = s.position.open[depth, block]
     if s.task.k:
         alive = splitting(s, table, block, alive)
@@ -108,10 +108,10 @@ def _rank_block(s: Workspace, table: BlockedTruths, depth: int, floor: float, un
     if alive:
         s.task.work += s.position.sizes[depth] * ranked
         costs = _costs(s, table, block, floor, unit) if ranked else lanes.floats_of(0)
-        lanes.store(s.ranking.ranks, start, costs)
+        lanes.store(s.ranks, start, costs)
         for lane in range(WIDTH):
-            rank = s.ranking.ranks[start + lane] & -WIDTH | lane
-            s.ranking.ranks[start + lane] = rank if alive >> lane & 1 else SPENT
+            rank = s.ranks[start + lane] & -WIDTH | lane
+            s.ranks[start + lane] = rank if alive >> lane & 1 else SPENT
         best = _least(s, start)
     s.ranking.best[depth, turn] = best
     return best
@@ -141,5 +141,5 @@ def _costs(s: Workspace, table: BlockedTruths, block: int, floor: float, unit: f
 def _least(s: Workspace, start: int) -> int:
     least = np.int32(SPENT)
     for lane in range(WIDTH):
-        least = min(least, s.ranking.ranks[np.uint64(start + lane)])
+        least = min(least, s.ranks[np.uint64(start + lane)])
     return int(least)

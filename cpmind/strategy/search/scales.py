@@ -31,10 +31,11 @@ def scales(answers: int, levels: int, hit: bool, without: frozenset[str]) -> Wei
     return weights
 
 
-def guide(levels: int, hit: bool) -> Weights:
+def guide(answers: int, levels: int, hit: bool) -> Weights:
     """Return `weights[depth, spare + 1]`, by which a position that weighs 1 is easy."""
     depths = np.maximum(np.arange(MAX_DEPTH + 1) - hit, 0)
-    return np.pad(_shares(BRANCHING, levels)[depths], ((0, 0), (1, 0)))
+    branching = min(BRANCHING, max(answers - hit, 2))
+    return np.pad(_shares(branching, levels)[depths], ((0, 0), (1, 0)))
 
 
 def _shares(base: float, levels: int) -> Weights:

@@ -11,13 +11,14 @@ from cpmind.rules.feedback.scoring import Array
 from cpmind.space.position import Position
 from cpmind.space.space import space_of
 from cpmind.space.symmetry import Renaming, firsts_of_classes, image_of, renamings
-from cpmind.strategy.runtime.blocked import answer_count, blocked_table
+from cpmind.strategy.limits import MAX_CODES
+from cpmind.strategy.runtime.blocked import blocked_table
 from cpmind.strategy.runtime.lanes import WIDTH
 from cpmind.strategy.runtime.workspace import SearchSetup, new_record
 from cpmind.strategy.search import crowds, heap, scales, tree
 from cpmind.strategy.search.graph import as_strategy, take_graph
 from cpmind.strategy.search.rings import rings_of
-from cpmind.strategy.search.state import LEVELS, SYMMETRIES, Workspace
+from cpmind.strategy.search.state import DEPTHS, LEVELS, PADDING, SYMMETRIES, Workspace
 from cpmind.strategy.search.task import Outcome, Result, Subgame, Task
 from cpmind.support import Budget
 
@@ -46,24 +47,26 @@ def load_kernels() -> None:
     solver.parts(subgame, 0, 0)
     plan = solver.run(Task(setup, subgame, 0, quota=1000)).evidence
     assert plan is not None
-    as_strategy(plan, solver.space.answers)
+    as_strategy(plan, solver.space, blocked_table(setup.game, Budget()))
 
 
 class Solver:
     def __init__(self, setup: SearchSetup) -> None:
         self.setup, self.space = setup, space_of(setup.game)
-        guesses, self._table = blocked_table(setup.game, Budget(), hit=setup.hit)
-        self._state = new_record(Workspace)
+        guesses, self._table, answers, numbers = blocked_table(setup.game, Budget(), hit=setup.hit)
+        slots = len(guesses) + PADDING
+        self._state = new_record(Workspace, beyond=3 * 4 * DEPTHS * slots)
         self._s = s = cast(Workspace, self._state[0])
         s.codes, s.blocks, s.hit = self.space.size, len(guesses) // WIDTH, setup.hit
         s.guesses, s.levels = len(self.space.guesses), setup.game.lies + 1
-        s.answers = answer_count(self.space, hit=setup.hit)
+        s.answers, s.slots = answers, slots
         self._heap = np.empty(0, np.int32)
         self._image = lru_cache(IMAGES)(partial(image_of, self.space))
         self.renamings: frozenset[Renaming] = frozenset()  # all that the memo may rely on
         self._number_guesses(guesses)
         self._set_scales()
         self._set_techniques()
+        s.uses.subposition |= numbers is not None  # only a true answer has a number there
 
     def _number_guesses(self, guesses: Array) -> None:
         s = self._s
@@ -77,7 +80,7 @@ class Solver:
         s, setup = self._s, self.setup
         weights = scales.scales(s.answers, s.levels, setup.hit, setup.without)
         s.game.scales[tuple(map(slice, weights.shape))] = weights
-        s.game.guide[:, : s.levels + 1] = scales.guide(s.levels, setup.hit)
+        s.game.guide[:, : s.levels + 1] = scales.guide(s.answers, s.levels, setup.hit)
 
     def _set_techniques(self) -> None:
         s, setup = self._s, self.setup
@@ -85,7 +88,7 @@ class Solver:
             setattr(s.uses, name.replace("-", "_"), setup.uses(name))
         s.uses.translation = setup.uses("translation") and not setup.hit
         s.uses.triangle = setup.uses("triangle") and setup.hit
-        s.uses.crowds = setup.uses("crowds") and setup.uses("pigeonhole")
+        s.uses.crowds = setup.uses("crowds") and setup.uses("pigeonhole") and s.guesses <= MAX_CODES
         s.crowds.least_bytes, s.crowds.patience = crowds.LEAST_BYTES, crowds.PATIENCE
         rings = rings_of(self.space)
         s.uses.rings = setup.uses("rings") and not setup.hit and len(rings) > 0
@@ -164,6 +167,7 @@ class Solver:
 
     def _renew_heap(self) -> None:
         if not len(self._heap):
-            self._heap = np.empty(min(self.setup.memory << 18, MAX_HEAP_WORDS), np.int32)
+            words = (self.setup.memory << 18) + 8 * self._s.guesses  # each guess has a leaf
+            self._heap = np.empty(min(words, MAX_HEAP_WORDS), np.int32)
         self._s.heap.buckets = 1 << (len(self._heap) // 64).bit_length() - 1
         heap.clear(self._s, self._heap)

@@ -77,6 +77,10 @@ def parse_strategy(
     header, titles = _take_header(split_lines("\n".join(text.split("\n", above)[:above])), options)
     game = _inferred(start, header.fields) or Game(**header.fields)
     check_fits(game)
+    if not game.liar.plain:
+        raise InputError(
+            f"an expression lists the answers that cost one lie at most, unlike {game}"
+        )
     if not isinstance(game.scoring.never_true, Score):
         raise InputError(f"an expression lists black and white pegs, and {game} has other answers")
     if game.size != int(start[1]):

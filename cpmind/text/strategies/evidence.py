@@ -4,12 +4,12 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cpmind.certificate.file import MAX_BYTES, from_bytes
-from cpmind.certificate.header import MAX_HEADER_BYTES
 from cpmind.certificate.model import Certificate, StaticStrategy
 from cpmind.certificate.shipped import locate
 from cpmind.checker.verify import Verdict, verify_certificate
 from cpmind.errors import InputError
 from cpmind.rules.options import ClaimOptions
+from cpmind.rules.tabulated import same_game
 from cpmind.support import Budget, StrPath
 from cpmind.support.files import read_bytes
 from cpmind.text.strategies.document import Written, parse_strategy
@@ -34,8 +34,7 @@ def check_file(source: StrPath | bytes, claim: ClaimOptions, budget: Budget) -> 
 
 def _read(data: bytes, claim: ClaimOptions, budget: Budget) -> Written:
     # A certificate whose first bytes are damaged must not be read as text.
-    head = data[:MAX_HEADER_BYTES]
-    if not (head.startswith(b'{"') or _SIGNATURE in head[:40] or b"\n\xfd7zXZ" in head):
+    if not (data.startswith(b'{"') or _SIGNATURE in data[:40] or b"\n\xfd7zXZ" in data):
         return parse_strategy(data, claim.given(), budget, static=claim.static)
     certificate = from_bytes(data, budget)
     check_agrees(certificate, claim)
@@ -48,14 +47,17 @@ def check_agrees(named: Certificate | Verdict, claim: ClaimOptions) -> None:
     static = (
         named.static if isinstance(named, Verdict) else isinstance(named.evidence, StaticStrategy)
     )
+    rows = [clue.guess for clue in named.board.clues] if named.board else []
     ending = claim.ending or (None if static else claim.stated.ending)
     if (
-        claim.stated.build(game) != game
+        not same_game(game, claim.stated.build(game), rows)
         or ending not in (None, named.ending)
         or claim.depth not in (None, named.depth)
         or (claim.static and not static)
     ):
+        own = "the answers that it holds"
+        rules = f"symbols {game.text(game.symbols)}" if game.scoring.built_in else own
         raise InputError(
-            f"the options differ from what the certificate names: {game}, symbols "
-            f"{game.text(game.symbols)}, ending {named.ending}, depth {named.depth}"
+            f"the options differ from what the certificate names: {game}, {rules}, "
+            f"ending {named.ending}, depth {named.depth}"
         )

@@ -6,7 +6,7 @@ from cpmind.support import Budget
 from cpmind.text.strategies.plans import Mark, Plan, Situation, too_large, unfold
 
 MAX_BOXES = 20_000
-_NOTES = {Mark.REPEAT: " (repeat)", Mark.CUT: " ..."}
+_NOTES = {Mark.REPEAT: " (repeat)", Mark.CUT: " ...", Mark.IN_TURN: " (then the others)"}
 
 
 def format_graphviz(certificate: Certificate, budget: Budget, levels: int | None = None) -> str:
@@ -33,8 +33,8 @@ def format_graphviz(certificate: Certificate, budget: Budget, levels: int | None
         lines.append(f"  n{box} [label={_quoted(label)}];")
         for score, following in plan.situations.items():
             if following.plan is not None:
-                answer = game.scoring.text(score)
-                lines.append(f'  n{box} -> n{draw(following)} [label="{answer}"];')
+                answer = _quoted(game.scoring.text(score))
+                lines.append(f"  n{box} -> n{draw(following)} [label={answer}];")
         return box
 
     if (start := unfold(certificate, budget, levels, MAX_BOXES, every_answer=False)).plan:

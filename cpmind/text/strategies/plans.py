@@ -12,10 +12,10 @@ from typing import NamedTuple
 
 from cpmind.certificate.build import StrategyBuilder
 from cpmind.certificate.follow import branches_of, finisher_for
-from cpmind.certificate.graph import MAX_ANSWERS
 from cpmind.certificate.model import NO_NODE, Certificate, Claim, Strategy
 from cpmind.errors import Cure, InputError
 from cpmind.rules import Answer, Ending, Feedback, Game, Score
+from cpmind.rules.lies import Lemma
 from cpmind.space.position import Position, Spare
 from cpmind.support import Budget
 from cpmind.support.effort import Effort
@@ -29,6 +29,7 @@ class Mark(StrEnum):
     NO_CANDIDATE = "*"
     PAIRS = "x"  # every answer leaves at most two
     REPEAT = "!"  # lemma 2
+    IN_TURN = "+"  # the candidates are played one after another
     CUT = "..."  # the rest is not shown
 
 
@@ -76,7 +77,8 @@ def _answers(game: Game) -> tuple[Answer, ...]:
 
 
 def _parts(position: Position, guess: int, *, every_answer: bool = True) -> Iterator[_Part]:
-    true = (cut := position.cut(guess)).true_answers()
+    cut, plain = position.cut(guess), position.obeys(Lemma.SUBPOSITION)
+    true = cut.true_answers() if plain else dict.fromkeys(cut.answers(lies=True), 0)
     answers = _answers(position.game) if every_answer else tuple(true)
     spares = cut.spares(answers)
     sizes = (spares >= 0).sum(axis=1).tolist()
@@ -101,9 +103,9 @@ def unfold(
         static = certificate.claim is Claim.AT_MOST
         kind = "a fixed list of guesses" if static else "a refutation"
         raise InputError(f"this is {kind}, not a strategy that adapts to the answers")
-    start = Position.of(certificate.start)
+    start, guessable = Position.of(certificate.start), certificate.game.guessable
     if len(start) <= 1:
-        return Situation(len(start), Plan(start.likeliest) if len(start) else None)
+        return Situation(len(start), Plan(start.likeliest) if len(start) and guessable else None)
     if levels is None and len(strategy.branch_targets) > most:
         raise too_large(most)
     unfolder = _Unfolder(strategy, levels, most, every_answer, budget)
@@ -127,6 +129,8 @@ class _Unfolder:
 
     def plan(self, node: int, position: Position, level: int) -> Plan:
         strategy = self._strategy
+        if node == NO_NODE and position.hit:
+            return Plan(position.likeliest, Mark.IN_TURN)
         if node == NO_NODE:
             guess = finisher_for(strategy, position)
             assert guess is not None
@@ -161,7 +165,7 @@ class _Unfolder:
     def _leaf(self, guess: int, position: Position, *, repeats: bool) -> Plan:
         if repeats and position.game.lies:
             return Plan(guess, Mark.REPEAT)
-        return Plan(guess, Mark.NONE if guess in position.candidates else Mark.NO_CANDIDATE)
+        return Plan(guess, Mark.NONE if position.cut(guess).guessed.any() else Mark.NO_CANDIDATE)
 
 
 def _check_limits(level: int, plans: int) -> None:
@@ -180,9 +184,8 @@ class Folder:
     def __init__(self, game: Game, ending: Ending, budget: Budget, length: int) -> None:
         self._start, self._effort = Position.start(game, ending), Effort(budget, length)
         self._lies = game.lies
-        # Past the limit come only scores that no code gives, and those need no plan (lemma 1).
-        scores = [*dict.fromkeys([*self._start.space.answers, *_answers(game)])]
-        self._numbers = {score: number for number, score in enumerate(scores[:MAX_ANSWERS])}
+        scores = dict.fromkeys([*self._start.space.answers, *_answers(game)])
+        self._numbers = {score: number for number, score in enumerate(scores)}
         self._builder = StrategyBuilder(list(self._numbers))
         self._nodes: dict[tuple[Plan, bytes], int] = {}
         self._open: set[Plan] = set()
@@ -227,7 +230,7 @@ class Folder:
                 answer = position.game.scoring.text(part.score)
                 leaves = f"with the answer {answer} leaves {part.size}"
                 self._remark(plan, f"{leaves}, and the text says {written}")
-            if part.size > 1 and (then or part.is_true) and part.score in self._numbers:
+            if part.size > 1 and (then or part.is_true):
                 node = self._node(then, position.with_spare(part.spare))
                 if node is not None:
                     branches[self._numbers[part.score]] = node

@@ -107,8 +107,8 @@ def test_a_checkpoint_of_format_1_answers_with_no_search(tmp_path):
         ("PRAGMA user_version = 2", {}, "it has format 2"),
         ("PRAGMA application_id = 7", {}, "some other program"),
         ("UPDATE tasks SET lower = lower + 1", {}, "checksum"),
-        ("", {"depth": 4}, "another game, board, depth"),
-        ("", {"candidates_only": True}, "another game, board, depth"),
+        ("", {"depth": 4}, "another game"),
+        ("", {"candidates_only": True}, "another game"),
     ],
 )
 def test_a_checkpoint_that_does_not_fit_is_refused_and_kept(tmp_path, change, options, message):

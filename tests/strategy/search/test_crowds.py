@@ -9,11 +9,13 @@ import cpmind
 from cpmind.certificate.model import Certificate
 from cpmind.rules import Ending
 from cpmind.space.space import space_of
+from cpmind.strategy.runtime.blocked import blocked_table
 from cpmind.strategy.runtime.workspace import SearchSetup
 from cpmind.strategy.search import crowds
 from cpmind.strategy.search.graph import as_refutation
 from cpmind.strategy.search.solver import Solver
 from cpmind.strategy.search.task import Outcome, Task
+from cpmind.support import Budget
 from tests import brute
 from tests.brute import small_game
 from tests.strategy.search.test_kernels import TINY, plain, positions, question_of
@@ -44,6 +46,6 @@ def test_the_checker_covers_every_guess_that_a_crowd_closes(game, hit):
     result = run(space, start, hit, 3 + hit)
     assert result.outcome is Outcome.LOST
     assert result.work != run(space, start, hit, 3 + hit, "crowds").work
-    refutation = as_refutation(result.evidence, space.answers)
+    refutation = as_refutation(result.evidence, space, blocked_table(game, Budget(), hit=hit))
     ending = Ending.HIT if hit else Ending.IDENTIFY
     assert cpmind.verify(Certificate(game, ending, 3 + hit, refutation))

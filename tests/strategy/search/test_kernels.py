@@ -95,7 +95,7 @@ def test_the_parts_are_the_positions_after_each_answer(drawn, hit, guess, taken)
 def test_guesses_are_ranked_by_the_cubes_of_their_parts(drawn, hit):
     space, position = drawn
     ranked = solver_of(space, hit, NO_PRUNING).ranked_guesses(question_of(space, position, 7), 0)
-    weights = scales.guide(space.game.lies + 1, hit)[6]
+    weights = scales.guide(len(space.answers), space.game.lies + 1, hit)[6]
     costs = [
         sum(weights[part + 1].sum() ** 3 for part in afters(space, position, guess, hit))
         for _, guess in ranked

@@ -12,6 +12,7 @@ from cpmind import Game, InputError
 from cpmind.certificate.model import Claim
 from cpmind.rules import Ending
 from cpmind.space.position import Position
+from cpmind.space.space import space_of
 from cpmind.strategy.options import Options
 from cpmind.strategy.runtime.jit import kernel
 from cpmind.strategy.search.driver import open_search
@@ -47,17 +48,10 @@ def test_lists_and_every_feedback_agree_with_brute_force(game, ending, depth):
     assert is_won(game, ending, depth) == wins(game, brute.start(game), depth, ending)
 
 
-@pytest.mark.parametrize(
-    ("game", "cause"),
-    [
-        (Game(lies=1, max_slip=1), "to cost one lie"),
-        (Game(feedback="marks", false_marks=1), "to cost one lie"),
-        (Game(pegs=6, colors=2, feedback="marks"), "243 answers"),
-    ],
-)
-def test_a_game_that_the_lemmas_or_the_table_do_not_cover_is_refused(game, cause):
-    with pytest.raises(InputError, match=cause):
-        is_won(game, Ending.HIT, 5)
+def test_marks_on_six_pegs_are_numbered_for_each_guess():
+    game = Game(feedback="marks", codes=list(Game(pegs=6, colors=4).codes())[::13])
+    assert len(space_of(game).answers) > 243
+    assert is_won(game, Ending.HIT, 3) and not is_won(game, Ending.HIT, 2)
 
 
 def test_a_checkpoint_tells_lists_of_one_length_apart(tmp_path):
