@@ -15,6 +15,9 @@ ANSWERS = {
     "number-mind.txt": (1, "4640261571849533", []),
 }
 OUTPUTS = {
+    "coins.py": "worst 3, over all 24 secrets",
+    "halves.py": "if row 1 is wrong",
+    "ulam.py": "At most 4 more guesses",
     "demo.py": "1444  0A1B  lie[3] = 1  <- should be 0A0B",
     "find_the_slip.py": "cannot all be true: (1, 2)",
     "own_constraints.py": "2 of them meet the constraints: 0872 7820",

@@ -274,7 +274,7 @@ def _rule(
         cause = f"the rule {name} takes at most {MAX_LISTED:,} codes, and {game} has more"
         raise InputError(cause, cures=[Cure("rule", Rule.AUTO), Cure("codes", "FILE")])
     if name in (Rule.CONSISTENT, Rule.FIRST, Rule.RANDOM) and not game.guessable:
-        cause = f"the rule {name} plays candidates, and {game} has no question for each"
+        cause = f"the rule {name} plays candidates, and not every secret has its question"
         raise InputError(cause, cures=[Cure("rule", Rule.AUTO)])
     if (ways := game.scoring.ways) > MAX_WAYS:
         raise InputError(f"a row's false marks can fall in {ways:,} ways; the most is {MAX_WAYS:,}")

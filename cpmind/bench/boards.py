@@ -57,12 +57,13 @@ def lie(game: Game, secret: Code, guess: Code, dice: random.Random) -> Answer:
 
     Failing that, it is any score that is a lie; and if the game allows none, an honest one.
     """
-    true, won = game.score(secret, guess), game.score(guess, guess)
+    true, built_in = game.score(secret, guess), game.scoring.built_in
+    won = game.score(guess, guess) if built_in or game.is_secret(guess) else None
     others = (game.score(game.random_code(dice), guess) for _ in range(_TRIES))
     near = (game.score(code, guess) for code in _one_peg_off(game, secret))
-    for score in itertools.chain(others, [game.scoring.never_true], near, [true]):
-        slip = game.scoring.slip(score, true)
-        if score != won and 0 < slip <= (game.max_slip or slip):
+    untrue = [game.scoring.never_true] if built_in else game.scoring.well_formed()
+    for score in itertools.chain(others, untrue, near, [true]):
+        if score != won and game.liar.cost(score, true) == 1:
             return score
     return honest(Board(game), secret, guess, 0)
 
@@ -76,7 +77,7 @@ def _true_clues(instance: Instance) -> Iterator[Clue]:
     game, secret, dice = instance.rules, secret_of(instance), dice_of(instance, "guesses")
     empty = Board(game)
     for row in itertools.count():
-        guess = game.random_code(dice)
+        guess = game.random_guess(dice)
         # Under hit the secret itself would end the game.
         if guess != secret or empty.ending is not Ending.HIT or game.size == 1:
             yield Clue(guess, honest(empty, secret, guess, row))
@@ -98,8 +99,7 @@ def _critical_rows(instance: Instance) -> int:
     game, secret, dice = instance.rules, secret_of(instance), dice_of(instance, "sample")
     others = [game.random_code(dice) for _ in range(_SAMPLE)]
     orders, shuffled = _anagrams(game, secret, dice)
-    won = game.score(secret, secret)
-    apart = any(game.score(code, secret) != won for code in shuffled)
+    apart = orders > 1 and len({game.score(code, secret) for code in (secret, *shuffled)}) > 1
     strays = map(
         operator.add,
         _survivors(instance, game.size - orders, numbered(game, others)),

@@ -20,8 +20,10 @@ from cpmind.bench.instances import Caps, Contender, Instance
 from cpmind.bench.results import Completion
 from cpmind.bench.tasks import Trial
 from cpmind.errors import InputError, InternalError, LimitReached
-from cpmind.rules import Game
+from cpmind.rules.feedback.own import own_feedback
+from cpmind.rules.game import game_from_json
 from cpmind.support import Budget
+from cpmind.support.plugins import load_named
 
 _GRACE_SECONDS = 1
 _WATCH_SECONDS = 0.05
@@ -112,9 +114,10 @@ def main() -> NoReturn:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is the parent's to handle
     job = json.load(sys.stdin)
     instance = replace(Instance.from_json(job["instance"]), text=job["text"])
-    if job["listed"] is not None:
-        instance = replace(instance, listed=Game(**job["listed"]))
     os.chdir(job["folder"])
+    if job["listed"] is not None:
+        own = job["feedback"] and own_feedback(load_named(job["feedback"]))
+        instance = replace(instance, listed=game_from_json(job["listed"], own))
     attempt = Trial(instance, Contender.parse(job["engine"]))
     attempt.load()
     Stopwatch(attempt, Caps(*job["limits"])).run()

@@ -2,13 +2,16 @@
 
 import hashlib
 import json
+import random
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
 from cpmind.errors import InputError
 from cpmind.rules import Game
-from cpmind.rules.game import game_to_json
+from cpmind.rules.feedback.own import Absent
+from cpmind.rules.feedback.table import TABLE
+from cpmind.rules.game import game_from_json, game_to_json, game_to_record
 from cpmind.support import counted
 from cpmind.support.plugins import names_function
 
@@ -52,7 +55,8 @@ MEANINGS = {
 class Instance:
     """A seeded instance, or with a `file` a user's board. Equal instances are the same question.
 
-    A record keeps only the digest of a game's lists, so `game` has none, and `rules` has them.
+    A record keeps only the digest of a game's lists, or of its own answers. So `game`
+    has none, and `rules` has them.
     """
 
     task: Job
@@ -77,7 +81,17 @@ class Instance:
 
     @classmethod
     def of(cls, task: Job, game: Game, **fields: Any) -> Self:
-        """Take a game that may have lists."""
+        """Take a game that may have lists, a table or a feedback of one's own."""
+        if not game.scoring.built_in:
+            dice, own = random.Random(0), game.table or game.feedback
+            answers = [
+                game.score(game.random_code(dice), game.random_guess(dice)) for _ in range(99)
+            ]
+            lists = digest_of(json.dumps([game_to_json(game), answers]))
+            shape = Game(pegs=1, colors=1, lies=game.lies) if game.table else game
+            plain = replace(shape, code_list=None, guess_list=None, feedback=Absent(str(own)))
+            codes = game.size if game.table or game.code_list else None
+            return cls(task, plain, **fields, codes=codes, lists=lists, listed=game)
         if not game.has_lists:
             return cls(task, game, **fields)
         plain = replace(game, code_list=None, guess_list=None)
@@ -96,23 +110,28 @@ class Instance:
         unused = [name for name in _OPTIONAL if not getattr(self, name)]
         left_out = ("text", "listed", *unused)
         fields = {name: value for name, value in vars(self).items() if name not in left_out}
-        return fields | {"task": self.task.value, "game": game_to_json(self.game)}
+        return fields | {"task": self.task.value, "game": game_to_record(self.game)}
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        parts: dict[str, Any] = {"task": Job(fields["task"]), "game": Game(**fields["game"])}
+        parts: dict[str, Any] = {
+            "task": Job(fields["task"]),
+            "game": game_from_json(fields["game"]),
+        }
         return cls(**fields | parts)
 
     @property
     def name(self) -> str:
         """The file, or the game without its lies."""
+        if str(self.game.feedback) == TABLE:
+            return self.file or f"a table of {counted(self.size, 'secret')}"
         listed = f", {counted(self.codes, 'listed code')}" if self.codes else ""
         return self.file or str(self.game).partition(" with ")[0].rstrip(",") + listed
 
     def __str__(self) -> str:
         rows = f", rows {self.rows}" if self.rows else ""
-        listed = f", {counted(self.codes, 'listed code')}" if self.codes else ""
-        return f"{self.task} on {self.file or f'{self.game}{listed}{rows}'}, seed {self.seed}"
+        about = self.file or f"{self.name} with {self.game.liar}{rows}"
+        return f"{self.task} on {about}, seed {self.seed}"
 
 
 def digest_of(text: str) -> str:
@@ -172,3 +191,5 @@ class Run(NamedTuple):
     engine: str
     """A contender's label."""
     limits: Caps
+    feedback: str | None = None
+    """The `module:name` of the game's own feedback, which no record keeps."""

@@ -20,7 +20,7 @@ from cpmind.errors import InputError
 from cpmind.support import StrPath
 from cpmind.support.files import read_bytes, write_atomically
 
-FORMATS = (1, 2)
+FORMATS = (1, 2, 3)
 KIND = "cpmind-bench"
 _HEADER = {"kind": KIND, "format": FORMATS[-1]}
 MAX_BYTES = 1 << 28

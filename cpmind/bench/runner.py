@@ -50,12 +50,12 @@ def sweep(
 
 
 def still_to_do(runs: Sequence[Run], results: ResultsFile) -> list[Run]:
-    """A solver of one's own is always run again, since it may have been edited."""
+    """A solver or a feedback of one's own is always run again, since it may have been edited."""
 
     def done(run: Run) -> bool:
         record = results.records.get((run.instance, run.engine))
         stands = record is not None and record.stands_under(run.limits)
-        return stands and not Contender.parse(run.engine).own
+        return stands and not (Contender.parse(run.engine).own or run.feedback)
 
     return [run for run in runs if not done(run)]
 
@@ -73,11 +73,19 @@ def measure(run: Run, stop: threading.Event | None = None) -> Measurement:
         "listed": None if instance.listed is None else game_to_json(instance.listed),
         "engine": run.engine,
         "limits": run.limits,
+        "feedback": run.feedback,
         "folder": str(Path.cwd()),
     }
     figures = _in_child(job, run.limits.seconds * _WALL_FACTOR + _WALL_SPARE_SECONDS, stop)
     figures["outcome"] = Completion(figures["outcome"])
-    return Measurement(**run._asdict(), **figures, board_rows=rows, machine=describe_machine())
+    return Measurement(
+        instance=instance,
+        engine=run.engine,
+        limits=run.limits,
+        **figures,
+        board_rows=rows,
+        machine=describe_machine(),
+    )
 
 
 def _in_child(job: dict[str, Any], seconds: float, stop: threading.Event | None) -> dict[str, Any]:

@@ -51,7 +51,7 @@ class Trial:
                 Trial(tiny, Contender(engine, {})).answer(Budget())
             return
         text = None if self.instance.task is Job.BUILD else self.instance.text
-        self._board = Board(self.instance.rules) if text is None else parse_board(text)
+        self._board = Board(self.instance.rules) if text is None else self._read()
         if self.contender.own:
             self._own = OwnSolver(load_function(self.contender.engine), self.statistics)
             return
@@ -60,6 +60,11 @@ class Trial:
             engines = {"enum", "sat", auto.choose_engine(self._board, auto.Purpose.FIND)}
         for engine in engines:
             open_engine(Board(Game(pegs=1)), engine).close()
+
+    def _read(self) -> Board:
+        game = self.instance.rules
+        own = {"feedback": game.feedback} if game.scoring.calls_user else {}
+        return parse_board(self.instance.text or "", **own)
 
     def answer(self, budget: Budget) -> str:
         """Raises LimitReached, InputError if the engine refuses, InternalError if it is wrong."""
@@ -108,7 +113,7 @@ class Trial:
 
     def _build(self, budget: Budget) -> str:
         with cpu_clock(self.statistics, "build_seconds"):
-            board = parse_board(self.instance.text or "")
+            board = self._read()
         settings = replace(self._settings(), lazy_rows=False)
         with open_engine(board, self.contender.engine, settings) as engine:
             engine.build(budget)

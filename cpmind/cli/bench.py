@@ -16,7 +16,7 @@ from cpmind.cli import options
 from cpmind.cli.boards import BoardSource
 from cpmind.cli.output import EXIT_NO, print_json, print_table, progress_display, say, say_all, warn
 from cpmind.errors import InputError
-from cpmind.rules.options import OPTIONS, GameOptions
+from cpmind.rules.options import FILE_OPTIONS, OPTIONS, GameOptions
 from cpmind.support import Budget, StrPath
 from cpmind.support.destinations import prepare_file, prepare_folder, protect_inputs
 from cpmind.support.kinds import PLOT, RUNS
@@ -51,6 +51,7 @@ _TASKS_HELP = "\b\nTasks:\n" + "\n".join(f"  {task:7} {text}" for task, text in 
 @options.game_option("codes")
 @options.game_option("guess_list")
 @options.game_option("words")
+@options.game_option("answers")
 @options.ending_option
 @options.list_option(
     "--engine",
@@ -96,7 +97,8 @@ def command(
     }
     if report and given:
         raise InputError("--report runs nothing, so it takes no boards, grid, engines or limits")
-    runs = [] if report else _runs(**given)
+    label = options.own_feedback_label()
+    runs = [] if report else [run._replace(feedback=label) for run in _runs(**given)]
     _prepare(_inputs(how), results, csv, plots)
     records = list(read_results(results).values()) if report else _sweep(runs, results, how)
     found = faults(records)
@@ -176,7 +178,7 @@ def _inputs(how: dict[str, Any]) -> list[StrPath | None]:
     own = (load_function(label) for label in how["engines"] if Contender.parse(label).own)
     modules = (getattr(inspect.getmodule(function), "__file__", None) for function in own)
     read = (file for path in how["boards"] for file in BoardSource(GameOptions(), path).files())
-    return [*how["boards"], *read, how["codes"], how["guess_list"], *modules]
+    return [*how["boards"], *read, *map(how.get, FILE_OPTIONS), *modules]
 
 
 def _prepare(

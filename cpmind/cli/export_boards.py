@@ -7,8 +7,9 @@ import click
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.deciding import protect_board
 from cpmind.cli.exporting import announce, deliver, output_options, written
-from cpmind.cli.output import warn
-from cpmind.report.common import answer_json
+from cpmind.cli.output import warn_all
+from cpmind.errors import InputError
+from cpmind.report.common import answer_json, assumptions
 from cpmind.rules import Board
 from cpmind.status import Status
 from cpmind.support import Budget
@@ -77,13 +78,21 @@ def minizinc(
 ) -> int:
     """A board as data for the MiniZinc model in models/board.mzn.
 
+    For a game of your own it is a whole model, to be named *.mzn.
+
     \b
     Example:
       cpmind export minizinc --clue "1122 1A0B" --lies 1 -o board.dzn
     """
     from cpmind.codes.export import minizinc_text
+    from cpmind.codes.minizinc import needs_whole_model
 
-    return _export(minizinc_text, source, output, time_limit, as_json)
+    def text_of(board: Board, budget: Budget) -> str:
+        if needs_whole_model(board) and str(output).endswith(".dzn"):
+            raise InputError("this board needs a whole model, and not data: name the file *.mzn")
+        return minizinc_text(board, budget)
+
+    return _export(text_of, source, output, time_limit, as_json)
 
 
 @kinds.command()
@@ -102,10 +111,7 @@ def wcnf(source: BoardSource, output: str | None, time_limit: float | None, as_j
     protect_board(source, output)
     board = source.read()
     announce(facts := answer_json(Status.OK, board.game, board.assumed))
-    if assumed := [name for name in board.assumed if name != "lies"]:
-        warn(
-            f"The symbols are {board.game.text(board.game.symbols)}; assumed: {', '.join(assumed)}."
-        )
+    warn_all(assumptions(board.game, [name for name in board.assumed if name != "lies"]))
     return deliver([wcnf_text(board, budget)], facts, output, as_json)
 
 
@@ -130,7 +136,5 @@ def _board(
     read = source.read()
     announce(answer_json(Status.OK, read.game, read.assumed))
     board = read.with_lies(with_fewest_lies(read, budget).game.lies)
-    if read.assumed:
-        game = f"{board.game}, symbols {board.game.text(board.game.symbols)}"
-        warn(f"The model is of {game}; assumed: {', '.join(read.assumed)}.")
+    warn_all(assumptions(board.game, read.assumed))
     return board, answer_json(Status.OK, board.game, read.assumed)

@@ -17,6 +17,7 @@ from cpmind.support.plugins import load_named, names_function
 from cpmind.support.ranges import MAX_SEED
 
 Command = Callable[..., int]
+_OWN = "cpmind.feedback"
 
 
 class FeedbackType(click.Choice[str]):
@@ -24,8 +25,14 @@ class FeedbackType(click.Choice[str]):
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> Any:
         if isinstance(value, str) and names_function(value):
+            click.get_current_context().meta[_OWN] = value
             return own_feedback(load_named(value))
         return super().convert(value, param, ctx)
+
+
+def own_feedback_label() -> str | None:
+    """Return the `module:name` that this command line gave as its feedback."""
+    return click.get_current_context().meta.get(_OWN)
 
 
 def game_option(name: str) -> Callable[[Command], Command]:

@@ -54,6 +54,11 @@ def warn(message: str) -> None:
     print(inert(message), file=sys.stderr)
 
 
+def warn_all(messages: Iterable[str]) -> None:
+    for message in messages:
+        warn(message)
+
+
 def console(*, stderr: bool = False) -> "Console":
     """Return a console that reads no markup in text, and is plain when piped."""
     from rich.console import Console

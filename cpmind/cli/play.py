@@ -8,7 +8,7 @@ import click
 
 from cpmind.advise.rules import CODEMAKERS
 from cpmind.cli.boards import BoardSource, board_options
-from cpmind.cli.options import ending_option, seed_option
+from cpmind.cli.options import ending_option, own_feedback_label, seed_option
 from cpmind.cli.output import warn
 from cpmind.cli.stats import no_record_option, record_option
 from cpmind.cli.suggest import RULES_HELP, engine_option, own_rule_option
@@ -82,15 +82,20 @@ def command(
 
     Budget.of(time_limit)  # refuses a bad limit now, and not at every move
     given = {name: value for name, value in choices.items() if value is not None}
+    label = own_feedback_label()
+    own = source.stated.feedback if label else None
     if resume is None:
         session = Session(_setup(source, given), time_limit=time_limit)
-    elif given or source != BoardSource(GameOptions()) or no_record:
+    elif given or source != BoardSource(GameOptions(feedback=own)) or no_record:
         raise InputError("--resume takes the game and its options from the record: give no others")
     else:
-        session = Record(record).resume(resume, time_limit=time_limit)
+        session = Record(record).resume(resume, time_limit=time_limit, own=own)
         if not resume and (others := len(Record(record).unfinished()) - 1):
             warn(f"`cpmind stats` lists {counted(others, 'other unfinished game')}.")
-    again = shlex.join(["cpmind", "play", "--resume", *(["--record", record] if record else [])])
+    needed = (it for it in (("--record", record), ("--feedback", label)) if it[1])
+    again = "cpmind play --resume" + "".join(
+        f" {flag} {shlex.quote(str(it))}" for flag, it in needed
+    )
     dialogue = DIALOGUES[session.setup.role]
     return dialogue(session, None if no_record else Record(record), again).run()
 

@@ -173,14 +173,9 @@ class Dialogue(ABC):
             self._screen.say(doubt)
 
     def _show_end(self, *, scores: bool) -> None:
-        """Give the verdict, and where they could be wrong, the true `scores`."""
-        match, screen = self._match, self._screen
-        screen.say()
-        screen.say(commentary.verdict(self._session), style="bold")
-        if match.secret is not None and not self._session.disputed:
-            screen.say_all(commentary.false_marks(match.board, match.secret))
-            if match.lies() or scores:
-                screen.say_all(commentary.wrong_scores(self._game, match.lies()))
+        verdict, *rest = commentary.closing(self._session, scores=scores)
+        self._screen.say(f"\n{verdict}", style="bold")
+        self._screen.say_all(rest)
 
     def _show_rows(self, notes: dict[int, str]) -> None:
         notes = dict.fromkeys(self._match.board.trust, "trusted") | notes

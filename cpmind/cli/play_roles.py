@@ -8,7 +8,6 @@ from cpmind.errors import InputError
 from cpmind.play.loop import KeepingMatch, ScoredMatch, State
 from cpmind.play.session import Role
 from cpmind.report import commentary
-from cpmind.report.page import headline
 from cpmind.report.suggestion import advice
 from cpmind.rules import Code, Marks
 from cpmind.rules.spelling.scores import parse_score
@@ -101,7 +100,7 @@ class Keeping(_Mended):
         if self._told and not told:
             self._screen.say(self._told)
         if match.over:
-            self._show_end(scores=self._game.lies > 0 or not self._game.false_marks)
+            self._show_end(scores=self._game.lies > 0 or self._game.scoring.ways == 1)
             # One slip too many can leave a board that fits some other code, so ask.
             confirmed = self._rows > 0 and self._game.scoring.is_win(match.board.clues[-1].score)
             self._done = (confirmed and not self._session.disputed) or match.secret is None
@@ -127,13 +126,7 @@ class Keeping(_Mended):
         code, found = self._game.code(spelt_out(argument, self._game)), self._match.secret
         if found is not None:
             self._session.dispute(code != found)
-        if self._session.disputed:
-            self._screen.say("Then I did not find your code.", style="bold")
-        lies = self._match.lies(code)
-        self._screen.say_all(commentary.wrong_scores(self._game, lies))
-        if len(lies) > self._game.lies and not self._game.false_marks:
-            example = f"mend {lies[0].row} {self._game.scoring.text(lies[0].true)}"
-            self._screen.say(f"That is more than the game allows. To go on, type: {example}")
+        self._screen.say_all(commentary.for_secret(self._session, code))
 
 
 class Assisting(_Hinted, _Mended):
@@ -213,7 +206,7 @@ class Assisting(_Hinted, _Mended):
 
     def _codes(self, argument: str) -> None:
         from cpmind.codes.solve import solve
-        from cpmind.report.solutions import code_line
+        from cpmind.report.solutions import code_line, headline
 
         if argument.lower() not in ("", "all"):
             raise InputError("type codes, or codes all")
@@ -227,15 +220,10 @@ class Assisting(_Hinted, _Mended):
 
     def _suspects(self) -> None:
         from cpmind.codes.explain import explain
-        from cpmind.report.explanation import blame_lines, conflict_lines, false_mark_lines
+        from cpmind.report.explanation import suspect_lines
 
-        board = self._match.board
-        why = explain(board, time_limit=self._session.time_limit)
-        lines = [*blame_lines(why), *false_mark_lines(why), *conflict_lines(why)]
-        clean = why.fewest_lies == 0 and not board.game.false_marks
-        self._screen.say_all(["No row need be wrong."] if clean else lines)
-        if why.reason is not None:
-            self._screen.say(f"The rest is unknown: {why.reason}.")
+        why = explain(self._match.board, time_limit=self._session.time_limit)
+        self._screen.say_all(suspect_lines(why))
 
 
 DIALOGUES: dict[Role, type[Breaking | Keeping | Assisting]] = {

@@ -22,7 +22,6 @@ from cpmind.errors import InputError, InternalError
 from cpmind.model.conditions import ANY, Conditions, Query
 from cpmind.model.settings import EngineSettings
 from cpmind.rules import Board, Clue, CodeLike
-from cpmind.rules.feedback.own import OwnFeedback
 from cpmind.space.codes import CodeRows
 from cpmind.support import Budget
 from cpmind.support.budget import cpu_clock
@@ -53,7 +52,7 @@ class Engine(ABC):
 
     def exclude(self, code: CodeLike) -> None:
         """Drop a code whatever its spare lies. Under `hit`, a row does that to its own guess."""
-        self.conditions.exclude([self.game.guess(code)])
+        self.conditions.exclude([(self.game.code if self.game.table else self.game.guess)(code)])
 
     def build(self, budget: Budget) -> None:
         """Bring the model up to date. Every question does this first."""
@@ -162,12 +161,10 @@ class Engine(ABC):
         for codes in conditions.in_steps(batch):
             slips = conditions.rows.slips(codes)
             if not conditions.all_met(codes, slips, query):
-                if (
-                    isinstance(feedback := self.game.feedback, OwnFeedback)
-                    and not self.game.scoring.lists_codes
-                ):
+                if self.game.scoring.calls_user and not self.game.scoring.lists_codes:
                     raise InputError(
-                        f"the equations of {feedback} allow a code that its score does not"
+                        f"the equations of {self.game.feedback} allow a code that its score does "
+                        "not: they are wrong, or an answer is not spelt as the score spells it"
                     )
                 raise InternalError(f"{self.name} gave a code that does not fit the board")
             for code, offs in zip(codes.tolist(), slips.tolist(), strict=True):

@@ -151,7 +151,7 @@ def _blamed(answer: Explanation, codes: list[Candidate]) -> Explanation:
         corrections=tuple(blame.corrections(board, codes)),
         false_marks=tuple(blame.false_marks(board, codes)),
         example=Candidate(codes[0], codes[0].wrong_rows),
-        unique=len(codes) == 1 if some or board.game.false_marks else None,
+        unique=len(codes) == 1 if some or board.game.scoring.ways > 1 else None,
     )
 
 

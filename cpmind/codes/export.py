@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 from cpmind.codes.lies import with_fewest_lies
+from cpmind.codes.minizinc import model_lines, needs_whole_model
 from cpmind.errors import InputError
 from cpmind.model.conditions import Conditions
 from cpmind.model.settings import EngineSettings
@@ -61,9 +62,11 @@ def write_cpsat(board: Board, path: StrPath, budget: Budget) -> None:
 
 
 def minizinc_text(board: Board, budget: Budget) -> str:
-    """Return the data for models/board.mzn, in which the symbols are numbered from 1."""
+    """Return the data for models/board.mzn, or a whole model. The symbols are numbered from 1."""
     board = with_fewest_lies(board, budget)
     comments = "".join(f"% {line}\n" for line in _description(board))
+    if needs_whole_model(board):
+        return comments + _joined((f"{line}\n" for line in model_lines(board)), budget)
     return comments + _joined((f"{name} = {it};\n" for name, it in _minizinc_data(board)), budget)
 
 

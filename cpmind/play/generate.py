@@ -8,14 +8,14 @@ import random
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 
 from cpmind.codes.engine import Engine
 from cpmind.codes.engines import open_engine
 from cpmind.errors import InputError, InternalError, LimitReached
 from cpmind.model.settings import EngineSettings
 from cpmind.play.codemakers import make_codemaker
-from cpmind.rules import OUT, Board, Clue, Code, Game
+from cpmind.rules import OUT, Board, Clue, Code, Feedback, Game
 from cpmind.status import Status
 from cpmind.support import LIMITS, Budget, ProgressCallback, check_range, check_type, limit_words
 from cpmind.support.ranges import MAX_SEED
@@ -80,12 +80,7 @@ def _check_game(game: Game) -> None:
     check_range("the lies of a puzzle", game.lies, 0, MAX_PUZZLE_LIES)
     if game.size == 1:
         raise InputError("this game has one code, so every row of a puzzle would be spare")
-    if (
-        game.scoring.ways == 1
-        and game.scoring.played_until_hit
-        and game.code_list is None
-        and game.pegs > 1
-    ):
+    if game.feedback is Feedback.TOTAL and game.code_list is None and game.pegs > 1:
         raise InputError("no total tells anagrams apart, so such a puzzle needs a list of codes")
 
 
@@ -150,13 +145,10 @@ class _Setter:
         return engine
 
     def _true_rows(self, secret: Code, rival: Code) -> Iterator[Clue]:
-        """Random guesses, and at last the rival, which only an anagram of the secret survives."""
-        for tried in range(_GUESSES_TRIED + 1):
-            guess = (
-                self._game.random_guess(self._dice)
-                if tried < _GUESSES_TRIED or not self._game.guessable
-                else tuple(rival)
-            )
+        """Random guesses, and at last the rival, or else every question of a table."""
+        game = self._game
+        drawn = (game.random_guess(self._dice) for _ in range(_GUESSES_TRIED))
+        for guess in chain(drawn, game.guesses() if game.table else [tuple(rival)]):
             if guess != secret:
                 yield self._row("honest", self._empty, secret, guess)
 

@@ -49,7 +49,7 @@ class Lie:
 
 def default_limit(game: Game) -> int:
     """Return 10 guesses for the classic games, more for larger ones, and 3 more for each lie."""
-    colors = len(game.symbols) if game.table is None else 2 * game.size.bit_length()
+    colors = len(game.symbols) if game.scoring.built_in else 2 * game.size.bit_length()
     return min(max(10, colors, game.pegs + colors - 4) + GUESSES_A_LIE * game.lies, MAX_ROWS)
 
 

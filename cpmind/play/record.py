@@ -20,6 +20,7 @@ from cpmind.errors import InputError
 from cpmind.play import stored
 from cpmind.play.session import UNFINISHED, Session
 from cpmind.rules import Game
+from cpmind.rules.feedback.own import OwnFeedback
 from cpmind.support import StrPath, quoted
 from cpmind.support.database import Schema, transaction
 
@@ -132,10 +133,13 @@ class Record:
                 for name, played, role, game, guesses in rows
             ]
 
-    def resume(self, start: str = "", *, time_limit: float | None = None) -> Session:
+    def resume(
+        self, start: str = "", *, time_limit: float | None = None, own: OwnFeedback | None = None
+    ) -> Session:
         """Rebuild the unfinished game whose id has this `start`; by default, the latest.
 
         It gets a new id: if it is in fact still going on elsewhere, both games keep a row.
+        A feedback of one's `own` must be given again, since the record has only its name.
         """
         rows, lists = self._select("id, outcome, clues, setup, moves", _UNFINISHED, start.lower())
         if not rows:
@@ -146,7 +150,7 @@ class Record:
                 f"the ids of {len(rows):,} unfinished games start with {quoted(start)}"
             )
         with self._reading():
-            session = stored.session_from(rows[0][1:], lists, time_limit)
+            session = stored.session_from(rows[0][1:], lists, time_limit, own)
         session.resumed_from = rows[0][0]
         with suppress(InputError):  # the game warns of that, and each move tries again
             self.save(session)
@@ -191,6 +195,8 @@ class Record:
         """Anyone can edit a database, so its cells are input like any other."""
         try:
             yield
+        except stored.OtherFeedback:
+            raise
         except (
             OSError,
             ValueError,

@@ -8,10 +8,11 @@ from functools import lru_cache
 from typing import Any
 
 from cpmind.advise.rules import RULES
-from cpmind.errors import InputError
+from cpmind.errors import Cure, InputError
 from cpmind.play.session import UNFINISHED, Edit, Move, Role, Session, Setup
 from cpmind.rules import Board, Clue, Ending, Game
-from cpmind.rules.game import game_to_json
+from cpmind.rules.feedback.own import OwnFeedback
+from cpmind.rules.game import game_from_json, game_to_record
 from cpmind.rules.options import FILE_OPTIONS
 
 _LISTS = FILE_OPTIONS
@@ -19,19 +20,25 @@ _EDITED = ("trust", "min_lies", "min_lies_rows")  # format 2 has only the first
 _SIDES = (*_EDITED, "fix", "forbid", "assumed")
 
 
+class OtherFeedback(InputError):
+    """A game is to be resumed without the feedback that it was played with."""
+
+
 @lru_cache(maxsize=4)
 def game_cells(game: Game) -> tuple[dict[str, object], str | None]:
     """Return a game's keys and its lists. Those are stored once, and the keys have their digest."""
-    keys = game_to_json(game)
+    keys = game_to_record(game)
     if not (lists := {name: keys.pop(name) for name in _LISTS if name in keys}):
         return keys, None
     text = json.dumps(lists)
     return keys | {"lists": hashlib.sha256(text.encode()).hexdigest()}, text
 
 
-def game_from(keys: dict[str, Any], lists: dict[str, str]) -> Game:
-    own = {name: value for name, value in keys.items() if name != "lists"}
-    return Game(**own, **(json.loads(lists[keys["lists"]]) if "lists" in keys else {}))
+def game_from(keys: dict[str, Any], lists: dict[str, str], own: OwnFeedback | None = None) -> Game:
+    rules = {name: value for name, value in keys.items() if name != "lists"}
+    return game_from_json(
+        rules | (json.loads(lists[keys["lists"]]) if "lists" in keys else {}), own
+    )
 
 
 def history_cells(session: Session) -> list[str]:
@@ -48,13 +55,25 @@ def history_cells(session: Session) -> list[str]:
     return [json.dumps(cell) for cell in (_rows(board), setup, session.moves)]
 
 
-def session_from(cells: list[str], lists: dict[str, str], time_limit: float | None) -> Session:
+def session_from(
+    cells: list[str],
+    lists: dict[str, str],
+    time_limit: float | None,
+    own: OwnFeedback | None = None,
+) -> Session:
     """Rebuild a session by its rows, so that it does not matter how this version would play.
 
     The `cells` are the outcome and those of `history_cells`.
     """
     outcome, (rows, fields, moves) = cells[0], map(json.loads, cells[1:])
-    game, clues, edits = game_from(fields["game"], lists), _clues(rows), fields.pop("edits", [])
+    if (name := fields["game"].get("feedback_name")) != (own and own.name):
+        cause = f"the game has {f'the feedback {name}' if name else 'no feedback of your own'}"
+        raise OtherFeedback(cause, cures=[Cure("feedback", "module:name")] if name else ())
+    game, clues, edits = (
+        game_from(fields["game"], lists, own),
+        _clues(rows),
+        fields.pop("edits", []),
+    )
     if fields["rule"] not in (None, *RULES):
         raise InputError("the rule is none of cpmind's own")
     if not all(isinstance(move, list) and move for move in moves):

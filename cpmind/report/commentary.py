@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from cpmind.play.clash import Clash
 from cpmind.play.loop import KeepingMatch, Lie, Match, State
 from cpmind.play.session import Role, Session
-from cpmind.report.common import conflict_sentence, on_condition
+from cpmind.report.common import codes_fit, conflict_sentence, on_condition
 from cpmind.report.solutions import unlisted_sentence
 from cpmind.rules import Board, Code, Ending, Game
 from cpmind.rules.feedback.table import AnswerTable
@@ -40,12 +40,13 @@ def table_legend(table: AnswerTable) -> list[str]:
 
 
 def score_legend(game: Game) -> list[str]:
-    lines = [game.scoring.legend]
+    scoring = game.scoring
+    if scoring.calls_user:
+        return [f"Among the answers are {some_of(list(map(str, scoring.well_formed())))}."]
     if count := game.false_marks:
-        lines.append(
-            f"In every row exactly {counted(count, 'mark')} {'are' if count > 1 else 'is'} false."
-        )
-    return lines
+        false = f"{counted(count, 'mark')} {'are' if count > 1 else 'is'} false"
+        return [scoring.legend, f"In every row exactly {false}."]
+    return [scoring.legend] if scoring.legend else []
 
 
 def opening(session: Session) -> list[str]:
@@ -69,8 +70,8 @@ def opening(session: Session) -> list[str]:
             lines.append("I will not lie, but you must allow for it.")
         elif game.lies:
             lines.append(f"{wrong} may be {'lies' if game.lies > 1 else 'a lie'}.")
-    if game.lies and game.max_slip:
-        lines.append(f"No wrong score is off by more than {game.max_slip}.")
+    if slip := game.liar.slip_limit:
+        lines.append(f"No wrong score is off by more than {slip}.")
     if game.scoring.announces_win and match.ending is Ending.HIT:
         lines.append('The right guess is answered with "win", and no other is.')
     elif game.lies or match.ending is Ending.IDENTIFY:
@@ -82,7 +83,7 @@ def standing(match: Match) -> str:
     """Say what is left, in a game that goes on."""
     left, facts = match.candidates_left, []
     if left is not None:
-        facts.append(f"{counted(left, 'code')} {'fits' if left == 1 else 'fit'}")
+        facts.append(codes_fit(left))
     if "lies" in match.board.assumed and match.game.lies:
         facts.append(f"assuming {counted(match.game.lies, 'wrong row')}")
     if match.guesses_left is not None:
@@ -108,7 +109,26 @@ def lost_bound(match: Match) -> str | None:
     )
 
 
-def verdict(session: Session) -> str:
+def closing(session: Session, *, scores: bool) -> list[str]:
+    """Give the verdict, and where they could be wrong, the true `scores`."""
+    match, lines = session.match, [_verdict(session)]
+    if match.secret is not None and not session.disputed:
+        lines += _false_marks(match.board, match.secret)
+        lines += _wrong_scores(match.game, match.lies()) if match.lies() or scores else []
+    return lines
+
+
+def for_secret(session: Session, code: Code) -> list[str]:
+    """Tell a keeper who has shown the code which scores were wrong."""
+    game, lies = session.match.game, session.match.lies(code)
+    lines = [*["Then I did not find your code."] * session.disputed, *_wrong_scores(game, lies)]
+    if len(lies) > game.lies and game.scoring.ways == 1:
+        example = f"mend {lies[0].row} {game.scoring.text(lies[0].true)}"
+        lines.append(f"That is more than the game allows. To go on, type: {example}")
+    return lines
+
+
+def _verdict(session: Session) -> str:
     """Say how a game that is over ended."""
     match, guesses = session.match, count_guesses(len(session.match.board.clues))
     code = "" if match.secret is None else match.game.text(match.secret)
@@ -134,7 +154,7 @@ def solved_sentence(board: Board, secret: Code) -> str:
     return sentence if won else on_condition(sentence, game, board.assumed)
 
 
-def wrong_scores(game: Game, lies: Sequence[Lie]) -> list[str]:
+def _wrong_scores(game: Game, lies: Sequence[Lie]) -> list[str]:
     return [
         f"Row {lie.row} ({game.text(lie.guess)}) was scored {game.scoring.text(lie.given)}, "
         f"and its true score is {game.scoring.text(lie.true)}."
@@ -146,7 +166,7 @@ def wrong_scores(game: Game, lies: Sequence[Lie]) -> list[str]:
     ]
 
 
-def false_marks(board: Board, secret: Code) -> list[str]:
+def _false_marks(board: Board, secret: Code) -> list[str]:
     """Give the true marks of the rows that had just as many false ones as the game asks for."""
     game, lies = board.game, board.wrong_rows(secret)
     return [

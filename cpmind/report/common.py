@@ -28,6 +28,14 @@ def conflict_sentence(rows: Sequence[int], beside: str = "") -> str:
     )
 
 
+def codes_fit(number: int) -> str:
+    return f"{counted(number, 'code')} {'fit' if number > 1 else 'fits'}"
+
+
+def rows_are(number: int) -> str:
+    return f"{counted(number, 'row')} {'are' if number > 1 else 'is'}"
+
+
 def game_facts(game: Game) -> dict[str, str]:
     """Put into words each thing that may be assumed of a game."""
     return {
@@ -36,6 +44,11 @@ def game_facts(game: Game) -> dict[str, str]:
         "repeats": "repeats allowed" if game.repeats else "no repeats",
         "lies": counted(game.lies, "lie") if game.lies else "no lies",
     }
+
+
+def assumptions(game: Game, assumed: Sequence[str]) -> list[str]:
+    facts = [fact for name, fact in game_facts(game).items() if name in assumed]
+    return [f"Assuming {', '.join(facts)}."] if facts else []
 
 
 def one_more_lie(option: str, codes: int | None, with_one_more: int | None) -> str:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
-from cpmind.report.common import answer_json, conflict_sentence
+from cpmind.report.common import answer_json, conflict_sentence, rows_are
 from cpmind.report.solutions import (
     EVERY_ROW_IF,
     code_json,
@@ -68,6 +68,15 @@ def explanation_lines(answer: Explanation) -> Iterator[str]:
         yield from ("", *paragraph)
 
 
+def suspect_lines(answer: Explanation) -> Iterator[str]:
+    """Yield what matters during a game."""
+    if answer.fewest_lies == 0 and answer.game.scoring.ways == 1:
+        yield "No row need be wrong."
+    else:
+        yield from (*blame_lines(answer), *false_mark_lines(answer), *conflict_lines(answer))
+    yield from unfinished_lines(answer)
+
+
 def marks_lines(answer: Explanation) -> Iterator[str]:
     """Mark the board again, if a secret was given."""
     from cpmind.codes.blame import false_marks
@@ -76,7 +85,8 @@ def marks_lines(answer: Explanation) -> Iterator[str]:
     if secret is None:
         return
     wrong = set(secret.wrong_rows)
-    yield f"If the secret is {game.text(secret)}, {_rows_are(len(wrong))} wrong."
+    yield f"If the secret is {game.text(secret)}, {rows_are(len(wrong))} wrong."
+    width = max((len(game.text(clue.guess)) for clue in board.clues), default=0)
     for row, (clue, true) in enumerate(zip(board.clues, answer.marks or (), strict=True), 1):
         note = ""
         if row in wrong:
@@ -85,7 +95,7 @@ def marks_lines(answer: Explanation) -> Iterator[str]:
         if not note and board.spare_after(row, secret, 1) == OUT:
             note = "  rules it out, as a win is never hidden or faked"
         if note or len(board.clues) <= _MOST_ROWS_MARKED:
-            yield f"{row:3}  {game.text(clue.guess)}  {game.scoring.text(true)}{note}"
+            yield f"{row:3}  {game.text(clue.guess):{width}}  {game.scoring.text(true)}{note}"
     yield from (f"  {line}" for line in _false_marks(board, false_marks(board, [secret])))
 
 
@@ -94,7 +104,7 @@ def blame_lines(answer: Explanation) -> Iterator[str]:
     if lies is None:
         yield from [no_code_at_all(answer.board)] if answer.status is Status.NONE else ()
         return
-    claim = f"at least {_rows_are(lies)} wrong" if lies else "no row need be wrong"
+    claim = f"at least {rows_are(lies)} wrong" if lies else "no row need be wrong"
     if game.false_marks:
         usual = f"have exactly {counted(game.false_marks, 'false mark')}"
         claim = (
@@ -209,7 +219,3 @@ def _unfinished_step(answer: Explanation) -> str:
     if answer.must_be_wrong is not None:
         return "found the likeliest correction"
     return "found the fewest lies" if answer.fewest_lies is None else "found the rows to blame"
-
-
-def _rows_are(number: int) -> str:
-    return f"{counted(number, 'row')} {'are' if number > 1 else 'is'}"

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 from cpmind.errors import InputError
 from cpmind.report.commentary import DOUBTED_WIN, solved_sentence
-from cpmind.report.common import conflict_sentence, game_facts, one_more_lie
+from cpmind.report.common import assumptions, conflict_sentence, one_more_lie, rows_are
 from cpmind.report.explanation import likeliest_words
 from cpmind.report.solutions import no_code_at_all, unlisted_sentence
 from cpmind.rules import Board
@@ -19,23 +19,13 @@ if TYPE_CHECKING:
     from cpmind.codes.solve import Solutions
 
 _WARNINGS_SHOWN = 5
-
-
-def headline(found: Solutions) -> str:
-    if found.status is Status.NONE:
-        return "No code fits"
-    if not found.codes:
-        return "Unknown: time ran out"
-    number = len(found.codes) if found.count is None else found.count
-    fit = f"{counted(number, 'code')} {'fits' if number == 1 else 'fit'}"
-    return f"At least {fit}" if found.count is None else fit
+UNCHOSEN = "There was no time to choose a guess, so it is just the first code that fits."
+TRY_AGAIN = ("I found no guess in time.", "Let me try again.")
 
 
 def notes(board: Board, found: Solutions) -> list[str]:
     """Say what was assumed, and what the reader remarked on."""
-    facts, lines = game_facts(board.game), []
-    if assumed := [facts[name] for name in ("symbols", "repeats") if name in board.assumed]:
-        lines.append(f"Assuming {', with '.join(assumed)}.")
+    lines = assumptions(board.game, [it for it in board.assumed if it in ("symbols", "repeats")])
     if "lies" in board.assumed and board.clues and found.codes:
         more = one_more_lie("one more", found.count, found.count_with_one_more_lie)
         lines.append(f"Assuming {counted(found.game.lies, 'wrong row')}: {more}.")
@@ -48,8 +38,7 @@ def blame(why: Explanation) -> list[str]:
         return [no_code_at_all(why.board)]
     lines = [_sentence(likeliest)] if (likeliest := likeliest_words(why)) else []
     if why.fewest_lies:
-        are = "is" if why.fewest_lies == 1 else "are"
-        lines.append(f"At least {counted(why.fewest_lies, 'row')} {are} wrong.")
+        lines.append(f"At least {rows_are(why.fewest_lies)} wrong.")
     if why.conflict:
         lines.append(conflict_sentence(why.conflict))
     if why.unlisted_fits is not None:
@@ -59,6 +48,10 @@ def blame(why: Explanation) -> list[str]:
     if why.must_be_wrong is None:
         lines.append("There was no time to look for wrong rows.")
     return lines
+
+
+def no_guess(error: InputError) -> str:
+    return f"There is no next guess: {with_advice(error)}."
 
 
 def verdict(board: Board, hint: Suggestion | None) -> str | None:

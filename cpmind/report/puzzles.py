@@ -39,6 +39,9 @@ def puzzle_lines(answer: Puzzles, *, lock: bool = False, reveal: bool = False) -
         if number > 1:
             yield ""
         yield from (lock_text if lock else format_board)(puzzle.board).splitlines()
+        if answer.game.table:  # whose board is JSON, since it holds the table
+            rows = enumerate(puzzle.board.clues, 1)
+            yield from (f"# {row}. {it.guess[0]}  {it.score}" for row, it in rows)
         yield f"# Puzzle {number} of seed {answer.seed}.{_solution(puzzle) if reveal else ''}"
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from cpmind.report.common import Stressed, answer_json, one_more_lie
+from cpmind.report.common import Stressed, answer_json, codes_fit, one_more_lie
 from cpmind.rules import Board, Ending, Game
 from cpmind.status import Status
 from cpmind.support import LIMITS, Budget, counted
@@ -77,6 +77,14 @@ def unlisted_sentence(game: Game, code: Candidate | None) -> str:
     return f"The secret may be missing from the list: {game.text(code)}, for one, would fit."
 
 
+def headline(found: Solutions) -> str:
+    if found.status is Status.NONE:
+        return "No code fits"
+    if not found.codes:
+        return "Unknown: time ran out"
+    return codes_fit(found.count) if found.count else f"At least {codes_fit(len(found.codes))}"
+
+
 def solution_lines(answer: Solutions) -> Iterator[str]:
     """Yield the whole answer, but for advice that would take more solving."""
     yield from (code_line(answer.game, code) for code in answer.codes)
@@ -124,7 +132,7 @@ def _verdict(answer: Solutions) -> str:
         how_many = f"More than {counted(shown, 'code')}" if shown else "Some code"
         return f"{how_many} {'fit' if shown > 1 else 'fits'} {fit}; --count counts them."
     if answer.count is None:
-        return f"At least {counted(shown, 'code')} {'fit' if shown > 1 else 'fits'} {fit}."
+        return f"At least {codes_fit(shown)} {fit}."
     if answer.count <= 1:
         return f"{'Exactly one' if answer.count else 'No'} code fits {fit}."
     return f"{answer.count:,} codes fit {fit}{'; --all lists them' if answer.more else ''}."

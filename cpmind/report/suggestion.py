@@ -7,7 +7,14 @@ from typing import TYPE_CHECKING
 
 from cpmind.advise.rules import SAMPLE, Rule
 from cpmind.report.board import board_lines
-from cpmind.report.common import Stressed, aligned, answer_json, on_condition, one_more_lie
+from cpmind.report.common import (
+    Stressed,
+    aligned,
+    answer_json,
+    codes_fit,
+    on_condition,
+    one_more_lie,
+)
 from cpmind.report.solutions import no_code_at_all
 from cpmind.rules import Answer, Game
 from cpmind.status import Status
@@ -108,6 +115,8 @@ def _guess_lines(answer: Suggestion, guess: str) -> Iterator[str]:
         return
     if answer.is_candidate:
         yield f"It can win: it is {'one' + among if among else 'consistent with the board'}."
+    elif not answer.game.guessable:
+        yield f"{codes_fit(answer.candidates or 0).capitalize()}."
     else:
         yield f"It cannot win: it is none{among}, and is played for what it tells."
     yield _guarantee(answer)
@@ -152,9 +161,9 @@ def _if(answer: Suggestion, promise: str) -> str:
 def _part_lines(answer: Suggestion) -> Iterator[str]:
     parts, total = answer.parts, sum(part.candidates for part in answer.parts)
     whom = "a sample of the candidates" if answer.sampled else "the candidates"
-    if answer.sampled and not answer.game.false_marks:
+    overlap = " that overlap" if answer.game.scoring.ways > 1 else ""
+    if answer.sampled and not overlap:
         whom = f"a sample of {counted(total, 'candidate')}"
-    overlap = " that overlap" if answer.game.false_marks else ""
     largest = parts[0].candidates
     yield (
         f"It cuts {whom} into {counted(len(parts), 'part')}{overlap}, the largest of {largest:,}:"
@@ -176,7 +185,8 @@ def advice(hint: Suggestion) -> list[str]:
     if hint.candidates == 1 and hint.is_candidate:
         return [_if(hint, "It is the only code that fits.")]
     lines = ["It could be the code." if hint.is_candidate else "It cannot win, but tells a lot."]
-    if hint.parts and not hint.sampled and hint.game.false_marks:  # its parts overlap
+    lines *= hint.game.guessable
+    if hint.parts and not hint.sampled and hint.game.scoring.ways > 1:  # its parts overlap
         most, codes = max(part.left for part in hint.parts), counted(hint.candidates or 0, "code")
         lines.append(f"Whatever its answer, it leaves at most {most:,} of {codes}.")
     elif hint.parts and not hint.sampled:

@@ -14,7 +14,7 @@ from cpmind.rules.endings import Ending
 from cpmind.rules.feedback.black_white import BlackWhite
 from cpmind.rules.feedback.kinds import SCORINGS, Feedback
 from cpmind.rules.feedback.marks import PegByPeg
-from cpmind.rules.feedback.own import OWN, OwnFeedback, own_feedback, own_scoring
+from cpmind.rules.feedback.own import OWN, Absent, OwnFeedback, own_feedback, own_scoring
 from cpmind.rules.feedback.replies import Answering, Names
 from cpmind.rules.feedback.scoring import MAX_COUNT, Scoring
 from cpmind.rules.feedback.table import AnswerTable, read_table
@@ -108,6 +108,7 @@ class Game:
         feedback: str
         | Callable[[Code, Code], object]
         | OwnFeedback
+        | type[OwnFeedback]
         | AnswerTable = Feedback.BLACK_WHITE,
         lies: int = 0,
         colors: int | None = None,
@@ -461,6 +462,22 @@ NAMED_GAMES = {
 GAME_RULES = tuple(it.name for it in fields(Game) if not it.name.endswith("_list"))
 """The fields of a game that an option of the same name states."""
 NAMED_ENDINGS = {"wordle": Ending.HIT, "fibble": Ending.HIT}
+
+
+def game_from_json(keys: Mapping[str, Any], feedback: OwnFeedback | None = None) -> Game:
+    """Read a record's game, which may name no file. Its own `feedback` is else only listed."""
+    if any(isinstance(keys.get(name), str) for name in ("codes", "guess_list", "answers")):
+        raise InputError("the game names a file")
+    rules = {name: it for name, it in keys.items() if name != "feedback_name"}
+    if rules.get("feedback") == OWN:
+        rules["feedback"] = feedback or Absent(str(keys.get("feedback_name", OWN)))
+    return Game(**rules)
+
+
+def game_to_record(game: Game) -> dict[str, object]:
+    """Return `game_to_json`, with what one's own feedback is called. That names no module."""
+    own = isinstance(game.feedback, OwnFeedback)
+    return game_to_json(game) | ({"feedback_name": str(game.feedback)} if own else {})
 
 
 def game_to_json(game: Game, *, brief: bool = False) -> dict[str, object]:

@@ -33,4 +33,4 @@ def range_words(lower: int | None, upper: int | None) -> str:
 def some_of(names: Sequence[str], most: int = 12) -> str:
     """Return "a, b, c", with the number of the rest if the list is long."""
     more = f" and {len(names) - most:,} more" if len(names) > most else ""
-    return ", ".join(names[:most]) + more
+    return ("; " if any("," in it for it in names[:most]) else ", ").join(names[:most]) + more

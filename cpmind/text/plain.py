@@ -39,6 +39,8 @@ _INLINE = {"codes": "listed-codes", "guess_list": "listed-guesses"}
 _SPELLINGS = {key: _INLINE.get(key, key.replace("_", "-")) for key in _KEYS}
 _MEANINGS = {spelling: key for key, spelling in _SPELLINGS.items()}
 _ITEMS_A_LINE = {"trust": 1000, "fix": 100, "forbid": 100, "codes": 12, "guess_list": 12}
+_OWN = re.compile(r'"feedback": *"(own|table)"')
+_COMMENT = re.compile(r"^#.*", re.M)
 _INNER_HYPHEN = re.compile(r"(?<=[^\W\d]{2})-(?=[^\W\d]{2})")
 
 
@@ -118,10 +120,12 @@ def read_stored(text: str, given: Headers) -> tuple[Headers, list[Row]] | None:
     try:
         if text.startswith("format: ") and not given.stated().is_own:
             return _read_lines(text.rstrip("\n").split("\n"))
-        if text.startswith('{"format": '):
-            return _read_json(json.loads(text), given)
-    except (ValueError, LookupError, TypeError, RecursionError):
-        pass  # someone has edited it, and the reader of pastes will say what is wrong, if anything
+        if text.startswith('{"format": ') or (text.lstrip().startswith("{") and _OWN.search(text)):
+            return _read_json(json.loads(_COMMENT.sub("", text)), given)
+    except (ValueError, LookupError, TypeError, AttributeError, RecursionError) as error:
+        # Someone has edited it. The reader of pastes will say what is wrong, if it knows the game.
+        if text.lstrip().startswith("{") and _OWN.search(text):
+            raise InputError(f"this saved board cannot be read: {error}") from None
     return None
 
 
@@ -176,7 +180,7 @@ def _game(settings: Headers, given: Headers) -> Game:
         return Game(answers=table)
     rules = {key: settings.values[key] for key in _ALWAYS}
     if rules["feedback"] == OWN:
-        rules["feedback"] = given.values["feedback"]
+        rules["feedback"] = given.values.get("feedback", OWN)
     del rules["format"]
     return Game(**rules, false_marks=settings.values.get("false_marks", 0))
 

@@ -62,7 +62,8 @@ def blame_a_part(line: str, game: Game) -> None:
         if guess_in(head, game):
             parse_score(tail, game)
     if game.table is not None:
-        game.guess(line if guess_in(line, game) else line.rpartition(" ")[0] or line)
+        heads = (head for head, tail in _cuts(line, _GAP) if game.table.typed["answers"].find(tail))
+        game.guess(line if guess_in(line, game) else next(heads, line))
         return
     words, pegs = _GAP.split(line), game.pegs
     spaced = len(words) >= pegs and len(words[0]) != pegs
@@ -120,10 +121,12 @@ def _row_reader(settings: Headers, given: Headers) -> Callable[[str], tuple[Code
 
 
 def _spaced(line: str, pegs: int | None) -> tuple[Code, Reply]:
-    words = line.split()
+    line = line.strip(",;")
+    words = line.split() if " " in line else _GAP.split(line, 1)
     apart = pegs is not None and len(words) > pegs and len(split_symbols(words[0])) != pegs
     count = pegs if apart and pegs else 1
-    guess = tuple(words[:count]) if apart or pegs == 1 else split_symbols(words[0])
-    if len(words) == count:
+    guess, answer = [word.strip(':,;"') or word for word in words[:count]], words[count:]
+    if not answer:
         raise InputError(f"{quoted(line)} has no answer: write the guess, a space and the answer")
-    return guess, Reply(" ".join(words[count:]))
+    answer = answer[bool(answer[1:] and _GAP.fullmatch(answer[0])) :]
+    return tuple(guess) if apart or pegs == 1 else split_symbols(guess[0]), Reply(" ".join(answer))

@@ -8,6 +8,7 @@ from cpmind.codes.solve import solve
 from cpmind.errors import InputError
 from cpmind.play.clash import clash_over_a_win
 from cpmind.report import commentary, page
+from cpmind.report.solutions import headline
 from cpmind.rules import Board
 from cpmind.space.space import can_list
 from cpmind.status import Status
@@ -43,13 +44,13 @@ def analyse(form: BoardForm, limits: Limits) -> Json:
             hint = suggest(board.with_lies(found.game.lies), workers=1, time_limit=budget.remaining)
             hint = replace(hint, assumed=board.assumed)
     except InputError as error:  # the codes are still worth showing
-        notes.append(f"There is no next guess: {page.with_advice(error)}.")
+        notes.append(page.no_guess(error))
     if hint is not None and hint.status is Status.UNKNOWN:
         hint = replace(hint, guess=tuple(found.codes[0]), is_candidate=True)
-        notes.append("There was no time to choose a guess, so it is just the first code that fits.")
+        notes.append(page.UNCHOSEN)
     return board_view(replace(board, game=found.game)) | {
         "status": found.status.value,
-        "headline": page.headline(found),
+        "headline": headline(found),
         "verdict": page.verdict(replace(board, game=found.game), hint),
         "doubt": page.doubt(board, hint),
         "notes": notes,

@@ -10,7 +10,7 @@ from cpmind.errors import LimitReached
 from cpmind.play.colours import colours_of
 from cpmind.play.loop import KeepingMatch, Match
 from cpmind.play.session import Session
-from cpmind.report import commentary
+from cpmind.report import commentary, page
 from cpmind.report.suggestion import advice
 from cpmind.rules import Board, Game
 from cpmind.rules.game import game_to_json
@@ -73,9 +73,7 @@ def session_view(session: Session) -> Json:
     }
     if match.over:
         lies = () if session.disputed else match.lies()
-        known = match.secret is not None and match.game.lies and not session.disputed
-        wrong = commentary.wrong_scores(match.game, lies) if known else []
-        says = [commentary.verdict(session), *wrong]
+        says = commentary.closing(session, scores=match.game.lies > 0)
         return view | {"secret": match.secret, "lies": list(map(vars, lies)), "says": says}
     return view | _reply(match, session.time_limit) if isinstance(match, KeepingMatch) else view
 
@@ -87,7 +85,7 @@ def _reply(match: KeepingMatch, seconds: float | None) -> Json:
     try:
         return {"guess": match.next_guess(time_limit=seconds)}
     except LimitReached:
-        return {"says": ["I found no guess in time.", "Let me try again."]}
+        return {"says": page.TRY_AGAIN}
 
 
 def _counted_rows(match: Match) -> Iterator[Json]:

@@ -20,8 +20,8 @@ from weakref import WeakValueDictionary
 
 from cpmind.errors import InputError
 from cpmind.rules.equations import NEVER, Equation, Secret
-from cpmind.rules.feedback.replies import MAX_REPLIES, NO_REPLY, Replying, as_text
-from cpmind.rules.feedback.scoring import WIN, AnswerNumbers, Array, Planes
+from cpmind.rules.feedback.replies import MAX_REPLIES, NO_REPLY, Replying, TypedNames, as_text
+from cpmind.rules.feedback.scoring import AnswerNumbers, Array, Planes
 from cpmind.rules.scores import Answer, Code, Reply
 from cpmind.rules.symbols import BLANK
 from cpmind.support.lazy import np
@@ -32,6 +32,8 @@ MAX_TRIED = 1 << 20  # codes that are scored one by one
 _MEMO_CODES = 8192
 _MOST_PARTED = 8192
 _SAMPLES = 60  # pairs of codes on which a feedback is tried before it is used
+_MORE_SAMPLES = 3000  # pairs that are scored to learn how its answers are spelt
+_MOST_PAIRS = 1 << 21  # up to which all are scored, before an answer is refused
 
 
 class OwnFeedback(ABC):
@@ -41,7 +43,7 @@ class OwnFeedback(ABC):
     def score(self, secret: Code, guess: Code) -> str | int:
         """Return the true answer, as text or a whole number. The codes are tuples of symbols."""
 
-    def equations(self, secret: Secret, guess: Code, answer: str) -> Iterable[Equation] | None:
+    def equations(self, secret: Secret, guess: Code, answer: str) -> Iterable[object] | None:
         """Return equations that all hold exactly when `answer`, as text, is the true one."""
         return None
 
@@ -63,6 +65,16 @@ class _Function(OwnFeedback):
     @property
     def name(self) -> str:
         return getattr(self.function, "__name__", type(self.function).__name__)
+
+
+@dataclass(frozen=True)
+class Absent(OwnFeedback):
+    """It stands for a feedback of which a record has only the name, so that it can be listed."""
+
+    name: str = OWN
+
+    def score(self, secret: Code, guess: Code) -> str:
+        return OWN
 
 
 def own_feedback(given: Any) -> OwnFeedback:
@@ -91,6 +103,8 @@ class Secrets(Protocol):
     def symbols(self) -> tuple[str, ...]: ...
     @property
     def size(self) -> int: ...
+    @property
+    def guess_count(self) -> int: ...
     def codes(self) -> Iterator[Code]: ...
     def guesses(self) -> Iterator[Code]: ...
     def random_code(self, dice: random.Random) -> Code: ...
@@ -132,16 +146,18 @@ class OwnScoring(Replying):
         codes = f"the secret {self.game.text(secret)} and the guess {self.game.text(guess)}"
         return InputError(f"for {codes}, the feedback {self.feedback} {fault}")
 
-    @cached_property
-    def _sample(self) -> list[tuple[Code, Code, Reply]]:
-        """Some secrets, each with a guess that is far from it, near or the same, and the answer."""
-        dice, sample = random.Random("trial"), []
-        for turn in range(_SAMPLES):
+    def _drawn(self, count: int) -> Iterator[tuple[Code, Code, Reply]]:
+        """Yield secrets, each with a guess that is far, near or the same, and the answer."""
+        dice = random.Random("trial")
+        for turn in range(count):
             secret, other = self.game.random_code(dice), self.game.random_code(dice)
             mixed = tuple(map(dice.choice, zip(secret, other, strict=True)))
             guess = (other, mixed if self.game.is_secret(mixed) else other, secret)[turn % 3]
-            sample.append((secret, guess, self.score(secret, guess)))
-        return sample
+            yield secret, guess, self.score(secret, guess)
+
+    @cached_property
+    def _sample(self) -> list[tuple[Code, Code, Reply]]:
+        return list(self._drawn(_SAMPLES))
 
     def try_out(self) -> None:
         """Wrong equations would give a wrong "none", so hold them to the score on a sample."""
@@ -190,9 +206,23 @@ class OwnScoring(Replying):
     def example(self) -> str:
         return self._sample[0][2]
 
+    def _spelt(self, text: str) -> str:
+        """Only of a small game can all the answers be known. In any other, a new one is taken."""
+        if text not in self._numbers and self._sampled_answers.find(text) is None:
+            game = self.game
+            if game.size * game.guess_count > _MOST_PAIRS:
+                return text
+            for guess in game.guesses():
+                if any(self.score(code, guess) == text for code in game.codes()):
+                    return text
+            return TypedNames("answers", sorted(self._replies[1:])).named(text)
+        return text if text in self._numbers else self._sampled_answers.named(text)
+
     @cached_property
-    def _says_win(self) -> bool:
-        return WIN in self.well_formed()
+    def _sampled_answers(self) -> TypedNames:
+        """Where case tells some answers apart, it may tell one that is typed from all of these."""
+        names = TypedNames("answers", sorted({it for _, _, it in self._drawn(_MORE_SAMPLES)}))
+        return names if all(names.loose.values()) else TypedNames("answers", ())
 
     def _is_own_answer(self, guess: Code, score: Answer) -> bool:
         return self.game.is_secret(guess) and score == self.score(guess, guess)

@@ -6,19 +6,24 @@ Under `hit` the win is therefore an answer of its own, beside those that the gam
 
 from __future__ import annotations
 
+import re
 import unicodedata
 from abc import abstractmethod
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
 from numbers import Integral
 
 from cpmind.errors import InputError
 from cpmind.rules.equations import Equation, OneOf, Secret, Sum
 from cpmind.rules.feedback.scoring import UNKNOWN, WIN, AnswerNumbers, Counts, Scoring
 from cpmind.rules.scores import Answer, Code, Marks, Reply, Score, Total
+from cpmind.rules.symbols import fold
 from cpmind.support import quoted
+from cpmind.support.words import some_of
 
 MAX_TEXT = 200
 MAX_REPLIES = 65_535
+_IDLE_SPACE = re.compile(r" (?=\W)|(?<=\W) ")
 NO_REPLY = Reply("(no true answer)")
 
 
@@ -38,8 +43,38 @@ def as_text(value: object) -> str:
     return text
 
 
+class TypedNames:
+    """Names as people type them: case, spacing and outer brackets count only where they must."""
+
+    def __init__(self, kind: str, names: Sequence[str]) -> None:
+        self._kind, self._names = kind, names
+        self._exact = frozenset(names)
+
+    @cached_property
+    def loose(self) -> dict[str, str | None]:
+        meant: dict[str, str | None] = {}
+        for name in self._names:
+            key = _squeezed(name)
+            meant[key] = None if key in meant else name
+        return meant
+
+    def find(self, text: str) -> str | None:
+        return text if text in self._exact else self.loose.get(_squeezed(text))
+
+    def named(self, text: str) -> str:
+        if (name := self.find(text)) is None:
+            raise InputError(
+                f"{quoted(text)} is not one of the {self._kind}: {some_of(self._names)}"
+            )
+        return name
+
+
+def _squeezed(name: str) -> str:
+    return _IDLE_SPACE.sub("", fold(name)).strip('()[]"') or name
+
+
 class Replying(Scoring):
-    legend = "An answer is written as the game spells it."
+    legend = ""  # the game's own answers are listed instead
     built_in = False
 
     @abstractmethod
@@ -50,10 +85,10 @@ class Replying(Scoring):
     def _number(self, score: Answer) -> int:
         """Return the number of an answer; for one that no code gives, any that is not in use."""
 
-    @property
-    @abstractmethod
+    @cached_property
     def _says_win(self) -> bool:
         """Whether one of the game's own answers is the usual word for a win."""
+        return any(fold(str(it)) == WIN for it in self.well_formed())
 
     @property
     def never_true(self) -> Reply:
@@ -78,12 +113,25 @@ class Replying(Scoring):
     def _slip(self, given: Answer, true: Answer) -> int:
         return int(given != true)
 
+    def checked(self, score: object) -> Answer:
+        """A pair of counts is an answer like any other, even one that equals the win's."""
+        if type(score) is tuple and len(score) > 1:
+            return self._checked(score)
+        typed_win = isinstance(score, str) and fold(score) == self.text(self.win)
+        return self.win if typed_win else super().checked(score)
+
     def _checked(self, score: object) -> Reply:
+        """An answer that the game has not is a slip of the pen, and no lie."""
         value = score[0] if isinstance(score, tuple | list) and len(score) == 1 else score
         try:
-            return Reply(as_text(value))
+            text = as_text(value)
         except InputError as error:
             raise InputError(f"an answer {error}") from None
+        return Reply(self._spelt(text))
+
+    @abstractmethod
+    def _spelt(self, text: str) -> str:
+        """Return the game's own spelling of an answer, or raise InputError."""
 
     def text(self, score: Answer) -> str:
         return WIN + "!" * self._says_win if self.is_win(score) else str(score)

@@ -19,15 +19,21 @@ from itertools import islice
 from typing import Any
 
 from cpmind.errors import InputError
-from cpmind.rules.feedback.replies import MAX_REPLIES, NO_REPLY, Answering, Names, Replying, as_text
-from cpmind.rules.feedback.scoring import WIN, AnswerNumbers, Array, Planes
+from cpmind.rules.feedback.replies import (
+    MAX_REPLIES,
+    NO_REPLY,
+    Answering,
+    Names,
+    Replying,
+    TypedNames,
+    as_text,
+)
+from cpmind.rules.feedback.scoring import AnswerNumbers, Array, Planes
 from cpmind.rules.scores import Answer, Code, Reply
-from cpmind.rules.symbols import Spellings
 from cpmind.support import StrPath, counted, quoted
 from cpmind.support.files import read_bytes
 from cpmind.support.lazy import np
 from cpmind.support.typed import decode
-from cpmind.support.words import some_of
 
 TABLE = "table"
 """What files and JSON call this feedback."""
@@ -35,7 +41,8 @@ MAX_SECRETS = 32_768
 MAX_QUESTIONS = 1_000_000
 MAX_CELLS = 50_000_000
 MAX_BYTES = 256_000_000
-_DELIMITERS = ",;\t|"
+_DELIMITERS = "\t;,|"  # of two that cut the rows equally well, the rarer in text comes first
+_ROWS_TRIED = 50
 
 
 class AnswerTable:
@@ -108,18 +115,14 @@ class AnswerTable:
         return TableScoring(1, self)
 
     @cached_property
-    def spellings(self) -> dict[str, Spellings]:
+    def typed(self) -> dict[str, TypedNames]:
         kinds = {"secrets": self.secrets, "questions": self.questions, "answers": self.replies}
-        return {kind: Spellings(names) for kind, names in kinds.items()}
+        return {kind: TypedNames(kind, names) for kind, names in kinds.items()}
 
     def named(self, kind: str, given: object) -> str:
         """Return the table's own spelling of one of its secrets, questions or answers."""
-        text = " ".join(map(str, given if isinstance(given, tuple | list) else str(given).split()))
-        if (name := self.spellings[kind].find(text)) is None:
-            raise InputError(
-                f"{quoted(text)} is not one of the {kind}: {some_of(self.spellings[kind].names)}"
-            )
-        return name
+        words = given if isinstance(given, tuple | list) else str(given).split()
+        return self.typed[kind].named(" ".join(map(str, words)))
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, AnswerTable) and self.digest == other.digest
@@ -169,24 +172,33 @@ class _Builder:
         if times > 1:
             raise InputError(f"the question {quoted(commonest)} is listed twice")
         self._numbers: dict[str, int] = {}
+        self._known: dict[object, int] = {}  # the same, by the answers as they were given
         self._rows: dict[bytes, str] = {}
         self._secrets: dict[str, None] = {}
 
     def add(self, given: object, answers: Iterable[object]) -> None:
         if (secret := _name(f"secret {len(self._secrets) + 1:,}", given)) in self._secrets:
             raise InputError(f"the secret {quoted(secret)} is listed twice")
-        numbers, row = self._numbers, array("H")
+        numbers, known, row = self._numbers, self._known, array("H")
         for question, answer in zip(self._questions, answers, strict=True):
-            if type(answer) is not str or answer not in numbers:
-                answer = _name(f"the answer of {quoted(secret)} to {quoted(question)}", answer)
-                if numbers.setdefault(answer, len(numbers)) >= MAX_REPLIES:
+            key = answer if type(answer) is str or type(answer) is int else None
+            if key is None or key not in known:
+                text = _name(f"the answer of {quoted(secret)} to {quoted(question)}", answer)
+                known[key] = numbers.setdefault(text, len(numbers))
+                if len(numbers) > MAX_REPLIES:
                     raise InputError(f"a game has at most {MAX_REPLIES:,} different answers")
-            row.append(numbers[answer])
+            row.append(known[key])
         if (twin := self._rows.setdefault(row.tobytes(), secret)) != secret:
             raise InputError(
                 f"no question tells the secrets {quoted(twin)} and {quoted(secret)} apart"
             )
         self._secrets[secret] = None
+
+    def check_case(self) -> None:
+        """A spreadsheet may turn yes into Yes, which as another answer would tell secrets apart."""
+        for word in ("yes", "no", "true", "false"):
+            if (forms := sorted({word, word.title(), word.upper()} & self._numbers.keys()))[1:]:
+                raise InputError(f"the answers {' and '.join(forms)} differ only in case: use one")
 
     def finished(self) -> AnswerTable:
         replies = sorted(self._numbers, key=lambda it: (len(it) * it.isdecimal(), it))
@@ -216,6 +228,7 @@ def read_table(path: StrPath) -> AnswerTable:
                 )
                 raise InputError(f"the row of {quoted(row[0])} has {given}, and there are {asked}")
             table.add(row[0], row[1:])
+            table.check_case()
     except (InputError, csv.Error) as error:
         raise InputError(f"in {path}, {error}", line) from None
     return table.finished()
@@ -223,24 +236,26 @@ def read_table(path: StrPath) -> AnswerTable:
 
 def _cells(text: str) -> list[tuple[int, list[str]]]:
     """Return each row with its line, less what a spreadsheet adds: titles and empty cells."""
-    last = [line for line in text.splitlines() if line.strip(f'" {_DELIMITERS}')][-2:]
-    if not last:
-        raise InputError("there is no table: the first row names the questions")
-    delimiter = max(_DELIMITERS, key=lambda it: min(map(len, csv.reader(last, delimiter=it))))
-    reader, rows = (
-        csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True),
-        list[tuple[int, list[str]]](),
-    )
+    head = [line for line in text.split("\n", _ROWS_TRIED)[:_ROWS_TRIED] if line.strip()]
+
+    def rows_alike(delimiter: str) -> int:
+        widths = Counter(len(row) for row in csv.reader(head, delimiter=delimiter) if row[1:])
+        return max(widths.values(), default=0)
+
+    # csv.Sniffer gives up on a title, and on the ragged row that is to be named.
+    delimiter, rows = max(_DELIMITERS, key=rows_alike), list[tuple[int, list[str]]]()
+    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True)
     for cells in reader:
         while cells and not cells[-1].strip():
             cells.pop()
-        titles = len(cells) == 1 or (cells[:1] == ["sep="] and not rows)
-        if cells and not (titles and (not rows or cells[0].startswith("# "))):
+        if cells[1:] or (cells and rows and not cells[0].startswith("# ")):
             rows.append((reader.line_num, cells))
     if not rows:
-        raise InputError("there is one column: each secret needs an answer to each question")
-    margin = min(next(at for at, cell in enumerate(cells) if cell.strip()) for _, cells in rows)
-    return [(line, cells[margin:]) for line, cells in rows]
+        raise InputError(
+            "there is no table: write the questions in a row, and then each secret's answers"
+        )
+    used = {at for _, cells in rows for at, cell in enumerate(cells) if cell.strip()}
+    return [(line, [it for at, it in enumerate(cells) if at in used]) for line, cells in rows]
 
 
 @dataclass(frozen=True)
@@ -264,10 +279,6 @@ class TableScoring(Replying):
         own = self._array[:, self._columns[: len(self.table.secrets)]]
         return bool(((own == own.diagonal()).sum(axis=0) == 1).all())
 
-    @property
-    def _says_win(self) -> bool:
-        return WIN in self._numbers
-
     def _is_own_answer(self, guess: Code, score: Answer) -> bool:
         return guess[0] in self.table.rows and score == self.score(guess, guess)
 
@@ -275,9 +286,8 @@ class TableScoring(Replying):
         giving = self._array[:, self.table.columns[guess[0]]] == self._number(answer)
         return [(self.table.secrets[row],) for row in np.flatnonzero(giving).tolist()]
 
-    def _checked(self, score: object) -> Reply:
-        """An answer that the game has not is a slip of the pen, and no lie."""
-        return Reply(self.table.named("answers", super()._checked(score)))
+    def _spelt(self, text: str) -> str:
+        return self.table.named("answers", text)
 
     @property
     def example(self) -> str:
