@@ -55,8 +55,6 @@ class Grid:
     def _ending(self, task: Job, game: Game) -> Ending:
         if self.min_lies:
             raise InputError(f"the fewest lies are said of a board, and the task {task} has none")
-        if task is Job.EXISTS and not game.liar.plain:
-            raise InputError(f"the task exists takes no false marks and no largest slip: {game}")
         if not game.scoring.built_in:
             return game.ending(self.ending)
         hit = task is Job.GAME or game.scoring.announces_win

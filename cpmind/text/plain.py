@@ -39,7 +39,7 @@ _INLINE = {"codes": "listed-codes", "guess_list": "listed-guesses"}
 _SPELLINGS = {key: _INLINE.get(key, key.replace("_", "-")) for key in _KEYS}
 _MEANINGS = {spelling: key for key, spelling in _SPELLINGS.items()}
 _ITEMS_A_LINE = {"trust": 1000, "fix": 100, "forbid": 100, "codes": 12, "guess_list": 12}
-_OWN = re.compile(r'"feedback": *"(own|table)"')
+_OWN = re.compile(r'"feedback": *"own"|"answers": *{')
 _COMMENT = re.compile(r"^#.*", re.M)
 _INNER_HYPHEN = re.compile(r"(?<=[^\W\d]{2})-(?=[^\W\d]{2})")
 
@@ -160,7 +160,7 @@ def _read_json(stored: dict[str, Any], given: Headers) -> tuple[Headers, list[Ro
     settings, clues = Headers(newest=BOARD_FORMAT), stored.pop("clues")
     for key, value in ((rules := stored.pop("game")) | stored).items():
         if key not in _KEYS or (key in FILE_OPTIONS and not isinstance(value, list | dict)):
-            raise ValueError(key)
+            raise ValueError(f"it has the key {key!r}")
         if value is not None and not (key == "symbols" and "answers" in rules):
             settings.set(key, value, 1)
     game, rows = _game(settings, given), []

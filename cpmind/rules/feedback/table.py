@@ -11,8 +11,8 @@ import hashlib
 import io
 import json
 from array import array
-from collections import Counter
-from collections.abc import Iterable, Mapping, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
@@ -30,6 +30,7 @@ from cpmind.rules.feedback.replies import (
 )
 from cpmind.rules.feedback.scoring import AnswerNumbers, Array, Planes
 from cpmind.rules.scores import Answer, Code, Reply
+from cpmind.rules.symbols import fold
 from cpmind.support import StrPath, counted, quoted
 from cpmind.support.files import read_bytes
 from cpmind.support.lazy import np
@@ -171,7 +172,7 @@ class _Builder:
         ((commonest, times),) = Counter(self._questions).most_common(1)
         if times > 1:
             raise InputError(f"the question {quoted(commonest)} is listed twice")
-        self._numbers: dict[str, int] = {}
+        self.answers: dict[str, int] = {}
         self._known: dict[object, int] = {}  # the same, by the answers as they were given
         self._rows: dict[bytes, str] = {}
         self._secrets: dict[str, None] = {}
@@ -179,7 +180,7 @@ class _Builder:
     def add(self, given: object, answers: Iterable[object]) -> None:
         if (secret := _name(f"secret {len(self._secrets) + 1:,}", given)) in self._secrets:
             raise InputError(f"the secret {quoted(secret)} is listed twice")
-        numbers, known, row = self._numbers, self._known, array("H")
+        numbers, known, row = self.answers, self._known, array("H")
         for question, answer in zip(self._questions, answers, strict=True):
             key = answer if type(answer) is str or type(answer) is int else None
             if key is None or key not in known:
@@ -194,15 +195,9 @@ class _Builder:
             )
         self._secrets[secret] = None
 
-    def check_case(self) -> None:
-        """A spreadsheet may turn yes into Yes, which as another answer would tell secrets apart."""
-        for word in ("yes", "no", "true", "false"):
-            if (forms := sorted({word, word.title(), word.upper()} & self._numbers.keys()))[1:]:
-                raise InputError(f"the answers {' and '.join(forms)} differ only in case: use one")
-
     def finished(self) -> AnswerTable:
-        replies = sorted(self._numbers, key=lambda it: (len(it) * it.isdecimal(), it))
-        ranks = np.argsort([self._numbers[reply] for reply in replies]).astype("<u2")
+        replies = sorted(self.answers, key=lambda it: (len(it) * it.isdecimal(), it))
+        ranks = np.argsort([self.answers[reply] for reply in replies]).astype("<u2")
         cells = ranks[np.frombuffer(b"".join(self._rows), np.uint16)].tobytes()
         return AnswerTable(list(self._secrets), self._questions, replies, cells)
 
@@ -228,10 +223,25 @@ def read_table(path: StrPath) -> AnswerTable:
                 )
                 raise InputError(f"the row of {quoted(row[0])} has {given}, and there are {asked}")
             table.add(row[0], row[1:])
-            table.check_case()
+        if alike := _mistyped(table.answers):
+            line = next(line for line, row in rows if alike[-1] in map(as_text, row[1:]))
+            raise InputError(
+                f"the answers {quoted(alike[0])} and {quoted(alike[-1])} look like one"
+            )
     except (InputError, csv.Error) as error:
         raise InputError(f"in {path}, {error}", line) from None
     return table.finished()
+
+
+def _mistyped(answers: Collection[str]) -> list[str] | None:
+    """Find a word in two forms, such as yes and Yes, which as two answers would tell too much."""
+    forms = defaultdict(list)
+    for it in answers:
+        if it not in (it.lower(), it.upper(), it.capitalize(), it.title()):
+            return None  # in this game, case has a meaning
+        if (word := fold(it).removesuffix("."))[1:] and word.replace(" ", "").isalpha():
+            forms[word].append(it)
+    return next((alike for alike in forms.values() if alike[1:]), None)
 
 
 def _cells(text: str) -> list[tuple[int, list[str]]]:
