@@ -6,7 +6,6 @@ from typing import Any
 
 from cpmind.support import check_range
 from cpmind.support.ranges import MAX_SEED
-from cpmind.support.workers import MAX_WORKERS
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -39,4 +38,6 @@ class EngineSettings:
         if self.seed is not None:
             check_range("the seed", self.seed, 0, MAX_SEED)
         if self.workers is not None:
+            from cpmind.support.workers import MAX_WORKERS  # it is slow to load
+
             check_range("workers", self.workers, 1, MAX_WORKERS)

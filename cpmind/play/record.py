@@ -141,7 +141,9 @@ class Record:
         It gets a new id: if it is in fact still going on elsewhere, both games keep a row.
         A feedback of one's `own` must be given again, since the record has only its name.
         """
-        rows, lists = self._select("id, outcome, clues, setup, moves", _UNFINISHED, start.lower())
+        rows, lists = self._select(
+            "id, opponent, outcome, clues, setup, moves", _UNFINISHED, start.lower()
+        )
         if not rows:
             which = f" whose id starts with {quoted(start)}" if start else ""
             raise InputError(f"there is no unfinished game{which} in {self.path}")
@@ -150,8 +152,8 @@ class Record:
                 f"the ids of {len(rows):,} unfinished games start with {quoted(start)}"
             )
         with self._reading():
-            session = stored.session_from(rows[0][1:], lists, time_limit, own)
-        session.resumed_from = rows[0][0]
+            session = stored.session_from(rows[0][2:], lists, time_limit, own)
+        session.resumed_from, session.rule_lost = rows[0][0], rows[0][1] != session.opponent
         with suppress(InputError):  # the game warns of that, and each move tries again
             self.save(session)
         return session

@@ -65,6 +65,7 @@ class Session:
     def __init__(self, setup: Setup, *, time_limit: float | None = None) -> None:
         self.id = secrets.token_hex(16)
         self.resumed_from: str | None = None  # an id whose row in the record it is to replace
+        self.rule_lost = False  # whether it was begun with a rule of one's own, and resumed without
         self.setup, self.time_limit = setup, time_limit
         self.moves: list[Move] = []
         self.match: Match

@@ -70,6 +70,8 @@ def opening(session: Session) -> list[str]:
             lines.append("I will not lie, but you must allow for it.")
         elif game.lies:
             lines.append(f"{wrong} may be {'lies' if game.lies > 1 else 'a lie'}.")
+    if session.rule_lost:
+        lines.append("The record does not hold your own rule, so I go on with the default.")
     if slip := game.liar.slip_limit:
         lines.append(f"No wrong score is off by more than {slip}.")
     if game.scoring.announces_win and match.ending is Ending.HIT:

@@ -1,6 +1,5 @@
 """A function of the user's own, named on the command line as module:function."""
 
-import pkgutil
 import re
 import sys
 from collections.abc import Callable
@@ -18,6 +17,8 @@ def names_function(text: str) -> bool:
 
 def load_named(name: str) -> Any:
     """Import it, from the current folder too. That runs its code, so no file may give the name."""
+    import pkgutil
+
     if (here := str(Path.cwd())) not in sys.path:
         sys.path.append(here)
     try:

@@ -12,6 +12,7 @@ import pytest
 import cpmind
 from cpmind import Board, Clue, Game, InputError
 from cpmind.codes.export import minizinc_text
+from cpmind.play.record import Record
 from cpmind.support import Budget
 from examples.halves import Halves
 from tests.rules.test_own_games import Mixed, fitting, random_board, random_table
@@ -203,3 +204,20 @@ def test_a_whole_minizinc_model_has_the_codes_of_its_board(cli, seed):
         (str([game.symbols.index(peg) + 1 for peg in it]), str(list(it.wrong_rows)))
         for it in cpmind.consistent_codes(board)
     )
+
+
+def test_files_of_format_3_are_read(cli):
+    formats = ROOT / "tests" / "data" / "formats"
+    board = cpmind.read_board(formats / "board-3.txt", feedback=Halves)
+    assert (len(board.clues), board.min_lies, board.min_lies_rows) == (5, 1, 2)
+    assert {it.wrong_rows for it in cpmind.solve(board).codes} == {(1,)}
+    coins = Game(answers=COINS[1])
+    table = cpmind.read_board(formats / "board-3-table.txt")
+    assert (table.game, table.clues) == (coins, (Clue(("A v B",), "left"),))
+    record = Record(shutil.copy(formats / "record-3.sqlite3", "."))
+    first = record.unfinished()[-1].id
+    (session := record.resume(own=board.game.feedback)).take_back()
+    assert session.match.board == board.with_ending("certain")
+    assert record.resume(first).match.game == coins.with_lies(1)
+    runs = cli("bench", "--report", "--results", formats / "bench-results-3.jsonl", "--json").json
+    assert [it["instance"]["game"]["feedback_name"] for it in runs["runs"]] == ["table", "Halves"]

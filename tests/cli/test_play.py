@@ -410,7 +410,8 @@ def test_cpmind_finds_a_word_whose_win_is_announced(play, words, role, options):
 def test_a_rule_of_one_s_own_plays_and_is_not_named_in_the_record(play, tmp_path):
     (tmp_path / "stubborn.py").write_text("def rule(board):\n    return '6543'\n")
     assert play(["0 0"], "--rule", "stubborn:rule").out.count("I guess  6 5 4 3") == 2
-    assert "I guess  6 5 4 3" not in play([], "--resume").out
+    resumed = play([], "--resume").out
+    assert "I guess  6 5 4 3" not in resumed and "your own rule" in resumed
 
 
 def test_a_promise_carries_its_condition_where_the_lies_are_assumed(play):

@@ -7,7 +7,6 @@ need not be a secret's. In arrays, the secrets are numbered first, and then the 
 from __future__ import annotations
 
 import csv
-import hashlib
 import io
 import json
 from array import array
@@ -54,8 +53,13 @@ class AnswerTable:
     ) -> None:
         self.secrets, self.questions = tuple(secrets), tuple(questions)
         self.replies, self.cells = tuple(map(Reply, replies)), cells
+
+    @cached_property
+    def digest(self) -> str:
+        import hashlib  # it is slow to load, and every command loads this module
+
         names = json.dumps([self.secrets, self.questions, self.replies]).encode()
-        self.digest = hashlib.sha256(names + cells).hexdigest()
+        return hashlib.sha256(names + self.cells).hexdigest()
 
     @classmethod
     def of(cls, secrets: Names, questions: Names, answer: Answering) -> AnswerTable:

@@ -18,7 +18,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.errors import Cure, InputError
+from cpmind.errors import Cure, InputError, LimitReached
 from cpmind.rules import Game
 from cpmind.rules.feedback.scoring import AnswerNumbers, shown_table
 from cpmind.space.codes import Indices
@@ -36,6 +36,7 @@ _GUESSES_WORTH_SCANNING = 2000
 _MOST_SCANNED = 1 << 28  # pairs of a secret and a guess, each of which takes a byte
 _WAYS_SCANNED = 10  # to choose false marks, as in Fibble: so few add little to a ranking
 _MOST_COUNTED = 3**6  # answers: past it, a guess gives few of those that there are
+_MOST_SORTED = 1 << 23  # answers of one guess: about a second's work
 _MOST_SYMMETRIC = 16  # pegs or symbols: past it, listing the symmetries costs too much
 
 Sizes = NDArray[np.float64]
@@ -154,6 +155,8 @@ def costs(ranking: Ranking, guesses: Indices, position: Position, budget: Budget
     classes = [(float(each), np.flatnonzero(weight == each)) for each in sorted({*weight.tolist()})]
     shown = len(position) * scoring.ways
     cells = len(position) + scoring.top if scoring.top < _MOST_COUNTED else 4 * shown
+    if scoring.top >= _MOST_COUNTED and shown > _MOST_SORTED:
+        raise LimitReached(f"a guess shows {shown:,} answers here, too many to rank")
     step, result = max(1, _PAIRS_AT_ONCE // cells), np.empty(len(guesses))
     for start in range(0, len(guesses), step):
         budget.check()
