@@ -63,7 +63,7 @@ def test_a_damaged_line_is_named(path, line):
 
 @pytest.mark.parametrize(
     ("text", "cause"),
-    [("1122 1A0B", "not a results file"), ('{"kind": "cpmind-bench", "format": 3}', "format 3")],
+    [("1122 1A0B", "not a results file"), ('{"kind": "cpmind-bench", "format": 4}', "format 4")],
 )
 def test_another_file_is_left_as_it_is(path, text, cause):
     path.write_text(text)

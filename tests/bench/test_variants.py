@@ -108,7 +108,7 @@ def test_the_newest_format_is_written():
     for game in (Game(), GAMES[-1], Game(codes=WORDS[1:], feedback="total")):
         results.add(record("enum", 1, instance=Instance.of(Job.COUNT, game)))
         formats.append(json.loads(Path("results").read_text().splitlines()[0])["format"])
-    assert formats == [2, 2, 2]
+    assert formats == [3, 3, 3]
     assert read_results("results") == results.records and len(results.records) == 3
 
 

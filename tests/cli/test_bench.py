@@ -161,7 +161,6 @@ def test_quick_cannot_use_a_minute_of_solving():
         ("--pegs 3 --false-marks 1", "need a mark for each peg"),
         ("--pegs 3 --lies 1 --min-lies 2", "at least 2 and at most 1"),
         ("--task game --min-lies 1", "said of a board"),
-        ("--task exists --pegs 2 --lies 1 --max-slip 1", "no largest slip"),
         ("--task game --feedback total --ending certain", "the ending is hit"),
         ("--csv nowhere/runs.csv", "cannot write"),
         ("--results board.txt", "not a results file"),

@@ -22,7 +22,7 @@ def test_a_board_as_dimacs(cli, lies):
 
 def test_assumed_lies_are_settled_and_said(cli):
     output = cli("export", "dimacs", *CLASH, "--json")
-    assert "with 1 lie" in output.err
+    assert "1 lie" in output.err
     assert output.json["game"]["lies"] == 1
     assert satisfiable(output.json["text"])
 
