@@ -77,6 +77,7 @@ class Lookahead(Choice):
         if (failed := self._lost.get((key, depth), 0)) >= width:
             return failed
         self.positions += 1
+        budget.report(f"looking ahead: {self.positions:,} positions")
         if len(self._lost) > self.most_positions:
             self._lost.clear()
         if len(self._won) > self.most_positions:

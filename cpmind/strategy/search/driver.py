@@ -35,7 +35,8 @@ K_GROWTH = 4
 QUOTAS = (1_000_000, 1_000_000, 1_000_000_000)
 # Under `hit` with lies, the parts of a position this shallow take less time than a task's overhead.
 SMALL_DEPTH = TRIANGLE_DEPTH + 1
-EVIDENCE_SHARE = 8  # of the memory, one part in so many: to assemble a refutation takes it thrice
+EVIDENCE_SHARE = 8  # of the memory, one part in so many: to assemble evidence takes it thrice
+UNSTATED_PLAN_ROOM = 512  # MB, if no memory is given: the largest shipped strategy takes 220
 MIN_HEAP = 4  # MB
 CLOCK_TICK = 0.001  # at least: some clocks stand still for longer than a task takes
 
@@ -152,6 +153,8 @@ class Search:
                 if isinstance(step, Result):
                     return step
                 budget.check()
+                if self._known.has_too_many_plans:
+                    self._known.keep_plans_for({*goal.subgames()})
                 if (left := allowed - self._work[account]) <= 0:
                     return Result(Outcome.UNFINISHED, k)
                 for wanted in step:
@@ -195,7 +198,7 @@ def open_search(
         pool = stack.enter_context(open_pool(options.workers, options.scheduler, budget))
         memory = options.memory or DEFAULT_MEMORY
         room = memory // EVIDENCE_SHARE
-        heap = max((memory - (3 if options.evidence else 1) * room) // pool.size, MIN_HEAP)
+        heap = max((memory - 3 * room) // pool.size, MIN_HEAP)
         setup = SearchSetup(game, start.hit, frozenset(options.without), heap)
         checkpoint = None
         if options.checkpoint is not None:
@@ -204,5 +207,6 @@ def open_search(
             load_kernels()
         if game.size > 1:
             blocked_table(game, budget, hit=start.hit)
-        known = Knowledge(setup, room << 20, options.evidence, checkpoint)
+        plan_room = room if options.memory else UNSTATED_PLAN_ROOM
+        known = Knowledge(setup, room << 20, plan_room << 20, options.evidence, checkpoint)
         yield Search(setup, start, options, pool, known)

@@ -1,12 +1,13 @@
-"""What a search has learnt: the results of its subgames, with the losses kept within a cap."""
+"""What a search has learnt: the results of its subgames, kept within a cap."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from operator import attrgetter
 
 from cpmind.certificate.graph import MAX_RENAMINGS
 from cpmind.certificate.model import Reason
 from cpmind.space.symmetry import Renaming
+from cpmind.strategy.limits import outgrown
 from cpmind.strategy.runtime.workspace import SearchSetup
 from cpmind.strategy.search.checkpoint import Checkpoint
 from cpmind.strategy.search.graph import Graph, TopNode
@@ -14,17 +15,25 @@ from cpmind.strategy.search.task import Outcome, Result, Subgame
 from cpmind.strategy.search.twins import Twins
 
 _RESULT_BYTES = 1000  # of the objects that hold a position, its result and its standard form
+_EDGE_BYTES = 100  # of a node above the tasks
 
 
 class Knowledge:
     """Refutations may take `room` bytes. Once they have, or with no `evidence`, a loss is bare.
 
     Bare losses may take as much again. Past that the smallest are forgotten, which costs only time.
+    The other results, which are mostly strategies, may take `plan_room`.
     """
 
     def __init__(
-        self, setup: SearchSetup, room: int, evidence: bool, checkpoint: Checkpoint | None
+        self,
+        setup: SearchSetup,
+        room: int,
+        plan_room: int,
+        evidence: bool,
+        checkpoint: Checkpoint | None,
     ) -> None:
+        self._plan_room, self._held_plans = plan_room, 0
         self.results: dict[Subgame, Result] = {}
         self.renamings: set[Renaming] = set()  # the symmetries that the tasks have relied on
         self._setup, self._room, self._evidence = setup, room, evidence
@@ -34,13 +43,35 @@ class Knowledge:
         self._twinning = setup.game.symmetric and setup.uses("symmetry") and setup.uses("twins")
         self._to_twins: set[Renaming] = set()
         for subgame, result in checkpoint.results() if checkpoint else ():
-            if not (evidence and _is_bare_loss(result)):
+            too_many = self.has_too_many_plans and result.outcome is not Outcome.LOST
+            if not (too_many or (evidence and _is_bare_loss(result))):
                 self._keep(subgame, result)
 
     @property
     def refuting(self) -> bool:
         """Whether there is room for more evidence."""
         return self._evidence and self._held < self._room
+
+    @property
+    def has_too_many_plans(self) -> bool:
+        return self._held_plans > self._plan_room
+
+    def keep_plans_for(self, needed: Collection[Subgame]) -> None:
+        """Forget the others. If that frees too little, forget all, and raise LimitReached."""
+        plans = [key for key, it in self.results.items() if it.outcome is not Outcome.LOST]
+        self._forget([key for key in plans if key not in needed])
+        kept = [key for key in plans if key in needed]
+        self._held_plans = sum(len(key.position) + _RESULT_BYTES for key in kept)
+        waiting, seen = [self.results[key].evidence for key in kept], set()
+        while waiting:
+            if id(plan := waiting.pop()) not in seen:
+                seen.add(id(plan))
+                self._held_plans += _own_bytes(plan)
+                waiting += [it for _, it in plan.edges] if isinstance(plan, TopNode) else []
+        if self._held_plans > 0.9 * self._plan_room:
+            self._forget(kept)
+            self._held_plans = 0
+            raise outgrown()
 
     def add(self, subgame: Subgame, result: Result) -> None:
         """Take in the result of a task."""
@@ -98,6 +129,8 @@ class Knowledge:
             bare = (key for key, it in self.results.items() if _is_bare_loss(it))
             smallest = sorted(bare, key=attrgetter("depth"))
             self._forget(smallest[: len(smallest) // 2])
+        if result.outcome is not Outcome.LOST:
+            self._held_plans += len(subgame.position) + _RESULT_BYTES + _own_bytes(result.evidence)
         self.results[subgame] = result
         self._index(subgame, result)
 
@@ -112,6 +145,12 @@ class Knowledge:
         self._held_bare += _is_bare_loss(result) * (len(subgame.position) + _RESULT_BYTES)
         if result.outcome is Outcome.LOST and self._twinning:
             self._losses.add(subgame)
+
+
+def _own_bytes(evidence: Graph | TopNode | None) -> int:
+    if isinstance(evidence, TopNode):
+        return _EDGE_BYTES * (1 + len(evidence.edges))
+    return 0 if evidence is None else evidence.bytes
 
 
 def _is_bare_loss(result: Result) -> bool:

@@ -34,6 +34,16 @@ class Goal:
     def done(self) -> float:
         return self.split.done if self.split else 0.0
 
+    def subgames(self) -> Iterator[Subgame]:
+        """Yield its own, and all that it still waits on or builds on."""
+        yield self.subgame
+        if (split := self.split) is not None:
+            below = [
+                it for fork in split.open for it in (*fork.probes.values(), *fork.parts.values())
+            ]
+            for goal in filter(None, [split.translation, *below]):
+                yield from goal.subgames()
+
 
 @dataclass(eq=False)
 class Fork:
