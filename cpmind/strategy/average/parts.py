@@ -20,7 +20,7 @@ def floor(s: Scratch, size: int, merit: int, depth: int) -> int:
     fewer than its merit.
     """
     branches, beside_win = min(merit, s.answers - 1), min(merit - 2, s.answers - 1)
-    if merit < 2:  # no guess that may be played tells anything
+    if merit < 2 or (branches < 2 and not s.wins):  # no guess that may be played tells anything
         return NEVER
     if depth < size:
         reach = min(depth, 1)
@@ -28,6 +28,11 @@ def floor(s: Scratch, size: int, merit: int, depth: int) -> int:
             reach = min(max(branches * reach, 1 + beside_win * reach), size)
         if reach < size:
             return NEVER
+    if not s.wins and size > 1:  # a Huffman tree, whose leaves lie on its last two levels
+        guesses, leaves = 2, branches
+        while leaves < size:
+            guesses, leaves = guesses + 1, leaves * branches
+        return guesses * size - (leaves - size) // (branches - 1)
     total, guesses, credit = 2 * size - 1, 3, merit
     while guesses * size - credit > total:
         total = guesses * size - credit

@@ -10,9 +10,11 @@ from collections.abc import Hashable
 from dataclasses import dataclass, field
 
 import numpy as np
+from numpy.typing import NDArray
 
 from cpmind.errors import LimitReached
-from cpmind.space.position import Position
+from cpmind.space.position import Cut, Position
+from cpmind.space.symmetry import distinct_guesses
 from cpmind.strategy.greedy.choice import Choice
 from cpmind.strategy.greedy.playout import MAX_DEPTH, slowest
 from cpmind.strategy.greedy.ranking import SQUARES, best_guesses
@@ -21,6 +23,8 @@ from cpmind.support import Budget
 
 WIDENING = 3  # each round tries this many times more guesses in a position than the last
 _EASY = 3  # candidates for each guess that is left
+_NARROW = 3  # the width up to which it does not pay to sieve the guesses
+_MOST_SIEVED = 20_000_000  # answers times guesses times candidates
 _GUESS_WORK = 100_000  # what trying a guess costs, counted in scores
 
 
@@ -90,9 +94,12 @@ class Lookahead(Choice):
                     return None
         self._spend(position.pairs, budget)
         own = self.candidates_only
-        guesses = best_guesses(SQUARES, position, width + 1, budget, candidates_only=own)
-        if position.hit and len(guesses) <= width:  # a candidate that parts no others still goes
+        hopeful = _hopeful(position, depth, budget) if width > _NARROW else None
+        count = width + 1 if hopeful is None else len(position.space.guesses)
+        guesses = best_guesses(SQUARES, position, count, budget, candidates_only=own)
+        if position.hit and len(guesses) < count:  # a candidate that parts no others still goes
             guesses = np.append(guesses, np.setdiff1d(position.candidates, guesses))
+        guesses = guesses if hopeful is None else guesses[hopeful[guesses]]
         failed = width if len(guesses) > width else math.inf
         for guess in guesses[:width].tolist():
             if (refuted := self._try(position, guess, depth, width, budget)) is None:
@@ -121,3 +128,26 @@ class Lookahead(Choice):
         self.work -= scores
         if self.work < 0:
             raise LimitReached("the search is too large to finish with no time limit")
+
+
+def _hopeful(position: Position, depth: int, budget: Budget) -> NDArray[np.bool_] | None:
+    """Mark one guess of each class (lemma 5), if none of its parts is too large to win in time.
+
+    Any liar may keep to the truth, so a part is too large if it is for an honest codemaker.
+    """
+    space, liar = position.space, position.game.liar
+    if liar.plain:
+        return None
+    guesses, answers = distinct_guesses(position, budget), liar.every_answer()
+    if len(guesses) * len(position) * len(answers) > _MOST_SIEVED:
+        return None
+    truths = space.guesses[guesses].answers_from(position.codes)
+    repeated = position.only(np.tile(np.arange(len(position)), len(guesses)))
+    cut = Cut(repeated, truths.ravel(), (guesses[:, None] == position.candidates).ravel())
+    largest = (cut.spares(answers) >= 0).reshape(-1, *truths.shape).sum(axis=2).max(axis=0)
+    base, room = 1 + int(np.count_nonzero(np.diff(np.sort(truths)), axis=1).max()), 1
+    for _ in range(depth - 1 - position.ending.closing):
+        room = min(base * room + position.hit, len(position))
+    hopeful = np.zeros(len(space.guesses), bool)
+    hopeful[guesses[largest <= room]] = True
+    return hopeful
