@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from cpmind.report.board import board_lines
 from cpmind.report.common import Stressed, answer_json, title
-from cpmind.rules import Board, Ending, Game
+from cpmind.rules import Board, Code, Ending, Game
 from cpmind.status import Status
 from cpmind.support import counted
 
@@ -57,6 +57,11 @@ def subject_lines(board: Board | None, candidates: int | None) -> Iterator[str]:
             f"Assumed: {allowed} in the whole game, the fewest that explain the board; "
             f"--lies {lies + 1} allows for one more."
         )
+
+
+def guesses_line(game: Game, guesses: Sequence[Code]) -> str:
+    """The question of a table may hold spaces and commas."""
+    return f"Guesses: {('; ' if game.table else ' ').join(map(game.text, guesses)) or 'none'}"
 
 
 def why_no_certificate(engine: str, game: Game) -> str:

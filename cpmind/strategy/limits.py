@@ -1,7 +1,7 @@
 """What each engine refuses. Importing this loads neither numba nor a solver."""
 
 from cpmind.certificate.graph import check_fits
-from cpmind.errors import InputError, LimitReached
+from cpmind.errors import Cure, InputError, LimitReached
 from cpmind.rules import Ending, Game
 from cpmind.rules.tabulated import tabulate
 from cpmind.space.space import space_of
@@ -29,7 +29,7 @@ class Unrecorded(LimitReached):
 
 
 def outgrown() -> LimitReached:
-    return LimitReached("the strategy outgrew its share of the memory")
+    return LimitReached(f"the strategy outgrew its share of the memory; raise {Cure('memory')}")
 
 
 def check_options(options: Options) -> None:

@@ -9,6 +9,8 @@ from cpmind.certificate.model import Certificate
 from cpmind.checker.verify import Verdict, verify_certificate
 from cpmind.errors import InputError, WrongType
 from cpmind.rules import Ending, Game
+from cpmind.rules.feedback.own import own_feedback
+from cpmind.rules.feedback.table import AnswerTable
 from cpmind.rules.options import ClaimOptions, GameOptions
 from cpmind.support import Budget, ProgressCallback, StrPath, check_type
 from cpmind.support.ranges import choose
@@ -49,7 +51,9 @@ def verdict_on(source: StrPath | bytes, claim: ClaimOptions, budget: Budget) -> 
         return check_file(source, claim, budget).verdict
     from cpmind.strategy.static.proof import check_list_proof
 
-    verdict = check_list_proof(source, budget)
+    given = claim.stated.feedback
+    own = None if isinstance(given, str | AnswerTable | None) else own_feedback(given)
+    verdict = check_list_proof(source, budget, own)
     check_agrees(verdict, claim)
     return verdict
 

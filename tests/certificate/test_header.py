@@ -1,6 +1,8 @@
-"""Format 2: boards, lists and the other feedbacks, and the line between the two formats."""
+"""Formats 2 and 3: boards, lists, tables and liars, and the lines between the formats."""
 
 import json
+import lzma
+import random
 import zlib
 from pathlib import Path
 
@@ -40,6 +42,29 @@ def test_format_1_is_written_again_as_the_newest(name):
     written = to_bytes(from_bytes(data))
     assert header_of(written)["version"] == 3
     assert cpmind.verify(from_bytes(written)) == cpmind.verify(from_bytes(data))
+
+
+@pytest.mark.parametrize("path", sorted(SAMPLES.glob("certificate-3-*")), ids=lambda it: it.stem)
+def test_format_3_is_valid_and_is_written_again_as_it_was(path):
+    certificate = from_bytes(path.read_bytes())
+    assert cpmind.verify(certificate).valid
+    assert header_of(to_bytes(certificate)) == header_of(path.read_bytes())
+
+
+@pytest.mark.parametrize("name", ["table", "own"])
+def test_a_changed_table_is_refused_or_judged(name):
+    line, _, body = (SAMPLES / f"certificate-3-{name}.cert").read_bytes()[:-4].partition(b"\n")
+    dice, outcomes = random.Random(0), set()
+    for _ in range(300):
+        columns = bytearray(lzma.decompress(body))
+        columns[dice.randrange(len(columns))] = dice.choice(b'\0\1\2 1"[]_\xff')
+        data = line + b"\n" + lzma.compress(columns, preset=0)
+        try:
+            verdict = cpmind.verify(from_bytes(data + zlib.crc32(data).to_bytes(4, "little")))
+            outcomes.add(verdict.valid)
+        except InputError:
+            outcomes.add(None)
+    assert outcomes == {True, False, None}
 
 
 def test_a_board_with_nothing_on_it_is_the_whole_game():

@@ -278,3 +278,24 @@ def test_a_game_may_have_more_than_65_536_questions(tmp_path):
 def test_a_slow_function_keeps_to_the_time_limit():
     game = Game(pegs=4, colors=9, feedback=parity)
     assert cpmind.exists(game, depth=9, ending="hit", time_limit=0.2).status is Status.UNKNOWN
+
+
+def test_a_table_of_values_and_a_static_proof_are_used_again(tmp_path):
+    grid = {"pegs": 2, "colors": [2, 3], "feedback": parity, "certificates": tmp_path, "workers": 1}
+    first, second = cpmind.table(**grid), cpmind.table(**grid)
+    assert [(it.range, "stored") for it in first.cells] == [
+        (it.range, it.engine) for it in second.cells
+    ]
+    game = first.cells[1].game
+    formula, _ = cpmind.exists(game, static=True, depth=2, proof=tmp_path).proof_files
+    assert cpmind.verify(formula, game=game).valid
+
+
+def test_twelve_coins_take_three_weighings():
+    pans = itertools.product((-1, 0, 1), repeat=12)
+    weighings = {str(it): it for it in pans if sum(it) == 0 and it > (0,) * 12}
+    coins = [*range(1, 13), *range(-12, 0)]
+    game = Game.from_answers(coins, weighings, lambda c, w: weighings[w][abs(c) - 1] * c // abs(c))
+    found, total = cpmind.bounds(game, workers=1), cpmind.bounds(game, average=True, workers=1)
+    assert (game.guess_count, found.range, total.range) == (36_894, "3", "72")
+    assert verdict_of_both(found.upper_certificate)

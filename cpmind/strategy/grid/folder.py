@@ -5,14 +5,17 @@ written last, so whatever it speaks of is there.
 """
 
 import json
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
 from cpmind.certificate.file import MAX_BYTES, read_certificate, write_certificate
+from cpmind.certificate.graph import check_fits
 from cpmind.certificate.model import Certificate
 from cpmind.certificate.shipped import game_stem, shipped_paths
 from cpmind.errors import InputError
-from cpmind.rules.game import game_to_json
+from cpmind.rules.game import Game, game_to_json
+from cpmind.rules.tabulated import same_game
 from cpmind.strategy.grid.cell import Cell, CellAnswer, CellRecord
 from cpmind.strategy.narrowing import Bounds
 from cpmind.support import StrPath
@@ -34,6 +37,8 @@ class CellFolder:
 
     def load(self, cell: Cell) -> Cell:
         """Return the cell with what is stored of it. A damaged file only costs its work again."""
+        if not cell.game.scoring.built_in and not (self._path and _has_certificates(cell.game)):
+            return cell  # naming its files takes all of its answers
         stem, stored = f"{game_stem(cell.game)}-", {}
         for path in self._files:
             if path.name.startswith(stem) and ("-total-" in path.name) == cell.average:
@@ -42,8 +47,8 @@ class CellFolder:
                 except InputError as error:
                     self.warnings.append(f"{path} is passed over: {error}")
                     continue
-                if certificate.game == cell.game and certificate.board is None:
-                    stored[path] = certificate
+                if same_game(certificate.game, cell.game) and certificate.board is None:
+                    stored[path] = replace(certificate, game=cell.game)
         return replace(cell, stored=stored, record=self._read_record(cell))
 
     def save(self, answer: CellAnswer) -> Bounds:
@@ -97,6 +102,13 @@ class CellFolder:
                 return CellRecord(lower, upper, certified, seconds, reason)
         self.warnings.append(f"{path} is passed over: it is no record of this cell")
         return None
+
+
+def _has_certificates(game: Game) -> bool:
+    with suppress(InputError):
+        check_fits(game)
+        return True
+    return False
 
 
 def _keep(certificate: Certificate, path: Path, cell: Cell) -> None:

@@ -17,6 +17,7 @@ from cpmind.checker.verify import Verdict
 from cpmind.errors import InputError, InternalError
 from cpmind.model.cnf import Cnf
 from cpmind.rules import Board, Ending
+from cpmind.rules.feedback.own import OwnFeedback
 from cpmind.space.position import Position
 from cpmind.strategy.limits import check_sat
 from cpmind.strategy.options import Options
@@ -79,13 +80,16 @@ def is_list_proof(path: StrPath) -> bool:
     return _NAME.fullmatch(Path(path).name) is not None
 
 
-def check_list_proof(path: StrPath, budget: Budget) -> Verdict:
-    """Check a formula's file against its recipe, and the proof beside it against the formula."""
+def check_list_proof(path: StrPath, budget: Budget, own: OwnFeedback | None = None) -> Verdict:
+    """Check a formula's file against its recipe, and the proof beside it against the formula.
+
+    A recipe holds no function, so one for a feedback of one's `own` needs that again.
+    """
     text, drat = (
         read_bytes(each, MAX_BYTES).decode("utf-8-sig", "replace")
         for each in (path, Path(path).with_suffix(".drat"))
     )
-    proof = _read_recipe(text, path)
+    proof = _read_recipe(text, path, own)
     cnf = proof.formula(budget)
     reason = None
     ours, theirs = (_clause_lines(lines) for lines in ([*cnf.dimacs()], text.splitlines()))
@@ -112,7 +116,7 @@ def _clause_lines(lines: list[str]) -> list[str]:
     return [clause for line in lines if (clause := line.strip()) and clause[0] != "c"]
 
 
-def _read_recipe(text: str, path: StrPath) -> ListProof:
+def _read_recipe(text: str, path: StrPath, own: OwnFeedback | None) -> ListProof:
     if (found := _RECIPE.search(text)) is None:
         raise InputError(
             f"{path} has no recipe that ties it to a game: check it with any DRAT checker, "
@@ -129,7 +133,8 @@ def _read_recipe(text: str, path: StrPath) -> ListProof:
         raise InputError(f"the recipe in {path} is damaged") from None
     if version != RECIPE_FORMAT:
         raise InputError(f"the recipe in {path} has a format that this cpmind does not read")
-    proof = ListProof(parse_board(board).with_ending(Ending.IDENTIFY), depth, techniques, pairs)
+    start = parse_board(board, feedback=own).with_ending(Ending.IDENTIFY)
+    proof = ListProof(start, depth, techniques, pairs)
     check_range("the recipe's depth", depth, 0, MAX_STATIC_GUESSES)
     check_fits(proof.board.game)
     check_sat(proof.board.game)
