@@ -24,7 +24,7 @@ from cpmind.space.space import MAX_LISTED, can_list
 from cpmind.strategy.greedy import ranking
 from cpmind.strategy.greedy.choice import Choice, Drawn, First, Quick, Ranked, best_among
 from cpmind.strategy.greedy.playout import Policy
-from cpmind.strategy.limits import check_average, check_average_ending
+from cpmind.strategy.limits import check_average
 from cpmind.support import Budget, check_range, check_type
 from cpmind.support.ranges import MAX_SEED, choose
 
@@ -68,7 +68,6 @@ class Codebreaker:
         self.rule, self._facts = _rule(game, rule, engine, certificate)
         if self.rule == Rule.AVERAGE:
             check_average(game)
-            check_average_ending(self.ending)
         self.candidates_only = candidates_only
         self.first = None if first is None else game.playable(first)
         seed = _seed(seed, self.rule)

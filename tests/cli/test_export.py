@@ -122,3 +122,11 @@ def test_nothing_is_written_over_a_list_that_the_board_names(cli, tmp_path, comm
     result = cli(*command.split(), words, board)
     assert (result.status, words.read_text()) == (2, "cat\ncar\n")
     assert "is the input" in result.err
+
+
+def test_a_formula_counts_the_fewest_lies_among_their_own_rows(cli):
+    board = ["--colors", 2, "--lies", 1, "--min-lies", 1, "--clue", "1 1A0B", "--clue", "2 1A0B"]
+    for rows, codes in ((2, 2), (1, 1)):
+        text = cli("export", "dimacs", *board, "--min-lies-rows", rows).out
+        with Glucose4(CNF(from_string=text)) as solver:
+            assert len({tuple(it[:2]) for it in solver.enum_models()}) == codes

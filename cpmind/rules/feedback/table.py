@@ -301,7 +301,7 @@ class TableScoring(Replying):
         return [(self.table.secrets[row],) for row in np.flatnonzero(giving).tolist()]
 
     def _spelt(self, text: str) -> str:
-        return self.table.named("answers", text)
+        return text if text == NO_REPLY else self.table.named("answers", text)
 
     @property
     def example(self) -> str:
