@@ -2,7 +2,7 @@
 
 from cpmind.certificate.graph import check_fits
 from cpmind.errors import Cure, InputError, LimitReached
-from cpmind.rules import Ending, Game
+from cpmind.rules import Game
 from cpmind.rules.tabulated import tabulate
 from cpmind.space.space import space_of
 from cpmind.strategy.options import MAX_MEMORY, SEARCH_TECHNIQUES, Options
@@ -67,10 +67,6 @@ def check_average(game: Game) -> None:
             "rule's mean against a liar of your choice"
         )
     check_search(game)
-
-
-def check_average_ending(ending: Ending) -> None:
-    """Every ending has a least total."""
 
 
 def check_sat(game: Game, advice: str = "") -> None:
