@@ -9,6 +9,7 @@ from .checker.verify import Verdict as Verdict
 from .codes.candidate import Candidate as Candidate
 from .codes.explain import Explanation as Explanation
 from .codes.explain import explain as explain
+from .codes.open_models import CnfModel as CnfModel
 from .codes.open_models import CpSatModel as CpSatModel
 from .codes.solve import Solutions as Solutions
 from .codes.solve import consistent_codes as consistent_codes
@@ -17,6 +18,7 @@ from .errors import CpmindError as CpmindError
 from .errors import InputError as InputError
 from .errors import Interrupted as Interrupted
 from .errors import LimitReached as LimitReached
+from .model.formulation import Formulation as Formulation
 from .play.evaluate import Evaluation as Evaluation
 from .play.evaluate import evaluate as evaluate
 from .play.generate import Puzzles as Puzzles

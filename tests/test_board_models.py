@@ -19,6 +19,7 @@ from tests.brute import candidates, small_game, true_score
 from tests.codes.boards import brute_force, varied_boards, wrong_rows
 
 MODELS = Path(__file__).parents[1] / "models"
+MODEL = MODELS / "board.mzn"
 needs_minizinc = pytest.mark.skipif(
     shutil.which("minizinc") is None and os.environ.get("CI") != "true",
     reason="minizinc is not installed",
@@ -36,8 +37,8 @@ def random_board(seed):
     return Board(game, tuple(clues))
 
 
-def minizinc(data):
-    command = ["minizinc", "--solver", "gecode", "--all-solutions", MODELS / "board.mzn", data]
+def minizinc(*files):
+    command = ["minizinc", "--solver", "gecode", "--all-solutions", *files]
     output = subprocess.run(command, capture_output=True, text=True, timeout=120, check=True).stdout
     assert "==========" in output or "UNSATISFIABLE" in output
     return [
@@ -77,12 +78,12 @@ def test_the_minizinc_model(seed, tmp_path):
         "misplaced": [-1 if score.misplaced is None else score.misplaced for score in scores],
     }
     (tmp_path / "board.json").write_text(json.dumps(data))
-    assert sorted(minizinc(tmp_path / "board.json")) == sorted(brute_force(board).items())
+    assert sorted(minizinc(MODEL, tmp_path / "board.json")) == sorted(brute_force(board).items())
 
 
 @needs_minizinc
 def test_the_minizinc_data():
-    assert minizinc(MODELS / "mis-scored.dzn") == [(tuple("3632"), (3,))]
+    assert minizinc(MODEL, MODELS / "mis-scored.dzn") == [(tuple("3632"), (3,))]
 
 
 @needs_minizinc
@@ -91,10 +92,19 @@ def test_the_minizinc_data():
 def test_minizinc_solves_the_exported_data(board, tmp_path):
     (tmp_path / "board.dzn").write_text(minizinc_text(board, Budget()))
     expected = [(code, wrong_rows(board, code)) for code in candidates(board)]
-    assert sorted(minizinc(tmp_path / "board.dzn")) == sorted(expected)
+    assert sorted(minizinc(MODEL, tmp_path / "board.dzn")) == sorted(expected)
+
+
+@needs_minizinc
+def test_the_model_is_exported_with_its_data_or_alone(cli, tmp_path):
+    board = MODELS.parent / "examples" / "mis-scored.txt"
+    whole, model, data = (tmp_path / name for name in ("whole.mzn", "model.mzn", "data.dzn"))
+    for source, path in ((board, whole), ("--model", model), (board, data)) * 2:
+        assert cli("export", "minizinc", source, "-o", path).status == 0
+    assert minizinc(whole) == minizinc(model, data) == [(tuple("3632"), (3,))]
 
 
 @needs_minizinc
 def test_data_of_format_1_still_mean_the_same():
     data = Path(__file__).parent / "data" / "formats" / "board-model-1.dzn"
-    assert minizinc(data) == [(tuple("321"), (2,))]
+    assert minizinc(MODEL, data) == [(tuple("321"), (2,))]

@@ -16,6 +16,7 @@ ANSWERS = {
 }
 OUTPUTS = {
     "coins.py": "worst 3, over all 24 secrets",
+    "formulations.py": "Backtracking counts 9 codes",
     "halves.py": "if row 1 is wrong",
     "ulam.py": "At most 4 more guesses",
     "demo.py": "1444  0A1B  lie[3] = 1  <- should be 0A0B",

@@ -12,7 +12,7 @@ from cpmind.codes.engines import open_engine
 from cpmind.codes.lies import with_fewest_lies
 from cpmind.errors import LimitReached
 from cpmind.model.conditions import Query
-from cpmind.model.settings import EngineSettings
+from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.rules import OUT, Board, Code, Ending, Game
 from cpmind.space.position import Position, fewest_listed_lies, inseparable_error
 from cpmind.space.space import can_list
@@ -48,7 +48,7 @@ class Solved:
     They are `complete` once the engine has proved that there is no other.
     """
 
-    def __init__(self, engine: str = "sat", settings: EngineSettings | None = None) -> None:
+    def __init__(self, engine: EngineLike = "sat", settings: EngineSettings | None = None) -> None:
         self._name, self._settings = engine, settings
         self._board: Board | None = None
         self._known: dict[Code, int] = {}

@@ -15,9 +15,8 @@ from cpmind.advise.picks import LeastTotal, Pick, least_known, with_bound
 from cpmind.advise.rules import RULES, SAMPLE, OwnRule, Rule, RuleFacts, rule_name
 from cpmind.certificate.follow import Cursor
 from cpmind.certificate.model import Certificate
-from cpmind.codes.names import ENGINES
 from cpmind.errors import Cure, InputError, InternalError, LimitReached
-from cpmind.model.settings import EngineSettings
+from cpmind.model.settings import EngineLike, EngineSettings, engine_choice
 from cpmind.rules import Board, Code, CodeLike, Ending, Game
 from cpmind.space.position import Position
 from cpmind.space.space import MAX_LISTED, can_list
@@ -55,7 +54,7 @@ class Codebreaker:
         *,
         rule: str | OwnRule | None = None,
         ending: str | None = None,
-        engine: str | None = None,
+        engine: EngineLike | None = None,
         seed: int | None = None,
         certificate: Certificate | None = None,
         candidates_only: bool = False,
@@ -64,6 +63,7 @@ class Codebreaker:
     ) -> None:
         check_type("candidates_only", candidates_only, bool)
         self.game, self.ending = game, game.ending(ending)
+        engine = None if engine is None else engine_choice(engine)
         self.own = rule if callable(rule) else None
         self.rule, self._facts = _rule(game, rule, engine, certificate)
         if self.rule == Rule.AVERAGE:
@@ -253,11 +253,9 @@ class Codebreaker:
 
 
 def _rule(
-    game: Game, rule: str | OwnRule | None, engine: str | None, certificate: Certificate | None
+    game: Game, rule: str | OwnRule | None, engine: object, certificate: Certificate | None
 ) -> tuple[str, RuleFacts]:
     """With no rule named, a certificate or an engine says which is meant."""
-    if engine not in (None, *ENGINES):
-        raise InputError(f"the engine must be one of {', '.join(ENGINES)}, not {engine!r}")
     # In a game that cannot be listed every rule has a use for an engine.
     options = {"certificate": certificate is not None, "engine": engine and can_list(game)}
     meant = [name for name, facts in RULES.items() if options.get(facts.option or "")]

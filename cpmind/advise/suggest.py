@@ -7,7 +7,7 @@ from cpmind.advise.certified import checked
 from cpmind.advise.codebreakers import Codebreaker
 from cpmind.advise.rules import OwnRule, Rule, rule_name
 from cpmind.certificate.model import Certificate
-from cpmind.model.settings import EngineSettings
+from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.rules import OUT, Answer, Board, Code, Ending, Game
 from cpmind.rules.symbols import BLANK
 from cpmind.space.position import Position
@@ -68,7 +68,7 @@ def suggest(
     board: Board,
     *,
     rule: Rule | str | OwnRule | None = None,
-    engine: str | None = None,
+    engine: EngineLike | None = None,
     ending: str | None = None,
     candidates_only: bool = False,
     certificate: Certificate | StrPath | None = None,

@@ -21,6 +21,7 @@ from cpmind.rules.board import MAX_ROWS
 from cpmind.space.codes import CodeRows, numbered
 from cpmind.space.rows import Rows
 from cpmind.support import Budget
+from cpmind.text.board import parse_board
 
 _SAMPLE = 1000  # codes, to estimate how many a row lets through
 _TRIES = 100
@@ -44,6 +45,19 @@ def seeded_board(instance: Instance) -> Board:
     for row in dice.sample(range(len(clues)), min(lies, len(clues))):
         clues[row] = Clue(clues[row].guess, lie(game, secret, clues[row].guess, dice))
     return Board(game, tuple(clues), min_lies=instance.min_lies)
+
+
+def board_of(instance: Instance) -> Board:
+    """The board of a task on a whole game has no rows."""
+    game = instance.rules
+    if instance.text is not None:
+        own = {"feedback": game.feedback} if game.scoring.calls_user else {}
+        return parse_board(instance.text, **own)
+    return (
+        seeded_board(instance)
+        if instance.task.has_board
+        else Board(game).with_ending(instance.ending)
+    )
 
 
 def honest(board: Board, secret: Code, guess: Code, seed: int) -> Answer:

@@ -16,10 +16,11 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, NoReturn
 
-from cpmind.bench.instances import Caps, Contender, Instance
+from cpmind.bench.instances import Caps, Instance
 from cpmind.bench.results import Completion
 from cpmind.bench.tasks import Trial
 from cpmind.errors import InputError, InternalError, LimitReached
+from cpmind.model.formulation import FaultyFormulation
 from cpmind.rules.feedback.own import own_feedback
 from cpmind.rules.game import game_from_json
 from cpmind.support import Budget
@@ -70,12 +71,12 @@ class Stopwatch:
             self._finish(Completion.SOLVED, self._attempt.answer(budget))
         except MemoryError:
             self._finish(Completion.MEMORY)
+        except (InternalError, FaultyFormulation) as error:
+            self._finish(Completion.FAILED, reason=str(error))
         except (LimitReached, InputError) as error:
             self._finish(
                 Completion.TIMEOUT if budget.expired else Completion.REFUSED, reason=str(error)
             )
-        except InternalError as error:
-            self._finish(Completion.FAILED, reason=str(error))
 
     def _watch(self) -> NoReturn:
         while peak_megabytes() <= self._limits.memory:
@@ -118,7 +119,7 @@ def main() -> NoReturn:
     if job["listed"] is not None:
         own = job["feedback"] and own_feedback(load_named(job["feedback"]))
         instance = replace(instance, listed=game_from_json(job["listed"], own))
-    attempt = Trial(instance, Contender.parse(job["engine"]))
+    attempt = Trial(instance, job["engine"])
     attempt.load()
     Stopwatch(attempt, Caps(*job["limits"])).run()
 

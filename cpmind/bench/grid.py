@@ -6,7 +6,8 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
-from cpmind.bench.instances import Caps, Contender, Instance, Job, Run, digest_of
+from cpmind.advise.rules import Rule
+from cpmind.bench.instances import Caps, Instance, Job, Run, digest_of, is_own
 from cpmind.errors import InputError
 from cpmind.rules import Board, Ending, Game
 from cpmind.rules.board import MAX_ROWS
@@ -38,9 +39,10 @@ class Grid:
     stated: GameOptions = field(default_factory=GameOptions)
     min_lies: int = 0
     ending: str | None = None
+    rules: Sequence[str] = (Rule.CONSISTENT,)
 
     def instances(self, seeds: Sequence[int]) -> Iterator[Instance]:
-        axes = (self.tasks, *self._axes(), self.rows, seeds)
+        axes = (self.tasks, *self._axes(), self.rows, self.rules, seeds)
         _check_count(math.prod(map(len, axes)))
         for task, game in itertools.product(self.tasks, self._games()):
             first = Instance.of(task, game, min_lies=self.min_lies)
@@ -48,9 +50,12 @@ class Grid:
                 Board(game, min_lies=self.min_lies)  # refuses more than the game's lies
                 for rows, seed in itertools.product(map(_checked_rows, self.rows), seeds):
                     yield replace(first, seed=seed, rows=rows)
-            else:  # for EXISTS a game is the whole question, so one seed is enough
+            elif task is Job.EXISTS:  # a game is the whole question, so one seed is enough
+                yield replace(first, ending=self._ending(task, game).value)
+            else:
                 first = replace(first, ending=self._ending(task, game).value)
-                yield from (replace(first, seed=it) for it in (seeds if task is Job.GAME else [0]))
+                for rule, seed in itertools.product(self.rules, seeds):
+                    yield replace(first, seed=seed, rule=None if rule == Rule.CONSISTENT else rule)
 
     def _ending(self, task: Job, game: Game) -> Ending:
         if self.min_lies:
@@ -139,21 +144,34 @@ def file_instances(
 
 def runs_of(instances: Iterable[Instance], engines: Sequence[str], limits: Caps) -> list[Run]:
     """With no `engines`, take all that can do the task. An instance's runs are side by side."""
-    contenders = {label: Contender.parse(label) for label in engines}
-    only_own = all(contender.own for contender in contenders.values())
+    engines = list(dict.fromkeys(engines))
+    own = [label for label in engines if is_own(label)]
     runs: list[Run] = []
     for instance in dict.fromkeys(instances):
         task = instance.task
-        able = [label for label, contender in contenders.items() if contender.can_do(task)]
+        able = [
+            it
+            for it in engines
+            if it.partition(":")[0].strip() in ("auto", *task.engines)
+            or (it in own and task is not Job.EXISTS)
+        ]
         if engines and not able:
             raise InputError(f"the task {task} takes the engines {', '.join(task.engines)}, auto")
-        if only_own:  # which need somebody to be checked against
+        if own == engines:  # which need somebody to be checked against
             able += ["auto"] if able else [*task.engines, "auto"]
+        able = able if uses_engine(instance) else ["auto"]
         runs += (Run(instance, label, limits) for label in able)
         _check_count(len(runs))
-    if idle := contenders.keys() - {run.engine for run in runs}:
+    if idle := {*engines} - {run.engine for run in runs}:
         raise InputError(f"the engine {min(idle)} can do none of these tasks")
     return runs
+
+
+def uses_engine(instance: Instance) -> bool:
+    """Where the codes can be listed, the only rule for guessing that does is `consistent`."""
+    from cpmind.space.space import can_list
+
+    return instance.rule is None or not can_list(instance.rules)
 
 
 def _symbols(colors: int) -> tuple[str, ...]:

@@ -7,16 +7,15 @@ from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple, Self
 
-from cpmind.errors import InputError
 from cpmind.rules import Game
 from cpmind.rules.feedback.own import Absent
 from cpmind.rules.feedback.table import TABLE
 from cpmind.rules.game import game_from_json, game_to_json, game_to_record
 from cpmind.support import counted
-from cpmind.support.plugins import names_function
+from cpmind.support.plugins import ENGINES, names_function, split_engine
 
-_OPTIONAL = ("min_lies", "codes", "lists")
-_ENGINES = ("auto", "enum", "sat", "cpsat", "search")
+_OPTIONAL = ("min_lies", "codes", "lists", "rule")
+CONTENDERS = (*ENGINES, "search")
 
 
 class Job(StrEnum):
@@ -78,6 +77,8 @@ class Instance:
     lists: str | None = None
     """Their digest."""
     listed: Game | None = field(default=None, compare=False, repr=False)
+    rule: str | None = None
+    """For guessing in a whole game, unless that is `consistent`."""
 
     @classmethod
     def of(cls, task: Job, game: Game, **fields: Any) -> Self:
@@ -106,6 +107,11 @@ class Instance:
     def size(self) -> int:
         return self.codes or self.game.size
 
+    @property
+    def is_whole(self) -> bool:
+        """Whether it has its board and its lists, which a record does not keep."""
+        return (self.text is not None or not self.file) and bool(self.listed or not self.lists)
+
     def to_json(self) -> dict[str, Any]:
         unused = [name for name in _OPTIONAL if not getattr(self, name)]
         left_out = ("text", "listed", *unused)
@@ -128,9 +134,12 @@ class Instance:
         listed = f", {counted(self.codes, 'listed code')}" if self.codes else ""
         return self.file or str(self.game).partition(" with ")[0].rstrip(",") + listed
 
+    @property
+    def notes(self) -> tuple[str, ...]:
+        return tuple(filter(None, (self.rows and f"rows {self.rows}", self.ending, self.rule)))
+
     def __str__(self) -> str:
-        rows = f", rows {self.rows}" if self.rows else ""
-        about = self.file or f"{self.name} with {self.game.liar}{rows}"
+        about = self.file or ", ".join([f"{self.name} with {self.game.liar}", *self.notes])
         return f"{self.task} on {about}, seed {self.seed}"
 
 
@@ -138,45 +147,9 @@ def digest_of(text: str) -> str:
     return hashlib.sha256(text.encode()).hexdigest()[:16]
 
 
-class Contender(NamedTuple):
-    """An engine with settings, as in "sat:cardinality=totalizer:phase=0", or "module:function"."""
-
-    engine: str
-    settings: dict[str, bool | int | float | str]
-
-    @classmethod
-    def parse(cls, label: str) -> Self:
-        engine, *pairs = label.split(":")
-        if engine not in _ENGINES:
-            if names_function(label):
-                return cls(label, {})
-            known = ", ".join(_ENGINES)
-            raise InputError(f"an engine is one of {known}, or module:function, not {label!r}")
-        settings = {}
-        for name, _, value in (pair.partition("=") for pair in pairs):
-            if not (name and value):
-                raise InputError(f"write each setting of {label!r} as in sat:redundant=no")
-            settings[name] = _value(value)
-        return cls(engine, settings)
-
-    @property
-    def own(self) -> bool:
-        """Whether it is a function of the user's, whose whole label is then `engine`."""
-        return self.engine not in _ENGINES
-
-    def can_do(self, task: Job) -> bool:
-        if self.own:
-            return task.has_board and task is not Job.BUILD
-        return self.engine in ("auto", *task.engines)
-
-
-def _value(text: str) -> bool | int | float | str:
-    for number in (int, float):
-        try:
-            return number(text)
-        except ValueError:
-            continue
-    return {"yes": True, "true": True, "no": False, "false": False}.get(text.lower(), text)
+def is_own(label: str) -> bool:
+    """Whether an engine's label names a formulation of the user's."""
+    return split_engine(label, CONTENDERS)[0] not in CONTENDERS
 
 
 class Caps(NamedTuple):
@@ -189,7 +162,13 @@ class Caps(NamedTuple):
 class Run(NamedTuple):
     instance: Instance
     engine: str
-    """A contender's label."""
+    """Its label, as in "sat:cardinality=totalizer" or "module:name"."""
     limits: Caps
     feedback: str | None = None
     """The `module:name` of the game's own feedback, which no record keeps."""
+
+    @property
+    def loads_code(self) -> bool:
+        return (
+            bool(self.feedback) or is_own(self.engine) or names_function(self.instance.rule or "")
+        )

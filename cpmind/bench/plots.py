@@ -1,46 +1,42 @@
 """Plots of a sweep: time against size, time against lies, and a cactus plot."""
 
+import itertools
 import math
 from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import LogFormatter, MaxNLocator
 
-from cpmind.bench.instances import MEANINGS, Instance
-from cpmind.bench.report import (
-    SHORTEST,
-    attempted,
-    by_engine,
-    capped_median,
-    crossover,
-    grouped,
-    median_seconds,
-)
-from cpmind.bench.results import PLOTS, Measurement, plot_path
+from cpmind.bench import report
+from cpmind.bench.instances import MEANINGS, Instance, Job
+from cpmind.bench.results import PLOTS, Measurement, plot_paths
 from cpmind.support import StrPath
 from cpmind.support.files import atomic_path
 
-_COLORS = {"enum": "#009e73", "sat": "#0072b2", "cpsat": "#d55e00", "search": "#cc79a7"}
-_COLUMNS = 3
-_TIME = "CPU seconds"
+# Okabe and Ito's colours, which the colour-blind can tell apart. The markers serve in grey.
+_COLORS = ("#009e73", "#0072b2", "#d55e00", "#cc79a7", "#e69f00", "#56b4e9", "#777777")
+_MARKERS = "osDvPX*p<>h"
+_FIRST = ("enum", "sat", "cpsat")  # which look the same in every sweep
+_COLUMNS, MAX_PANELS = 3, 60
 
 _Axis = Callable[[Instance], float]
+_Styles = dict[str, dict[str, Any]]
 
 
 def write_plots(records: Sequence[Measurement], folder: StrPath) -> list[Path]:
     """Write the plots that these records have points for, and return their paths."""
-    figures = zip(
-        PLOTS, (against_size(records), against_lies(records), cactus(records)), strict=True
-    )
     paths = []
-    for name, figure in figures:
-        if figure is not None:
-            paths.append(plot_path(folder, name))
-            with atomic_path(paths[-1]) as scratch:
-                figure.savefig(scratch, format="png", dpi=100)
+    for name, draw in zip(PLOTS, (against_size, against_lies, cactus), strict=True):
+        if (figure := draw(records)) is not None:
+            for path in plot_paths(folder, name):
+                with atomic_path(path) as scratch, rc_context({"pdf.fonttype": 42}):  # no Type 3
+                    figure.savefig(scratch, dpi=100)
+                paths.append(path)
     return paths
 
 
@@ -48,16 +44,18 @@ def against_size(records: Sequence[Measurement]) -> Figure | None:
     def size(instance: Instance) -> float:
         return math.log10(instance.size)
 
-    def rest(instance: Instance) -> Hashable:
-        game, lies = instance.game, (instance.game.lies, instance.min_lies, instance.game.max_slip)
-        return lies, game.repeats, game.feedback, game.false_marks, instance.lists, instance.rows
+    def rest(it: Instance) -> Hashable:
+        game = it.game
+        rules = game.lies, game.max_slip, game.repeats, game.feedback, game.false_marks
+        return *rules, it.min_lies, it.lists, it.notes
 
-    series = _longest_series(records, size, rest)
+    series, styles = _series(records, size, rest), _styles(records)
     figure, panels = _panels(len(series), "codes")
     for axes, runs in zip(panels, series, strict=True):
-        _draw_medians(axes, runs, size, f"lies: {runs[0].instance.game.lies}")
+        game = runs[0].instance.game
+        _draw_medians(axes, runs, size, styles, game.liar, *["no repeats"] * (not game.repeats))
         axes.xaxis.set_major_formatter(lambda power, _: f"$10^{{{power:g}}}$")
-        if (power := crossover(runs)) is not None:
+        if (power := report.crossover(runs)) is not None:
             axes.axvline(power, color="gray", linestyle=":", label="crossover")
             axes.annotate(
                 f" $10^{{{power:.1f}}}$", (power, 0.03), xycoords=axes.get_xaxis_transform()
@@ -69,13 +67,11 @@ def against_lies(records: Sequence[Measurement]) -> Figure | None:
     def lies(instance: Instance) -> float:
         return instance.game.lies
 
-    def rest(instance: Instance) -> Hashable:
-        return instance.name, instance.rows, instance.min_lies, instance.game.max_slip
-
-    series = _longest_series(records, lies, rest)
+    series = _series(records, lies, lambda it: replace(it, game=it.game.with_lies(0), seed=0))
     figure, panels = _panels(len(series), "lies")
     for axes, runs in zip(panels, series, strict=True):
-        _draw_medians(axes, runs, lies, runs[0].instance.name)
+        _draw_medians(axes, runs, lies, _styles(records), runs[0].instance.name)
+        axes.set_xticks(sorted({lies(run.instance) for run in runs}))
     return _with_legend(figure) if series else None
 
 
@@ -83,47 +79,50 @@ def cactus(records: Sequence[Measurement]) -> Figure | None:
     """For each engine, the n-th point is the time limit under which it solves n instances."""
     figure, (axes,) = _panels(1, "instances solved")
     figure.set_size_inches(6, 3.6)
-    for engine, runs in by_engine(records).items():
-        seconds = sorted(max(run.seconds, SHORTEST) for run in runs if run.seconds < math.inf)
-        label = f"{engine}: {len(seconds)} of {len(runs)}"
-        axes.plot(range(1, len(seconds) + 1), seconds, label=_plain(label), **_style(engine))
+    for engine, runs in report.by_engine(records).items():
+        seconds = sorted(max(it.seconds, report.SHORTEST) for it in runs if it.seconds < math.inf)
+        style = _styles(records)[engine]
+        style["label"] += f": {len(seconds)} of {len(runs)}"
+        axes.plot(range(1, len(seconds) + 1), seconds, markevery=1 + len(seconds) // 20, **style)
     return _with_legend(figure) if records else None
 
 
-def _longest_series(
+def _series(
     records: Sequence[Measurement], axis: _Axis, rest: Callable[[Instance], Hashable]
 ) -> list[list[Measurement]]:
-    """For each task, return the runs that agree in all the rest and spread most along the axis."""
-
-    def spread(runs: list[Measurement]) -> int:
-        return len({axis(run.instance) for run in runs})
-
+    """Return each set of runs that spreads along the axis, and agrees in all the rest."""
     seeded = (record for record in records if record.instance.file is None)
-    longest = (
-        max(grouped(runs, lambda run: rest(run.instance)).values(), key=spread)
-        for runs in grouped(seeded, lambda run: run.instance.task).values()
-    )
-    return [runs for runs in longest if spread(runs) > 1]
+    groups = report.grouped(seeded, lambda run: (run.instance.task, rest(run.instance))).values()
+    series = [runs for runs in groups if len({axis(run.instance) for run in runs}) > 1]
+    series.sort(key=lambda runs: (list(Job).index((it := runs[0].instance).task), it.game.lies))
+    return series[:MAX_PANELS]
 
 
-def _draw_medians(axes: Axes, records: Sequence[Measurement], axis: _Axis, note: str) -> None:
-    axes.set_title(f"{MEANINGS[records[0].instance.task]} ({note})", fontsize=10)
-    for engine, own in by_engine(attempted(records)).items():
-        points = sorted(grouped(own, lambda run: axis(run.instance)).items())
-        medians = [capped_median(runs) for _, runs in points]
-        (line,) = axes.plot([x for x, _ in points], medians, label=_plain(engine), **_style(engine))
-        for (x, runs), y in zip(points, medians, strict=True):
-            if median_seconds(runs) == math.inf:
-                axes.plot(x, y, "^", color=line.get_color(), markerfacecolor="white")
-                axes.plot([], [], "^", color="gray", markerfacecolor="white", label="no answer")
+def _draw_medians(
+    axes: Axes, records: Sequence[Measurement], axis: _Axis, styles: _Styles, *about: object
+) -> None:
+    first = records[0].instance
+    about += tuple(note for note in first.notes if note != "rows 100%")
+    axes.set_title(_plain(f"{MEANINGS[first.task]}\n{', '.join(map(str, about))}"), fontsize=10)
+    hollow: dict[str, Any] = {"marker": "^", "markerfacecolor": "white", "linestyle": ""}
+    for engine, own in report.by_engine(report.attempted(records)).items():
+        points = sorted(report.grouped(own, lambda run: axis(run.instance)).items())
+        medians = [report.capped_median(runs) for _, runs in points]
+        solved = [report.median_seconds(runs) < math.inf for _, runs in points]
+        axes.plot([x for x, _ in points], medians, markevery=solved, **styles[engine])
+        for (x, _), y, answered in zip(points, medians, solved, strict=True):
+            if not answered:
+                axes.plot(x, y, color=styles[engine]["color"], **hollow)
+                axes.plot([], [], color="gray", label="no answer", **hollow)
 
 
 def _panels(count: int, label: str) -> tuple[Figure, list[Axes]]:
-    rows, columns = math.ceil(count / _COLUMNS), min(count, _COLUMNS)
-    figure = Figure(figsize=(1.4 + 3.2 * columns, 0.4 + 2.6 * rows), layout="constrained")
+    columns = 2 if count == 4 else min(count, _COLUMNS)
+    rows = math.ceil(count / (columns or 1))
+    figure = Figure(figsize=(1.4 + 3 * columns, 0.6 + 2.6 * rows), layout="constrained")
     panels = [figure.add_subplot(rows, columns, index + 1) for index in range(count)]
     for axes in panels:
-        axes.set(xlabel=label, ylabel=_TIME, yscale="log")
+        axes.set(xlabel=label, ylabel="CPU seconds", yscale="log")
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         axes.yaxis.set_major_formatter("{x:g}")
         axes.yaxis.set_minor_formatter(LogFormatter())
@@ -132,16 +131,24 @@ def _panels(count: int, label: str) -> tuple[Figure, list[Axes]]:
 
 
 def _with_legend(figure: Figure) -> Figure:
+    """It stands below, in as many columns as fit, and the figure grows to hold it."""
     lines = {str(line.get_label()): line for axes in figure.axes for line in axes.lines}
-    named = {label: line for label, line in lines.items() if not label.startswith("_")}
-    figure.legend(named.values(), named.keys(), loc="outside right upper", frameon=False)
+    named = {label: line for label, line in lines.items() if not label.startswith("_child")}
+    width, height = figure.get_size_inches()
+    columns = max(1, int(width / (0.8 + 0.08 * max(map(len, named), default=0))))
+    figure.set_size_inches(width, height + 0.22 * math.ceil(len(named) / columns))
+    figure.legend(named.values(), named, loc="outside lower center", ncols=columns, frameon=False)
     return figure
 
 
-def _style(engine: str) -> dict[str, Any]:
-    if engine == "auto":
-        return {"color": "black", "linestyle": "--", "linewidth": 1}
-    return {"color": _COLORS.get(engine), "marker": "."}
+def _styles(records: Sequence[Measurement]) -> _Styles:
+    """Give each engine one look for all the plots."""
+    engines = dict.fromkeys([*_FIRST, *(run.engine for run in records if run.engine != "auto")])
+    looks = zip(engines, itertools.cycle(_COLORS), itertools.cycle(_MARKERS))
+    return {"auto": {"label": "auto", "color": "black", "linestyle": "--", "linewidth": 1}} | {
+        engine: {"label": _plain(engine), "color": color, "marker": marker, "markersize": 4.5}
+        for engine, color, marker in looks
+    }
 
 
 def _plain(text: str) -> str:

@@ -4,19 +4,19 @@ Records are appended as they come. A later record of the same run replaces an ea
 last line that was cut short is dropped.
 """
 
-import csv
-import io
 import json
 import math
 import os
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
+from dataclasses import fields as fields_of
 from enum import StrEnum
 from pathlib import Path
-from typing import Any, Self
+from typing import Any, Self, get_args, get_origin
 
 from cpmind.bench.instances import Caps, Instance
 from cpmind.errors import InputError
+from cpmind.report.formats import csv_table
 from cpmind.support import StrPath
 from cpmind.support.files import read_bytes, write_atomically
 
@@ -82,27 +82,22 @@ class Measurement:
             "outcome": Completion(fields["outcome"]),
         }
         record = cls(**fields | parts)
-        if not record._is_well_typed():
+        typed = [
+            (it.type, vars(part)[it.name])
+            for part in (record, record.instance)
+            for it in fields_of(part)
+        ]
+        if not all(
+            _is_a(kind, value) for kind, value in (*typed, *((float, it) for it in record.limits))
+        ):
             raise TypeError("a field has the wrong type")
         return record
 
-    def _is_well_typed(self) -> bool:
-        instance = self.instance
-        figures = [v for name, v in vars(self).items() if name.endswith(("_seconds", "_mb"))]
-        figures += [*self.limits, *self.statistics.values(), self.board_rows, instance.seed]
-        figures += [instance.min_lies, instance.codes or 0]
-        texts = [self.engine, self.used, *self.machine.values()]
-        optional = [self.answer, self.reason, instance.rows, instance.ending, instance.file]
-        return (
-            all(isinstance(figure, int | float) and math.isfinite(figure) for figure in figures)
-            and isinstance(instance.lies_assumed, bool)
-            and all(isinstance(text, str) for text in texts)
-            and all(
-                isinstance(text, str | None)
-                for text in (*optional, instance.digest, instance.lists)
-            )
-            and instance.listed is None
-        )
+
+def _is_a(kind: Any, value: Any) -> bool:
+    if get_origin(kind) is Mapping:
+        return all(_is_a(get_args(kind)[1], it) for it in value.values())
+    return math.isfinite(value) if kind is float else isinstance(value, kind)
 
 
 Records = dict[tuple[Instance, str], Measurement]
@@ -135,8 +130,8 @@ def _check_header(line: bytes, path: StrPath) -> None:
         raise InputError(f"{path} has format {version}; this cpmind reads up to {FORMATS[-1]}", 1)
 
 
-def plot_path(folder: StrPath, name: str) -> Path:
-    return Path(folder, f"bench-{name}.png")
+def plot_paths(folder: StrPath, name: str) -> list[Path]:
+    return [Path(folder, f"bench-{name}.{kind}") for kind in ("png", "pdf", "svg")]
 
 
 class ResultsFile:
@@ -167,29 +162,16 @@ class ResultsFile:
 
 def write_csv(records: Iterable[Measurement], path: StrPath) -> None:
     """Write one row a run, with a column for each statistic that any solver gave."""
-    rows = [_flat(record) for record in records]
-    text = io.StringIO()
-    writer = csv.DictWriter(text, list(dict.fromkeys(name for row in rows for name in row)))
-    writer.writeheader()
-    writer.writerows(rows)
-    write_atomically(path, text.getvalue().encode(errors="backslashreplace"))
+    write_atomically(path, csv_table(map(_flat, records)).encode(errors="backslashreplace"))
 
 
 def _flat(record: Measurement) -> dict[str, object]:
     fields = record.to_json()
-    instance, limits = fields.pop("instance"), fields.pop("limits")
-    game, machine, statistics = (
-        instance.pop("game"),
-        fields.pop("machine"),
-        fields.pop("statistics"),
+    instance, limits, machine, statistics = map(
+        fields.pop, ("instance", "limits", "machine", "statistics")
     )
+    game = instance.pop("game")
     game["colors"] = len(game.pop("symbols"))
     limits = {f"limit_{name}": value for name, value in limits.items()}
-    cells = instance | game | fields | limits | machine | statistics
-    return {_no_formula(name): _no_formula(cell) for name, cell in cells.items()}
-
-
-def _no_formula(cell: Any) -> Any:
-    """A spreadsheet would run text that starts like a formula."""
-    risky = isinstance(cell, str) and cell.lstrip(" ").startswith(tuple("=+-@\t\r\n"))
-    return f"'{cell}" if risky else cell
+    cells: dict[str, object] = instance | game | fields | limits | machine
+    return cells | {name: it for name, it in statistics.items() if name not in cells}

@@ -13,10 +13,9 @@ from pathlib import Path
 from typing import Any
 
 from cpmind.bench.boards import seeded_board
-from cpmind.bench.instances import Contender, Run
+from cpmind.bench.instances import Run
 from cpmind.bench.machine import describe_machine
 from cpmind.bench.results import Completion, Measurement, ResultsFile
-from cpmind.bench.settings import check_contender
 from cpmind.rules.game import game_to_json
 from cpmind.support import Budget
 from cpmind.support.workers import fan_out, open_pool
@@ -37,8 +36,6 @@ def sweep(
     scheduler: str | None = None,
 ) -> None:
     """Measure these runs, and add each to the results as it ends."""
-    for label, task in dict.fromkeys((run.engine, run.instance.task) for run in runs):
-        check_contender(Contender.parse(label), task)
     budget.report(f"0 of {len(runs):,} runs", 0)
     with (
         open_pool(workers, scheduler, budget) as pool,
@@ -50,12 +47,12 @@ def sweep(
 
 
 def still_to_do(runs: Sequence[Run], results: ResultsFile) -> list[Run]:
-    """A solver or a feedback of one's own is always run again, since it may have been edited."""
+    """Code of the user's own is always run again, since it may have been edited."""
 
     def done(run: Run) -> bool:
         record = results.records.get((run.instance, run.engine))
         stands = record is not None and record.stands_under(run.limits)
-        return stands and not (Contender.parse(run.engine).own or run.feedback)
+        return stands and not run.loads_code
 
     return [run for run in runs if not done(run)]
 

@@ -5,9 +5,10 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from cpmind.bench import report
-from cpmind.bench.instances import Instance
+from cpmind.bench.instances import Instance, Job
 from cpmind.bench.results import FORMATS, Completion, Measurement
 from cpmind.report.common import Stressed
+from cpmind.report.formats import csv_table, latex_table, markdown_table
 from cpmind.support import counted
 from cpmind.support.words import range_words
 
@@ -15,6 +16,7 @@ TITLE = "Median CPU seconds to build and solve"
 NO_RUN = "The results hold no run."
 _CELL = ("task", "instance", "lies", "rows")
 _COUNTERS = ("guesses", "lies_told", "conflicts", "prefixes", "positions")
+_MINOR = ("restarts", "decisions", "propagations")  # any other figure is a size
 
 TableOfRuns = tuple[list[str], list[list[object]]]
 
@@ -51,6 +53,33 @@ def summary_lines(records: Sequence[Measurement], faults: Sequence[str]) -> Iter
         yield f"No two answers differ, in {counted(len(records), 'run')}."
 
 
+def formatted(records: Sequence[Measurement], form: str, *, details: bool) -> str:
+    if form == "csv":
+        return csv_table(
+            _csv_row(cell, engine, own)
+            for cell, runs in report.by_cell(records).items()
+            for engine, own in report.by_engine(runs).items()
+        )
+    headings, rows = (details_table if details else medians_table)(records)
+    if form == "markdown":
+        return markdown_table(TITLE, [headings, *rows])
+    return latex_table(TITLE, [headings, *rows], "llrr|" + "r" * (len(headings) - len(_CELL)))
+
+
+def _csv_row(cell: Instance, engine: str, runs: Sequence[Measurement]) -> dict[str, object]:
+    seconds = report.median_seconds(runs)
+    row: dict[str, object] = dict(zip(_CELL, _cell(cell, runs), strict=True))
+    row |= {"rows": median(run.board_rows for run in runs), "share": cell.rows, "codes": cell.size}
+    row |= {"engine": engine, "runs": len(runs), "missed": report.misses(runs).total()}
+    row["seconds"] = round(seconds, 4) if seconds < math.inf else None
+    return row | {name: it for name, it in _figures(runs).items() if name not in row}
+
+
+def _figures(runs: Sequence[Measurement]) -> dict[str, float]:
+    names = dict.fromkeys(name for run in runs for name in run.statistics)
+    return {name: median(run.statistics.get(name, 0) for run in runs) for name in names}
+
+
 def medians_table(records: Sequence[Measurement]) -> TableOfRuns:
     engines = list(report.by_engine(records))
     rows = []
@@ -67,27 +96,38 @@ def details_table(records: Sequence[Measurement]) -> TableOfRuns:
         for cell, runs in report.by_cell(records).items()
         for engine, own in report.by_engine(runs).items()
     ]
-    parts = ("total", "load", "build", "solve", "wall", "peak MB", "added MB", "used", "work")
+    parts = (
+        "total",
+        "load",
+        "build",
+        "solve",
+        "wall",
+        "peak MB",
+        "added MB",
+        "used",
+        "size",
+        "work",
+    )
     return [*_CELL, "engine", *parts], rows
 
 
 def _details(runs: Sequence[Measurement]) -> list[str]:
     parts = ("load", "build", "solve", "wall")
-    counters = (name for name in _COUNTERS if any(name in run.statistics for run in runs))
-    work = {name: median(run.statistics.get(name, 0) for run in runs) for name in counters}
+    words = {name: f"{it:,.0f} {name.replace('_', ' ')}" for name, it in _figures(runs).items()}
     return [
         *(_seconds(median(getattr(run, f"{part}_seconds") for run in runs)) for part in parts),
         f"{median(run.peak_mb for run in runs):.0f}",
         f"{median(run.peak_mb - run.loaded_mb for run in runs):.1f}",
         ", ".join(dict.fromkeys(run.used for run in runs if run.used)),
-        ", ".join(f"{count:,.0f} {name.replace('_', ' ')}" for name, count in work.items()),
+        ", ".join(it for name, it in words.items() if name not in _COUNTERS + _MINOR),
+        ", ".join(it for name, it in words.items() if name in _COUNTERS),
     ]
 
 
 def _cell(cell: Instance, runs: Sequence[Measurement]) -> list[object]:
     share = f" ({cell.rows})" if cell.rows and cell.rows.endswith("%") else ""
     rows = f"{median(run.board_rows for run in runs):.0f}{share}" if cell.task.has_board else ""
-    name = f"{cell.name}, {cell.ending}" if cell.ending else cell.name
+    name = ", ".join(filter(None, (cell.name, cell.ending, cell.rule)))
     return [cell.task.value, name, _lies(cell), rows]
 
 
@@ -108,6 +148,9 @@ def _time(runs: Sequence[Measurement]) -> str:
         return f"timeout (>{limit:g})" if outcome is Completion.TIMEOUT else outcome.value
     time = _seconds(seconds) if seconds < math.inf else "no median"
     shares = ", ".join(f"{count}/{len(runs)} {outcome}" for outcome, count in misses.items())
+    if runs[0].instance.task is Job.GAME:
+        ended = [run for run in runs if run.seconds < math.inf]
+        time += f", {_figures(ended).get('guesses', 0):g} guesses" if ended else ""
     return f"{time} ({shares})" if shares else time
 
 

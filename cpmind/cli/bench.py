@@ -1,4 +1,4 @@
-"""`cpmind bench`: the engines on the same instances, as a table, JSON, CSV and plots."""
+"""`cpmind bench`: the engines on the same instances, as tables, plots and files."""
 
 import inspect
 from collections.abc import Sequence
@@ -9,23 +9,44 @@ import click
 
 from cpmind.bench import summary
 from cpmind.bench.grid import FILE_TASKS, MAX_RUNS, SUITES, Grid, Suite, file_instances, runs_of
-from cpmind.bench.instances import MEANINGS, Caps, Contender, Instance, Job, Run
+from cpmind.bench.instances import MEANINGS, Caps, Instance, Job, Run, is_own
 from cpmind.bench.report import faults
-from cpmind.bench.results import PLOTS, Measurement, ResultsFile, plot_path, read_results, write_csv
+from cpmind.bench.results import (
+    PLOTS,
+    Measurement,
+    ResultsFile,
+    plot_paths,
+    read_results,
+    write_csv,
+)
 from cpmind.cli import options
 from cpmind.cli.boards import BoardSource
-from cpmind.cli.output import EXIT_NO, print_json, print_table, progress_display, say, say_all, warn
+from cpmind.cli.output import (
+    EXIT_NO,
+    inert,
+    print_data,
+    print_json,
+    print_table,
+    progress_display,
+    say,
+    say_all,
+    warn,
+    warn_all,
+)
 from cpmind.errors import InputError
+from cpmind.model.settings import engine_choice
+from cpmind.report.formats import FORMATS
 from cpmind.rules.options import FILE_OPTIONS, OPTIONS, GameOptions
 from cpmind.support import Budget, StrPath
 from cpmind.support.destinations import prepare_file, prepare_folder, protect_inputs
 from cpmind.support.kinds import PLOT, RUNS
-from cpmind.support.plugins import load_function
+from cpmind.support.plugins import load_function, names_function
 from cpmind.support.ranges import choose
 
 DEFAULT_RESULTS = "cpmind-bench.jsonl"
 _MAX_SECONDS = 10**7
 _RULES = {*OPTIONS} - {"pegs", "colors", "lies"}
+_KINDS = ("board", "dimacs", "wcnf", "cpsat", "minizinc")
 _OWN_GRID = Suite((), seeds=3, seconds=Caps().seconds)
 _TASKS_HELP = "\b\nTasks:\n" + "\n".join(f"  {task:7} {text}" for task, text in MEANINGS.items())
 
@@ -54,9 +75,15 @@ _TASKS_HELP = "\b\nTasks:\n" + "\n".join(f"  {task:7} {text}" for task, text in 
 @options.game_option("answers")
 @options.ending_option
 @options.list_option(
+    "--rule",
+    "rules",
+    text="For guessing in a game.  [default: consistent]",
+    read=options.listed_words,
+)
+@options.list_option(
     "--engine",
     "engines",
-    text="As in enum,sat:redundant=no,module:function.",
+    text="As in enum,sat:redundant=no,module:name.",
     read=options.listed_words,
 )
 @click.option("--seeds", type=click.IntRange(1, MAX_RUNS), metavar="N", help="Instances a cell.")
@@ -69,8 +96,15 @@ _TASKS_HELP = "\b\nTasks:\n" + "\n".join(f"  {task:7} {text}" for task, text in 
 @click.option("--fresh", is_flag=True, help="Measure again what the results already hold.")
 @click.option("--report", is_flag=True, help="Run nothing, and show all that the results hold.")
 @click.option("--details", is_flag=True, help="Show build and solve time, memory and statistics.")
+@click.option("--format", "form", type=click.Choice(FORMATS), help="Of the table.  [default: text]")
 @click.option("--csv", metavar="FILE", help="Write one row a run.")
-@click.option("--plots", metavar="DIR", help="Draw time against size and lies, and a cactus plot.")
+@click.option("--plots", metavar="DIR", help="Draw three plots, each as PNG, PDF and SVG.")
+@click.option("--export", metavar="DIR", help="Write each instance as a board.")
+@options.list_option(
+    "--export-as",
+    text=f"And as {', '.join(_KINDS[1:])}, by each engine.",
+    read=options.listed_words,
+)
 @options.force_option
 @options.json_option
 def command(
@@ -79,6 +113,9 @@ def command(
     details: bool,
     csv: str | None,
     plots: str | None,
+    form: str | None,
+    export: str | None,
+    export_as: list[str],
     as_json: bool,
     **how: Any,
 ) -> int:
@@ -90,6 +127,7 @@ def command(
     Examples:
       cpmind bench --quick
       cpmind bench --task count --pegs 6-10 --lies 0,2 --plots plots
+      cpmind bench --report --format latex --export instances --export-as dimacs,minizinc
     """
     given = {name: value for name, value in how.items() if value not in (None, [], ())}
     given = {
@@ -97,13 +135,25 @@ def command(
     }
     if report and given:
         raise InputError("--report runs nothing, so it takes no boards, grid, engines or limits")
+    if as_json and form is not None:
+        raise InputError("--json and --format both name the output: give one of them")
+    if export_as and (export is None or not {*export_as} <= {*_KINDS}):
+        raise InputError(f"--export-as goes with --export DIR, and takes {', '.join(_KINDS)}")
     label = options.own_feedback_label()
     runs = [] if report else [run._replace(feedback=label) for run in _runs(**given)]
+    _check(runs)
     _prepare(_inputs(how), results, csv, plots)
-    records = list(read_results(results).values()) if report else _sweep(runs, results, how)
+    records = list(read_results(results).values()) if report else []
+    if export is not None:  # a results file never names code to load
+        stored = [
+            Run(it.instance, "auto" if is_own(it.engine) else it.engine, it.limits)
+            for it in records
+        ]
+        _export(runs or stored, export, export_as)
+    records = records if report else _sweep(runs, results, how)
     found = faults(records)
     if not as_json:
-        _show(records, found, details=details)
+        _show(records, found, form, details=details)
     _write(records, csv, plots)
     if as_json:
         print_json(summary.summary_json(records, found))
@@ -143,6 +193,8 @@ def _own_grid(**axes: Any) -> Grid:
     grid = Grid(**axes, stated=GameOptions(**rules, warn=lambda text: warn(f"warning: {text}")))
     if "rows" in axes and not any(task.has_board for task in grid.tasks):
         raise InputError("--rows is for the tasks on a board, not for game or exists")
+    if "rules" in axes and Job.GAME not in grid.tasks:
+        raise InputError("--rule is for the task game: name it with --task")
     if "ending" in axes and all(task.has_board for task in grid.tasks):
         raise InputError("--ending is for the tasks game and exists: name one with --task")
     return grid
@@ -158,8 +210,10 @@ def _from_files(
 ) -> list[Instance]:
     """As for any command, options win over a board's header."""
     for name, value in rules.items():
-        if name in ("rows", "ending") or (isinstance(value, list) and len(value) > 1):
-            raise InputError(f"that --{name} is for a grid, and cannot go with a board")
+        if name in ("rows", "ending", "rules") or (isinstance(value, list) and len(value) > 1):
+            raise InputError(
+                f"that --{name.replace('rules', 'rule')} is for a grid, and cannot go with a board"
+            )
         rules[name] = value[0] if isinstance(value, list) else value
     instances: list[Instance] = []
     for path in paths:
@@ -174,8 +228,36 @@ def _from_files(
     return instances
 
 
+def _check(runs: Sequence[Run]) -> None:
+    """Refuse a wrong setting before the sweep starts."""
+    from cpmind.bench.tasks import Trial
+
+    for run in {(it.engine, it.instance.task, it.instance.rule): it for it in runs}.values():
+        Trial(run.instance, run.engine)
+
+
+def _export(runs: Sequence[Run], folder: str, kinds: Sequence[str]) -> None:
+    from cpmind.bench.export import export_instance
+
+    prepare_folder(folder)
+    labels = dict.fromkeys(run.engine for run in runs if run.instance.task.has_board)
+    engines = [engine_choice(label, load=True) for label in labels]
+    every = dict.fromkeys(run.instance for run in runs)
+    known = [it for it in every if it.is_whole]
+    with progress_display() as progress:
+        for done, instance in enumerate(known):
+            Budget(progress=progress).report(f"exporting {instance}", done / len(known))
+            export_instance(instance, folder, kinds, engines)
+    warn(f"wrote {len(known):,} of {len(every):,} instances to {folder}")
+    if len(known) < len(every):
+        warn(
+            "The results keep no board, list or feedback of your own: export those with its sweep."
+        )
+
+
 def _inputs(how: dict[str, Any]) -> list[StrPath | None]:
-    own = (load_function(label) for label in how["engines"] if Contender.parse(label).own)
+    own = [engine_choice(it, load=True).source for it in how["engines"] if is_own(it)]
+    own += [load_function(rule) for rule in how["rules"] if names_function(rule)]
     modules = (getattr(inspect.getmodule(function), "__file__", None) for function in own)
     read = (file for path in how["boards"] for file in BoardSource(GameOptions(), path).files())
     return [*how["boards"], *read, *map(how.get, FILE_OPTIONS), *modules]
@@ -185,7 +267,7 @@ def _prepare(
     inputs: Sequence[StrPath | None], results: str, csv: str | None, plots: str | None
 ) -> None:
     """Refuse before the sweep, and not after it."""
-    drawn = [plot_path(plots, name) for name in PLOTS] if plots else []
+    drawn = [path for name in PLOTS for path in plot_paths(plots, name)] if plots else []
     protect_inputs(inputs, [results, csv, *drawn])
     if plots is not None and find_spec("matplotlib") is None:
         raise InputError('plots need the plot extra: pip install ".[plot]"')
@@ -208,7 +290,13 @@ def _sweep(runs: Sequence[Run], path: str, how: dict[str, Any]) -> list[Measurem
     return [results.records[run.instance, run.engine] for run in runs]
 
 
-def _show(records: Sequence[Measurement], found: Sequence[str], *, details: bool) -> None:
+def _show(
+    records: Sequence[Measurement], found: Sequence[str], form: str | None, *, details: bool
+) -> None:
+    if form not in (None, "text"):
+        print_data([inert(summary.formatted(records, str(form), details=details))])
+        warn_all(summary.summary_lines(records, found))
+        return
     say(summary.TITLE if records else summary.NO_RUN)
     if records:
         print_table(*(summary.details_table if details else summary.medians_table)(records))

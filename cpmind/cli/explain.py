@@ -30,6 +30,7 @@ from cpmind.support.budget import Progress
 
 if TYPE_CHECKING:
     from cpmind.codes.explain import Explanation
+    from cpmind.model.settings import EngineLike
 
 
 @click.command("explain")
@@ -43,7 +44,7 @@ if TYPE_CHECKING:
 def command(
     source: BoardSource,
     secret: str | None,
-    engine: str,
+    engine: EngineLike,
     time_limit: float | None,
     workers: int | None,
     seed: int | None,

@@ -1,12 +1,15 @@
 """The kinds of `cpmind export` that take a board."""
 
-from collections.abc import Callable
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
 
 import click
 
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.deciding import protect_board
 from cpmind.cli.exporting import announce, deliver, output_options, written
+from cpmind.cli.options import engine_option
 from cpmind.cli.output import warn_all
 from cpmind.errors import InputError
 from cpmind.report.common import answer_json, assumptions
@@ -14,7 +17,11 @@ from cpmind.rules import Board
 from cpmind.status import Status
 from cpmind.support import Budget
 
+if TYPE_CHECKING:
+    from cpmind.model.settings import EngineLike
+
 kinds = click.Group()
+_sat_option = engine_option("As in sat:cardinality=totalizer, or your own as module:name.", "sat")
 
 
 @kinds.command("board")
@@ -37,8 +44,15 @@ def plain(source: BoardSource, output: str | None, time_limit: float | None, as_
 
 @kinds.command()
 @board_options
+@_sat_option
 @output_options
-def dimacs(source: BoardSource, output: str | None, time_limit: float | None, as_json: bool) -> int:
+def dimacs(
+    source: BoardSource,
+    engine: EngineLike,
+    output: str | None,
+    time_limit: float | None,
+    as_json: bool,
+) -> int:
     """A board as a DIMACS formula for a SAT solver.
 
     \b
@@ -47,13 +61,21 @@ def dimacs(source: BoardSource, output: str | None, time_limit: float | None, as
     """
     from cpmind.codes.export import dimacs_text
 
-    return _export(dimacs_text, source, output, time_limit, as_json)
+    board, facts = _board(source, output, budget := Budget.of(time_limit))
+    return deliver([dimacs_text(board, budget, engine)], facts, output, as_json)
 
 
 @kinds.command()
 @board_options
+@engine_option("As in cpsat:counts=min, or your own as module:name.", "cpsat")
 @output_options
-def cpsat(source: BoardSource, output: str | None, time_limit: float | None, as_json: bool) -> int:
+def cpsat(
+    source: BoardSource,
+    engine: EngineLike,
+    output: str | None,
+    time_limit: float | None,
+    as_json: bool,
+) -> int:
     """A board as a CP-SAT model: text, or binary in a file named *.pb.
 
     \b
@@ -62,43 +84,54 @@ def cpsat(source: BoardSource, output: str | None, time_limit: float | None, as_
     """
     from cpmind.codes.export import cpsat_text, write_cpsat
 
+    board, facts = _board(source, output, budget := Budget.of(time_limit))
     if output in (None, "-"):
-        return _export(cpsat_text, source, output, time_limit, as_json)
-    budget = Budget.of(time_limit)
-    board, facts = _board(source, output, budget)
-    write_cpsat(board, str(output), budget)
+        return deliver([cpsat_text(board, budget, engine)], facts, output, as_json)
+    write_cpsat(board, str(output), budget, engine)
     return written(facts, output, as_json)
 
 
 @kinds.command()
 @board_options
+@click.option("--model", is_flag=True, help="Write the model too; with no board, it alone.")
 @output_options
 def minizinc(
-    source: BoardSource, output: str | None, time_limit: float | None, as_json: bool
+    source: BoardSource, model: bool, output: str | None, time_limit: float | None, as_json: bool
 ) -> int:
-    """A board as data for the MiniZinc model in models/board.mzn.
-
-    For a game of your own it is a whole model, to be named *.mzn.
+    """A board as MiniZinc data, or in a file named *.mzn, with its model.
 
     \b
-    Example:
+    Examples:
+      cpmind export minizinc --clue "1122 1A0B" --lies 1 -o whole.mzn
       cpmind export minizinc --clue "1122 1A0B" --lies 1 -o board.dzn
+      cpmind export minizinc --model -o board.mzn
     """
-    from cpmind.codes.export import minizinc_text
+    from cpmind.codes.export import minizinc_model, minizinc_text
     from cpmind.codes.minizinc import needs_whole_model
 
-    def text_of(board: Board, budget: Budget) -> str:
-        if needs_whole_model(board) and str(output).endswith(".dzn"):
-            raise InputError("this board needs a whole model, and not data: name the file *.mzn")
-        return minizinc_text(board, budget)
-
-    return _export(text_of, source, output, time_limit, as_json)
+    facts: dict[str, object]
+    if model and not source.given:
+        text, facts = minizinc_model(), {"status": Status.OK.value, "game": None, "assumed": []}
+    else:
+        board, facts = _board(source, output, budget := Budget.of(time_limit))
+        whole = model or str(output).endswith(".mzn")
+        text, model = minizinc_text(board, budget, whole=whole), whole or needs_whole_model(board)
+    if model and str(output).endswith(".dzn"):
+        raise InputError("this needs a whole model, and not data: name the file *.mzn")
+    return deliver([text], facts, output, as_json)
 
 
 @kinds.command()
 @board_options
+@_sat_option
 @output_options
-def wcnf(source: BoardSource, output: str | None, time_limit: float | None, as_json: bool) -> int:
+def wcnf(
+    source: BoardSource,
+    engine: EngineLike,
+    output: str | None,
+    time_limit: float | None,
+    as_json: bool,
+) -> int:
     """A board as a MaxSAT formula, whose least cost is its fewest lies.
 
     \b
@@ -112,19 +145,7 @@ def wcnf(source: BoardSource, output: str | None, time_limit: float | None, as_j
     board = source.read()
     announce(facts := answer_json(Status.OK, board.game, board.assumed))
     warn_all(assumptions(board.game, [name for name in board.assumed if name != "lies"]))
-    return deliver([wcnf_text(board, budget)], facts, output, as_json)
-
-
-def _export(
-    text_of: Callable[[Board, Budget], str],
-    source: BoardSource,
-    output: str | None,
-    time_limit: float | None,
-    as_json: bool,
-) -> int:
-    budget = Budget.of(time_limit)
-    board, facts = _board(source, output, budget)
-    return deliver([text_of(board, budget)], facts, output, as_json)
+    return deliver([wcnf_text(board, budget, engine)], facts, output, as_json)
 
 
 def _board(

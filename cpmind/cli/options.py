@@ -13,7 +13,7 @@ from cpmind.rules import Ending
 from cpmind.rules.feedback.own import own_feedback
 from cpmind.rules.options import OPTIONS, GameOptions, Kind
 from cpmind.support.kinds import forcing
-from cpmind.support.plugins import load_named, names_function
+from cpmind.support.plugins import ENGINES, load_named, names_function
 from cpmind.support.ranges import MAX_SEED
 
 Command = Callable[..., int]
@@ -28,6 +28,18 @@ class FeedbackType(click.Choice[str]):
             click.get_current_context().meta[_OWN] = value
             return own_feedback(load_named(value))
         return super().convert(value, param, ctx)
+
+
+def engine_option(text: str, default: str | None = None) -> Callable[[Command], Command]:
+    """Add --engine for a board. Only here is a formulation loaded by its name."""
+
+    def read(context: click.Context, option: click.Parameter, given: str | None) -> object:
+        from cpmind.model.settings import engine_choice
+
+        return given if given in (None, *ENGINES) else engine_choice(given, load=True)
+
+    metavar = "NAME[:SETTING=VALUE]"
+    return click.option("--engine", default=default, callback=read, metavar=metavar, help=text)
 
 
 def own_feedback_label() -> str | None:

@@ -12,13 +12,19 @@ from typing import TYPE_CHECKING
 
 import click
 
+from cpmind.cli import options
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.options import json_option, seed_option, time_limit_option, workers_option
 from cpmind.cli.output import exit_status, print_json, progress_display, say, say_all, warn
-from cpmind.codes.names import DEFAULT_LIMIT, ENGINES
 from cpmind.errors import InputError
 from cpmind.report.board import board_lines
-from cpmind.report.solutions import code_json, code_line, conclusion, solutions_json
+from cpmind.report.solutions import (
+    code_json,
+    code_line,
+    conclusion,
+    solutions_json,
+    statistics_lines,
+)
 from cpmind.rules import Board
 from cpmind.support import LIMITS, Budget, limit_words
 from cpmind.support.budget import Progress
@@ -27,12 +33,12 @@ if TYPE_CHECKING:
     from cpmind.codes.candidate import Candidate
     from cpmind.codes.listing import BoardListing
     from cpmind.codes.solve import Solutions
-    from cpmind.model.settings import EngineSettings
+    from cpmind.model.settings import EngineLike, EngineSettings
 
 _OPENING = '{"codes": ['
 
-engine_option = click.option(
-    "--engine", type=click.Choice(ENGINES), default="auto", help="What solves it.  [default: auto]"
+engine_option = options.engine_option(
+    "auto, cpsat, sat, enum, or your own as module:name.  [default: auto]", "auto"
 )
 
 
@@ -43,24 +49,26 @@ engine_option = click.option(
     "--limit",
     type=click.IntRange(min=0),
     metavar="N",
-    help=f"List at most N codes.  [default: {DEFAULT_LIMIT}]",
+    help="List at most N codes.  [default: 10]",
 )
 @click.option("--all", "every", is_flag=True, help="List every code, as it is found.")
 @click.option("--count", is_flag=True, help="Count the codes, however long that takes.")
 @click.option("--likely", is_flag=True, help="Put near misses first, and give each code's slip.")
 @click.option("--trace", is_flag=True, help="Count the codes that are left after each row.")
+@click.option("--stats", is_flag=True, help="Give the time to build and to solve, and the size.")
 @time_limit_option
 @workers_option
 @seed_option
 @json_option
 def command(
     source: BoardSource,
-    engine: str,
+    engine: EngineLike,
     limit: int | None,
     every: bool,
     count: bool,
     likely: bool,
     trace: bool,
+    stats: bool,
     time_limit: float | None,
     workers: int | None,
     seed: int | None,
@@ -74,7 +82,7 @@ def command(
     Example:
       cpmind solve --clue "1122 1A0B" --clue "1344 0A1B" --clue "3526 1A2B" --lies 1
     """
-    from cpmind.codes.solve import solve, with_trace
+    from cpmind.codes.solve import DEFAULT_LIMIT, solve, with_trace
     from cpmind.model.settings import EngineSettings
 
     if every and limit is not None:
@@ -90,7 +98,7 @@ def command(
         if trace:
             answer = with_trace(answer, engine, settings, budget, insist=count)
         if as_json:
-            _end_json(answer)
+            _end_json(solutions_json(answer, stats=stats))
     else:
         with progress_display() as progress:
             answer = solve(
@@ -105,24 +113,20 @@ def command(
                 seed=seed,
                 progress=progress,
             )
-        _list(answer, as_json=as_json)
+        if as_json:
+            print_json(solutions_json(answer, stats=stats))
+        else:
+            say_all(code_line(answer.game, code) for code in answer.codes)
     if not as_json:
         say_all(conclusion(answer, budget))
+        say_all(statistics_lines(answer) if stats else ())
     if answer.reason is not None:
         warn(f"unknown: {answer.reason}")
     return exit_status(answer.status)
 
 
-def _list(answer: Solutions, *, as_json: bool) -> None:
-    if as_json:
-        print_json(solutions_json(answer))
-    else:
-        for code in answer.codes:
-            say(code_line(answer.game, code))
-
-
 def _solve_all(
-    board: Board, engine: str, settings: EngineSettings, budget: Budget, *, as_json: bool
+    board: Board, engine: EngineLike, settings: EngineSettings, budget: Budget, *, as_json: bool
 ) -> Solutions:
     from cpmind.codes.auto import Purpose
     from cpmind.codes.listing import BoardListing
@@ -169,9 +173,9 @@ def _stream_json(listing: BoardListing) -> Solutions:
     return _stream(listing, lambda code: print(next(joints), _dumped(code), sep="", end=""))
 
 
-def _end_json(answer: Solutions) -> None:
-    rest = {key: value for key, value in solutions_json(answer).items() if key != "codes"}
-    print(f"{'' if answer.codes else _OPENING}], {json.dumps(rest).removeprefix('{')}")
+def _end_json(fields: dict[str, object]) -> None:
+    opening = "" if fields.pop("codes") else _OPENING
+    print(f"{opening}], {json.dumps(fields).removeprefix('{')}")
 
 
 def _dumped(code: Candidate) -> str:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from cpmind.advise.rules import RULES
+from cpmind.cli import options
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.options import (
     ending_option,
@@ -15,7 +16,6 @@ from cpmind.cli.options import (
     workers_option,
 )
 from cpmind.cli.output import exit_status, print_json, progress_display, say_all
-from cpmind.codes.names import ENGINES
 from cpmind.report.suggestion import suggestion_json, suggestion_lines
 from cpmind.rules import Game
 from cpmind.rules.options import GameOptions
@@ -49,10 +49,8 @@ own_rule_option = click.option(
     metavar="RULE",
     help="One of the rules below, or your own as module:function.  [default: auto]",
 )
-engine_option = click.option(
-    "--engine",
-    type=click.Choice(ENGINES),
-    help="The solver of the rule consistent [default: cpsat], or of a sample [default: sat].",
+engine_option = options.engine_option(
+    "As in solve: for the rule consistent [default: cpsat], or for a sample [default: sat]."
 )
 candidates_only_option = click.option(
     "--candidates-only", is_flag=True, help="Guess only codes that could be the secret."

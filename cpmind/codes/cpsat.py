@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Mapping
 from contextlib import closing, suppress
+from dataclasses import replace
 
 import numpy as np
 from ortools.sat.python.cp_model import CpModel, CpSolver
@@ -14,7 +15,7 @@ from cpmind.errors import LimitReached
 from cpmind.model.board_cpsat import BoardModel
 from cpmind.model.conditions import ANY, Query
 from cpmind.model.cpsat_run import solutions
-from cpmind.model.settings import EngineSettings
+from cpmind.model.settings import EngineLike, EngineSettings, whole_settings
 from cpmind.rules import Board
 from cpmind.space.codes import peg_type
 from cpmind.support import Budget
@@ -38,17 +39,13 @@ _EXACT_OPTIMUM = {"absolute_gap_limit": 0, "mip_wanted_precision": 1e-14}
 class CpSatEngine(ModelledEngine):
     """CP-SAT keeps nothing between solves, so a new clue saves only the building of the model."""
 
-    name = "cpsat"
-
     def __init__(self, board: Board, settings: EngineSettings) -> None:
         super().__init__(board, settings)
-        self.formulation = BoardModel(self.conditions, settings)
+        self.formulation = BoardModel(self.conditions, settings, self.own)
         self._work = Counter({"conflicts": 0, "decisions": 0})
 
     def _build(self, budget: Budget) -> None:
-        for row, clue, trusted in self._new_rows(len(self.formulation.lie)):
-            budget.check()
-            self.formulation.add_row(row, clue, trusted=trusted)
+        self.formulation.take_rows(self._new_rows(len(self.formulation.lie)), budget)
         for code in self._new_exclusions():
             self.formulation.exclude(self.formulation.model, code)
 
@@ -81,6 +78,8 @@ class CpSatEngine(ModelledEngine):
 
     def _model(self, budget: Budget, query: Query, *, least_slip: bool = False) -> CpModel:
         """Return a copy of the model with all that holds for this question only."""
+        if query.scores:
+            self.formulation.start()
         formulation, model = self.formulation, self.formulation.model.clone()
         _rescale_objective(model)
         formulation.limit_lies(model, self.conditions.most_lies(query))
@@ -142,11 +141,13 @@ def _rescale_objective(model: CpModel) -> None:
             objective.coeffs[index] = weight / largest
 
 
-def whole_model(board: Board, budget: Budget) -> CpSatEngine:
+def whole_model(board: Board, budget: Budget, given: EngineLike) -> CpSatEngine:
     """Return an engine whose `formulation.model` holds all of a board, and its limit on lies."""
     # CP-SAT's own defaults, since there is no telling what will be added.
-    settings = EngineSettings(lazy_rows=False, tuned=False, parameters=_EXACT_OPTIMUM)
-    engine = CpSatEngine(board, settings)
+    settings = whole_settings(given, "cpsat", tuned=False)
+    engine = CpSatEngine(
+        board, replace(settings, parameters={**_EXACT_OPTIMUM, **settings.parameters})
+    )
     engine.build(budget)
     engine.formulation.limit_lies(engine.formulation.model, board.game.lies)
     return engine

@@ -1,34 +1,67 @@
-"""Opening an engine by name. A solver is loaded only when it is asked for."""
+"""Opening an engine. A solver is loaded only when it is asked for."""
+
+from collections.abc import Container
+from contextlib import closing, suppress
+from functools import partial
 
 from cpmind.codes.auto import Purpose, choose_engine
 from cpmind.codes.engine import Engine
 from cpmind.codes.enumeration import EnumEngine
-from cpmind.codes.names import ENGINES
-from cpmind.errors import InputError
-from cpmind.model.settings import EngineSettings
-from cpmind.rules import Board
-from cpmind.support import check_type
+from cpmind.errors import InputError, LimitReached
+from cpmind.model.conditions import Query
+from cpmind.model.formulation import FaultyFormulation
+from cpmind.model.settings import OWN, EngineLike, EngineSettings, engine_choice
+from cpmind.rules import Board, Code
+from cpmind.support import Budget
+
+AUDIT_SECONDS = 3  # on top of what the formulation itself has taken
 
 
 def open_engine(
     board: Board,
-    name: str = "auto",
+    name: EngineLike = "auto",
     settings: EngineSettings | None = None,
     *,
     task: Purpose = Purpose.FIND,
 ) -> Engine:
-    """Return the engine called `name`. For "auto", that is the one that should do `task` best."""
-    check_type("the engine", name, str)
-    if name not in ENGINES:
-        raise InputError(f"engine must be one of {', '.join(ENGINES)}, not {name!r}")
-    chosen = choose_engine(board, task) if name == "auto" else name
-    settings = settings or EngineSettings()
-    if chosen == "cpsat":
+    """For "auto", return the engine that should do `task` best."""
+    choice = engine_choice(name)
+    if choice.engine == "auto":
+        choice = engine_choice(choose_engine(board, task))
+    settings = choice.applied(settings)
+    engine = _kind(choice.engine)(board, settings)
+    if settings.audit and (settings.formulation or "parameters" in choice.fields):
+        engine.audit = partial(_audit, engine)
+    return engine
+
+
+def _kind(engine: str) -> type[Engine]:
+    if engine == "cpsat":
         from cpmind.codes.cpsat import CpSatEngine
 
-        return CpSatEngine(board, settings)
-    if chosen == "sat":
+        return CpSatEngine
+    if engine == "sat":
         from cpmind.codes.sat import SatEngine
 
-        return SatEngine(board, settings)
-    return EnumEngine(board, settings)
+        return SatEngine
+    if engine == OWN:
+        from cpmind.codes.own import OwnEngine
+
+        return OwnEngine
+    return EnumEngine
+
+
+def _audit(engine: Engine, given: Container[Code], budget: Budget, query: Query) -> None:
+    """An engine says that it has given every code. Let a built-in one look for another."""
+    conditions, missed = engine.conditions, None
+    short = budget.at_most(AUDIT_SECONDS + engine.seconds["solve_seconds"])
+    with (
+        suppress(LimitReached, InputError),
+        open_engine(conditions.board(), task=Purpose.LIST if given else Purpose.FIND) as referee,
+    ):
+        referee.conditions.excluded |= conditions.excluded
+        with closing(referee.codes(short, query)) as codes:
+            missed = next((code for code in codes if code not in given), None)
+    if missed is not None:
+        raise FaultyFormulation.of(engine.name, f"missed {engine.described(missed)}")
+    budget.check()

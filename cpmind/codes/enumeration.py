@@ -29,7 +29,6 @@ class EnumEngine(Engine):
     A game's list of codes is the first frontier.
     """
 
-    name = "enum"
     cheap_codes = 2048
 
     def __init__(self, board: Board, settings: EngineSettings) -> None:

@@ -13,7 +13,7 @@ from cpmind.codes.lies import fewest_lies, granted_lies
 from cpmind.codes.other_rules import OtherRule, other_rules, unlisted_code
 from cpmind.errors import InputError
 from cpmind.model.conditions import ANY, Query
-from cpmind.model.settings import EngineSettings
+from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.rules import Answer, Board, Code, CodeLike, Game
 from cpmind.status import Status
 from cpmind.support import LIMITS, Budget, ProgressCallback, check_type, limit_words
@@ -69,7 +69,7 @@ def explain(
     board: Board,
     *,
     secret: CodeLike | None = None,
-    engine: str = "auto",
+    engine: EngineLike = "auto",
     time_limit: float | None = None,
     workers: int | None = None,
     seed: int | None = None,
@@ -88,7 +88,11 @@ def explain(
 
 
 def _explanations(
-    board: Board, secret: CodeLike | None, engine: str, settings: EngineSettings, budget: Budget
+    board: Board,
+    secret: CodeLike | None,
+    engine: EngineLike,
+    settings: EngineSettings,
+    budget: Budget,
 ) -> Iterator[Explanation]:
     """Yield the answer each time that it grows, so that a limit loses only the step under way."""
     check_type("the board", board, Board)
@@ -114,7 +118,7 @@ def _read_secret(board: Board, secret: CodeLike) -> Code:
 
 
 def _findings(
-    answer: Explanation, board: Board, name: str, settings: EngineSettings, budget: Budget
+    answer: Explanation, board: Board, name: EngineLike, settings: EngineSettings, budget: Budget
 ) -> Iterator[Explanation]:
     budget.report("finding the fewest lies")
     if (lies := fewest_lies(board, budget, name, settings)) is None:

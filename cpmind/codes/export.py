@@ -1,7 +1,7 @@
 """A board's model as a file for other solvers. Assumed lies are set to the fewest that fit."""
 
 from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING
+from pathlib import Path
 
 import numpy as np
 
@@ -9,65 +9,68 @@ from cpmind.codes.lies import with_fewest_lies
 from cpmind.codes.minizinc import model_lines, needs_whole_model
 from cpmind.errors import InputError
 from cpmind.model.conditions import Conditions
-from cpmind.model.settings import EngineSettings
+from cpmind.model.settings import EngineLike, whole_settings
 from cpmind.rules import Board, Ending, Feedback
 from cpmind.rules.feedback.scoring import UNKNOWN
 from cpmind.space.rows import allowed_pegs, listed_codes
 from cpmind.support import Budget, StrPath
 from cpmind.support.files import atomic_path
 
-if TYPE_CHECKING:
-    from cpmind.model.board_cnf import BoardFormula
-
 FORMAT = 1
 MAX_CLAUSES = 5_000_000
 _CELL = 1000  # models/board.mzn reads a table from a set that holds 1000 * index + entry
+_PACKAGE = Path(__file__).parents[1]
+_MINIZINC = (_PACKAGE / "data" / "board.mzn", _PACKAGE.parent / "models" / "board.mzn")
+"""Where a wheel has the model, and where a checkout has it."""
 
 
-def dimacs_text(board: Board, budget: Budget) -> str:
+def dimacs_text(board: Board, budget: Budget, engine: EngineLike = "sat") -> str:
     """Return a formula with one model for each consistent code, as far as `peg` goes."""
-    board = with_fewest_lies(board, budget)
-    cnf = _formula(board, budget, limited=True).cnf
-    return _joined(cnf.dimacs(_description(board)), budget)
+    return _cnf_text(with_fewest_lies(board, budget), budget, engine, maxsat=False)
 
 
-def wcnf_text(board: Board, budget: Budget) -> str:
+def wcnf_text(board: Board, budget: Budget, engine: EngineLike = "sat") -> str:
     """Return a MaxSAT formula whose least cost is the fewest lies, whatever the game allows."""
     board = board.with_lies(max(len(board.clues), board.min_lies))
-    formula = _formula(board, budget, limited=False)
-    comments = _description(board, "the fewest lies among the codes")
-    return _joined(formula.cnf.dimacs(comments, [-lie for lie in formula.lie.values()]), budget)
+    return _cnf_text(board, budget, engine, maxsat=True)
 
 
-def cpsat_text(board: Board, budget: Budget) -> str:
+def cpsat_text(board: Board, budget: Budget, engine: EngineLike = "cpsat") -> str:
     """Return the model in protobuf's text format, which `proto.parse_text_format` reads."""
     from cpmind.codes.cpsat import whole_model
 
-    board = with_fewest_lies(board, budget)
-    model = whole_model(board, budget).formulation.model
-    return "".join(f"# {line}\n" for line in _description(board)) + str(model.proto)
+    whole = whole_model(board := with_fewest_lies(board, budget), budget, engine)
+    comments = "".join(f"# {line}\n" for line in description(board, whole.name))
+    return comments + str(whole.formulation.model.proto)
 
 
-def write_cpsat(board: Board, path: StrPath, budget: Budget) -> None:
+def write_cpsat(board: Board, path: StrPath, budget: Budget, engine: EngineLike = "cpsat") -> None:
     """Write the model as a binary protobuf if the name ends in .pb, and otherwise as text."""
     from cpmind.codes.cpsat import whole_model
 
     with atomic_path(path) as scratch:
         if scratch.suffix != ".pb":
-            scratch.write_text(cpsat_text(board, budget), encoding="utf-8")
+            scratch.write_text(cpsat_text(board, budget, engine), encoding="utf-8")
             return
-        model = whole_model(with_fewest_lies(board, budget), budget).formulation.model
+        model = whole_model(with_fewest_lies(board, budget), budget, engine).formulation.model
         if not model.export_to_file(str(scratch)):
             raise InputError(f"cannot write {path}")
 
 
-def minizinc_text(board: Board, budget: Budget) -> str:
-    """Return the data for models/board.mzn, or a whole model. The symbols are numbered from 1."""
+def minizinc_model() -> str:
+    """Return models/board.mzn, which takes the data of a board."""
+    text = next(filter(Path.is_file, _MINIZINC)).read_text(encoding="utf-8")
+    return f"% cpmind board model, format {FORMAT}\n{text}"
+
+
+def minizinc_text(board: Board, budget: Budget, *, whole: bool = False) -> str:
+    """Return a board's data, with its model if `whole` or if that is one of its own."""
     board = with_fewest_lies(board, budget)
-    comments = "".join(f"% {line}\n" for line in _description(board))
+    comments = "".join(f"% {line}\n" for line in description(board))
     if needs_whole_model(board):
         return comments + _joined((f"{line}\n" for line in model_lines(board)), budget)
-    return comments + _joined((f"{name} = {it};\n" for name, it in _minizinc_data(board)), budget)
+    data = _joined((f"{name} = {it};\n" for name, it in _minizinc_data(board)), budget)
+    return comments + data + (f"\n{minizinc_model()}" if whole else "")
 
 
 def _minizinc_data(board: Board) -> Iterator[tuple[str, object]]:
@@ -108,18 +111,19 @@ def _table(entries: Iterable[int]) -> str:
     return _set(_CELL * index + entry for index, entry in enumerate(entries, 1))
 
 
-def _formula(board: Board, budget: Budget, *, limited: bool) -> "BoardFormula":
+def _cnf_text(board: Board, budget: Budget, engine: EngineLike, *, maxsat: bool) -> str:
     from cpmind.model.board_cnf import BoardFormula
 
-    conditions, trusted = Conditions(board), set(board.trust)
-    formula = BoardFormula(conditions, EngineSettings(), limited=limited)
+    conditions, trusted, settings = Conditions(board), {*board.trust}, whole_settings(engine, "sat")
+    formula = BoardFormula(conditions, settings, settings.guarded(budget), limited=not maxsat)
     for _ in formula.steps((row, clue, row in trusted) for row, clue in enumerate(board.clues, 1)):
         budget.check()
         if len(formula.cnf.clauses) > MAX_CLAUSES:
             raise InputError(f"the formula passes {MAX_CLAUSES:,} clauses: export it for CP-SAT")
     formula.cnf.extend(map(formula.differs, conditions.excluded))
     formula.require_min_lies()
-    return formula
+    soft = [-lie for lie in formula.lie.values()] if maxsat else None
+    return _joined(formula.cnf.dimacs(description(board, settings.label, maxsat), soft), budget)
 
 
 def _joined(lines: Iterable[str], budget: Budget) -> str:
@@ -130,12 +134,16 @@ def _joined(lines: Iterable[str], budget: Budget) -> str:
     return "".join(kept)
 
 
-def _description(board: Board, subject: str = "the consistent codes") -> list[str]:
-    game = board.game
+def description(board: Board, engine: str = "sat", maxsat: bool = False) -> list[str]:
+    game, subject = (
+        board.game,
+        "the fewest lies among the codes" if maxsat else "the consistent codes",
+    )
     counts = game.feedback in (Feedback.BLACK_WHITE, Feedback.BLACK)
     text = str if counts else game.scoring.text
     return [
         f"cpmind board model, format {FORMAT}: {subject} of {game}",
+        *([] if engine in ("sat", "cpsat") else [f"formulation: {engine}"]),
         f"symbols: {game.text(game.symbols)}",
         *(
             f"row {row}: {game.text(clue.guess)} {text(clue.score)}"

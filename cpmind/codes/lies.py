@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from cpmind.codes.engines import open_engine
-from cpmind.model.settings import EngineSettings
+from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.rules import OUT, Board
 from cpmind.support import Budget
 
@@ -11,7 +11,7 @@ from cpmind.support import Budget
 def fewest_lies(
     board: Board,
     budget: Budget,
-    engine: str = "auto",
+    engine: EngineLike = "auto",
     settings: EngineSettings | None = None,
     *,
     at_least: int = 0,
@@ -46,7 +46,7 @@ def granted_lies(board: Board) -> int:
 def with_fewest_lies(
     board: Board,
     budget: Budget,
-    engine: str = "auto",
+    engine: EngineLike = "auto",
     settings: EngineSettings | None = None,
     *,
     at_least: int = 0,

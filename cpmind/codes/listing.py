@@ -12,7 +12,7 @@ from cpmind.codes.engine import CodeStream, Engine
 from cpmind.codes.engines import open_engine
 from cpmind.codes.lies import granted_lies, with_fewest_lies
 from cpmind.model.conditions import Query
-from cpmind.model.settings import EngineSettings
+from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.rules import Board
 from cpmind.support import Budget, check_type
 
@@ -105,12 +105,17 @@ class BoardListing(CodeListing):
     """Opens its own engine. Assumed lies are settled by the time that the first code is read."""
 
     def __init__(
-        self, board: Board, engine: str, settings: EngineSettings, task: Purpose, budget: Budget
+        self,
+        board: Board,
+        engine: EngineLike,
+        settings: EngineSettings,
+        task: Purpose,
+        budget: Budget,
     ) -> None:
         check_type("the board", board, Board)
         if board.game.lies != granted_lies(board):
             board = replace(board, game=board.game.with_lies(granted_lies(board)))
-        self._choice, self._task = engine, task
+        self._choice, self._settings, self._task = engine, settings, task
         super().__init__(board, open_engine(board, engine, settings, task=task), budget)
 
     def _stream(self) -> CodeStream:
@@ -120,11 +125,11 @@ class BoardListing(CodeListing):
                 yield first
                 yield from codes
         if first is None and "lies" in self.board.assumed:
-            settings = self.engine.settings
-            self.engine.close()
+            spent, settings = self.engine, self._settings
             self.board = with_fewest_lies(
                 self.board, self.budget, self._choice, settings, at_least=self.board.min_lies + 1
             )
             self.engine = open_engine(self.board, self._choice, settings, task=self._task)
+            spent.close()
             self.budget.report(f"solving by {self.engine.name}")
             yield from self._by_lies(self.board.game.lies, self.board.game.lies)

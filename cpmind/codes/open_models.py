@@ -1,54 +1,35 @@
 """The models of a board, opened to constraints of one's own."""
 
+from collections.abc import Callable
 from functools import cached_property
+from typing import TYPE_CHECKING
 
-from ortools.sat.python.cp_model import LinearExpr
-
-from cpmind.codes.cpsat import whole_model
+from cpmind.codes.engine import Engine
+from cpmind.codes.export import description
 from cpmind.codes.lies import with_fewest_lies
 from cpmind.codes.listing import CodeListing
 from cpmind.codes.solve import DEFAULT_LIMIT, Solutions, collect
 from cpmind.errors import InputError
-from cpmind.rules import Board
-from cpmind.rules.equations import Secret
-from cpmind.support import Budget, ProgressCallback, check_type
+from cpmind.model.board_cnf import BoardClauses
+from cpmind.model.settings import EngineLike, whole_settings
+from cpmind.rules import Board, Code
+from cpmind.rules.equations import Secret, Sum
+from cpmind.support import Budget, ProgressCallback, StrPath, check_type
+
+if TYPE_CHECKING:
+    from ortools.sat.python.cp_model import LinearExpr
 
 
-class CpSatModel:
-    """A board's CP-SAT model, open to constraints of your own.
+class _OpenModel:
+    _engine: Engine
 
-    `model` is an ortools CpModel, `peg[place, symbol]` and `lie[row]` are its Booleans, and places
-    and rows count from 1. If the board's lies are assumed, the model allows the fewest that
-    explain the board before your constraints; `time_limit` bounds that search and the building.
-    """
-
-    def __init__(self, board: Board, *, time_limit: float | None = None) -> None:
+    def _settle(self, board: Board, time_limit: float | None) -> Budget:
         check_type("the board", board, Board)
-        budget = Budget.of(time_limit)
-        self._board = with_fewest_lies(board, budget)
-        self._engine = whole_model(self._board, budget)
-        self._formulation = formulation = self._engine.formulation
-        formulation.add_counts()
-        self._secret = Secret(board.game.pegs)
-        self.model, self.peg, self.lie = formulation.model, formulation.peg, formulation.lie
+        self._board = with_fewest_lies(board, budget := Budget.of(time_limit))
+        return budget
 
-    @cached_property
-    def exact(self) -> dict[int, LinearExpr]:
-        """For each row, how many of its pegs are truly in place."""
-        rows = enumerate(self._board.clues, 1)
-        return {
-            row: self._formulation.expression(self.model, self._secret.exact(clue.guess))
-            for row, clue in rows
-        }
-
-    @cached_property
-    def shared(self) -> dict[int, LinearExpr]:
-        """For each row, its true exact and misplaced pegs together."""
-        rows = enumerate(self._board.clues, 1)
-        return {
-            row: self._formulation.expression(self.model, self._secret.shared(clue.guess))
-            for row, clue in rows
-        }
+    def _has_objective(self) -> bool:
+        return False
 
     def solve(
         self,
@@ -60,8 +41,71 @@ class CpSatModel:
     ) -> Solutions:
         """Answer as `cpmind.solve` does. With an objective, give one code that is optimal."""
         budget = Budget.of(time_limit, progress)
-        optimal = self.model.has_objective()
-        if optimal and count:
+        if (optimal := self._has_objective()) and count:
             raise InputError("a model with an objective gives one optimal code, and no count")
         listing = CodeListing(self._board, self._engine, budget, best_only=optimal)
         return collect(listing, limit=limit, count=count)
+
+
+class CpSatModel(_OpenModel):
+    """A board's CP-SAT model, open to constraints of your own.
+
+    `model` is an ortools CpModel, `peg[place, symbol]` and `lie[row]` are its Booleans, and places
+    and rows count from 1. If the board's lies are assumed, the model allows the fewest that
+    explain the board before your constraints; `time_limit` bounds that search and the building.
+    """
+
+    def __init__(
+        self, board: Board, *, engine: EngineLike = "cpsat", time_limit: float | None = None
+    ) -> None:
+        from cpmind.codes.cpsat import whole_model
+
+        budget = self._settle(board, time_limit)
+        self._engine = whole = whole_model(self._board, budget, engine)
+        self._formulation = formulation = whole.formulation
+        formulation.add_counts()
+        self.model, self.peg, self.lie = formulation.model, formulation.peg, formulation.lie
+
+    @cached_property
+    def exact(self) -> "dict[int, LinearExpr]":
+        """For each row, how many of its pegs are truly in place."""
+        return self._by_row(Secret.exact)
+
+    @cached_property
+    def shared(self) -> "dict[int, LinearExpr]":
+        """For each row, its true exact and misplaced pegs together."""
+        return self._by_row(Secret.shared)
+
+    def _by_row(self, total: Callable[[Secret, Code], Sum]) -> "dict[int, LinearExpr]":
+        sums = (total(Secret(self._board.game.pegs), clue.guess) for clue in self._board.clues)
+        return {row: self._formulation.expression(self.model, it) for row, it in enumerate(sums, 1)}
+
+    def _has_objective(self) -> bool:
+        return self.model.has_objective()
+
+
+class CnfModel(_OpenModel, BoardClauses):
+    """A board's CNF, open to clauses of your own. It is the twin of CpSatModel.
+
+    `peg[place, symbol]` and `lie[row]` are its variables. A literal is a variable's number, or the
+    negative of it for "not". The solver keeps what it has learnt from one `solve` to the next.
+    """
+
+    def __init__(
+        self, board: Board, *, engine: EngineLike = "sat", time_limit: float | None = None
+    ) -> None:
+        from cpmind.codes.sat import SatEngine
+
+        budget, settings = self._settle(board, time_limit), whole_settings(engine, "sat")
+        self._engine = whole = SatEngine(self._board, settings, forget=False)
+        whole.build(budget)
+        whole.formula.require_min_lies()
+        self._cnf, self.peg, self.lie = (
+            whole.formula.cnf,
+            {**whole.formula.peg},
+            {**whole.formula.lie},
+        )
+
+    def write_dimacs(self, path: StrPath) -> None:
+        """Write the formula as it stands, with comments that name its variables."""
+        self._cnf.write_dimacs(path, description(self._board, self._engine.name))

@@ -1,4 +1,4 @@
-"""The engine that keeps a board's CNF in one CaDiCaL solver from question to question."""
+"""The engine that keeps a board's CNF in one solver from question to question."""
 
 from collections.abc import Iterator, Mapping
 
@@ -24,23 +24,23 @@ _OPTIONS = {"stabilizeonly": 1}
 class SatEngine(ModelledEngine):
     """A question is a set of assumptions, so all that the solver learns stays true."""
 
-    name = "sat"
-
-    def __init__(self, board: Board, settings: EngineSettings) -> None:
+    def __init__(self, board: Board, settings: EngineSettings, *, forget: bool = True) -> None:
         super().__init__(board, settings)
-        self._formula = BoardFormula(self.conditions, settings)
-        self._cnf = self._formula.cnf
+        self.formula = BoardFormula(self.conditions, settings, self.own)
+        self._cnf = self.formula.cnf
         options = {**(_OPTIONS if settings.tuned else {}), **settings.parameters}
-        self._solver = SatSolver(self._cnf, forget=True, seed=settings.seed, options=options)
+        self._solver = SatSolver(
+            self._cnf, solver=settings.solver, forget=forget, seed=settings.seed, options=options
+        )
 
     def close(self) -> None:
         super().close()
         self._solver.close()
 
     def _build(self, budget: Budget) -> None:
-        for _ in self._formula.steps(self._new_rows(len(self._formula.lie))):
+        for _ in self.formula.steps(self._new_rows(len(self.formula.lie))):
             self._load(budget)
-        self._cnf.extend(map(self._formula.differs, self._new_exclusions()))
+        self._cnf.extend(map(self.formula.differs, self._new_exclusions()))
         self._load(budget)
 
     def _load(self, budget: Budget) -> None:
@@ -49,7 +49,7 @@ class SatEngine(ModelledEngine):
             raise LimitReached(f"the formula passed {MAX_CLAUSES:,} clauses: use the engine cpsat")
 
     def _every(self, budget: Budget, query: Query, *, varied: bool = False) -> Batches:
-        formula, asking = self._formula, self._cnf.variable()
+        formula, asking = self.formula, self._cnf.variable()
         try:
             self._ask(budget, query, asking)
             while (code := self._solve(budget, asking, varied)) is not None:
@@ -60,7 +60,9 @@ class SatEngine(ModelledEngine):
 
     def _ask(self, budget: Budget, query: Query, asking: int) -> None:
         """Add what holds for this question only, as clauses that `asking` turns on."""
-        formula = self._formula
+        formula = self.formula
+        for _ in formula.steps((), terms=True) if query.scores else ():
+            self._load(budget)
         for clause in self._clauses(query):
             budget.check()
             self._cnf.add(-asking, *clause)
@@ -69,7 +71,7 @@ class SatEngine(ModelledEngine):
             formula.limit_slip(query.slip, unless=[-asking])
 
     def _clauses(self, query: Query) -> Iterator[list[int]]:
-        formula = self._formula
+        formula = self.formula
         yield from ([formula.truth(clue)] for clue in query.true)
         yield from ([-formula.truth(clue) for clue in group] for group in query.wrong)
         yield from map(formula.unlike, query.unlike)
@@ -79,9 +81,9 @@ class SatEngine(ModelledEngine):
             yield from ([-more] for more in formula.lies[query.lies :])
 
     def _solve(self, budget: Budget, asking: int, varied: bool) -> list[int] | None:
-        solver, places = self._solver, self._formula.pegs
+        solver, places = self._solver, self.formula.pegs
         if varied:
-            near = {-literal for literal in self._formula.differs(self._random_code())}
+            near = {-literal for literal in self.formula.differs(self._random_code())}
             solver.prefer([peg if peg in near else -peg for pegs in places for peg in pegs])
         if solver.solve(budget, [asking]) is Status.NO:
             return None

@@ -1,6 +1,6 @@
 """Which codes fit a board?"""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -9,16 +9,15 @@ from cpmind.codes.auto import Purpose
 from cpmind.codes.candidate import Candidate
 from cpmind.codes.engines import open_engine
 from cpmind.codes.listing import BoardListing, CodeListing
-from cpmind.codes.names import DEFAULT_LIMIT as DEFAULT_LIMIT
 from cpmind.codes.trace import Trace, count_by_row
 from cpmind.errors import LimitReached
-from cpmind.model.settings import EngineSettings
+from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.rules import Board, Game
 from cpmind.status import Status
 from cpmind.support import LIMITS, Budget, ProgressCallback, check_range, limit_words
 from cpmind.support.reported import WithStatus
 
-MAX_LIMIT = 10**12
+DEFAULT_LIMIT, MAX_LIMIT = 10, 10**12
 SPARE_SECONDS = 0.5  # for a count or a hint that nobody asked for
 _SOLVER_LISTS_UP_TO = 1000  # codes; a higher limit is as good as asking for all
 
@@ -45,12 +44,14 @@ class Solutions(WithStatus):
     """If asked for, the number of codes after each row, or None where it took too long."""
     reason: str | None = None
     """Which limit was reached."""
+    statistics: Mapping[str, float] = field(default_factory=dict, repr=False, compare=False)
+    """The CPU seconds, the size and the work of the model that gave the codes."""
 
 
 def solve(
     board: Board,
     *,
-    engine: str = "auto",
+    engine: EngineLike = "auto",
     limit: int | None = DEFAULT_LIMIT,
     count: bool = False,
     likely: bool = False,
@@ -78,7 +79,7 @@ def solve(
 def consistent_codes(
     board: Board,
     *,
-    engine: str = "auto",
+    engine: EngineLike = "auto",
     likely: bool = False,
     time_limit: float | None = None,
     seed: int | None = None,
@@ -130,6 +131,7 @@ def summary(
         count=listing.count,
         more=more,
         reason=reason,
+        statistics=listing.engine.statistics(),
     )
 
 
@@ -149,7 +151,7 @@ def with_spare_counts(answer: Solutions, listing: CodeListing) -> Solutions:
 
 
 def with_trace(
-    answer: Solutions, engine: str, settings: EngineSettings, budget: Budget, *, insist: bool
+    answer: Solutions, engine: EngineLike, settings: EngineSettings, budget: Budget, *, insist: bool
 ) -> Solutions:
     if answer.status is Status.UNKNOWN:  # nor are the lies known, if they were assumed
         return replace(answer, trace=(None,) * len(answer.board.clues))

@@ -6,7 +6,7 @@ from contextlib import suppress
 from cpmind.codes.auto import Purpose
 from cpmind.codes.engines import open_engine
 from cpmind.errors import LimitReached
-from cpmind.model.settings import EngineSettings
+from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.rules import Board
 from cpmind.support import Budget
 
@@ -17,7 +17,7 @@ Trace = tuple[int | None, ...]
 
 
 def count_by_row(
-    board: Board, engine: str, settings: EngineSettings, budget: Budget, *, insist: bool
+    board: Board, engine: EngineLike, settings: EngineSettings, budget: Budget, *, insist: bool
 ) -> Trace:
     """Count from the last row, where it is cheapest, back to the first count that takes too long.
 

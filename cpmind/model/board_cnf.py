@@ -8,10 +8,14 @@ To take a number away is to add its literals negated, and so every equation is a
 import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from types import MappingProxyType
 from typing import NamedTuple
 
 from cpmind.model.cnf import Clause, Cnf, Group
 from cpmind.model.conditions import Conditions, codes_to_list
+from cpmind.model.formulation import Formulation, Guarded
+from cpmind.model.open_cnf import OpenCnf
 from cpmind.model.settings import EngineSettings
 from cpmind.rules import Clue, Code
 from cpmind.rules.equations import AtLeast, Copies, Equation, OneOf, Peg, Term
@@ -33,25 +37,60 @@ class Count(NamedTuple):
         return list(itertools.chain(*self.addends))
 
 
-class BoardFormula:
-    """Places and rows count from 1. `lies` counts the lies, up to one too many.
+class BoardClauses(OpenCnf):
+    """A board's clauses, as a user adds to them."""
 
-    Unless the lies are `limited`, nothing counts them, as MaxSAT is then to minimise them.
+    def __init__(self, cnf: Cnf) -> None:
+        self._cnf = cnf
+
+    def exactly(self, literals: Iterable[int], number: int) -> None:
+        self.at_most(literals := self._literals(literals), number)
+        self.at_least(literals, number)
+
+    def count(self, literals: Iterable[int]) -> list[int]:
+        """Return literals of which the k-th is true exactly when k or more of these are."""
+        return self._cnf.count(literals := self._literals(literals), len(literals))
+
+    @contextmanager
+    def unless(self, literal: int) -> Iterator[None]:
+        """Let the clauses that a block adds hold only where the literal is false."""
+        (literal,), clauses, start = self._literals([literal]), self._cnf.clauses, len(self.clauses)
+        yield
+        clauses[start:] = [(*clause, literal) for clause in clauses[start:]]
+
+
+class BoardFormula(Formulation):
+    """The built-in formulation, and the frame of a user's `own`, which then states the rows.
+
+    `lies` counts the lies, up to one too many. Unless they are `limited`, nothing counts them, as
+    MaxSAT is then to minimise them.
     """
 
+    engine = "sat"
+
     def __init__(
-        self, conditions: Conditions, settings: EngineSettings, *, limited: bool = True
+        self,
+        conditions: Conditions,
+        settings: EngineSettings,
+        own: Guarded | None,
+        *,
+        limited: bool = True,
     ) -> None:
-        self._game = game = conditions.game
+        self._own = own
+        self.game = game = conditions.game
         self._conditions, self._settings, self._limited = conditions, settings, limited
         # A one-way indicator can call a true row a lie, and so meet `min_lies` for nothing.
         self._reified = settings.cardinality == "reified" or conditions.min_lies > 0
-        self.cnf = cnf = Cnf() if self._reified else Cnf(settings.cardinality)
-        self.peg = cnf.group("peg", "[place,symbol], the code has that symbol at that place")
+        self.cnf = cnf = Cnf() if settings.cardinality == "reified" else Cnf(settings.cardinality)
+        self.model = BoardClauses(cnf)
+        self.peg: Group[tuple[int, str]] = cnf.group(
+            "peg", "[place,symbol], the code has that symbol at that place"
+        )
         self.at_least = cnf.group("at_least", "[symbol,k], the code has k or more of that symbol")
-        self.lie = cnf.group("lie", "[row], the row's score is not the true one")
+        self.lie: Group[int] = cnf.group("lie", "[row], the row's score is not the true one")
         self._named: dict[str, Group[tuple[int, int]]] = {}
         self.lies: Unary = []
+        self._lie: dict[int, int] = {}  # unlike a Group, it makes no variable for a wrong key
         self._places = range(1, game.pegs + 1)
         self._counts: dict[str, Unary] = {}
         self._pegs_counted: Unary = []
@@ -67,20 +106,32 @@ class BoardFormula:
         for literals, allows in zip(self.pegs, conditions.allowed, strict=True):
             cnf.exactly(literals, 1)
             cnf.extend((-peg,) for peg, allow in zip(literals, allows, strict=True) if not allow)
-        self._table = self._table_steps()
+        self._table, self._distinct = self._table_steps(), self._distinct_steps()
 
-    def steps(self, rows: Iterable[tuple[int, Clue, bool]]) -> Iterator[None]:
-        """Add rows, each a number, a clue and its trust, and pause before each piece of work."""
-        game = self._game
-        if (game.scoring.counts_symbols and not game.scoring.lists_codes) or not game.repeats:
+    def steps(
+        self, rows: Iterable[tuple[int, Clue, bool]], *, terms: bool = False
+    ) -> Iterator[None]:
+        """Have the formulation state rows, each a number, a clue and its trust.
+
+        It pauses before each piece of work. The `terms` of equations are defined once needed.
+        """
+        game, own, scoring = self.game, self._own, self.game.scoring
+        terms |= not own or self._conditions.min_lies > 0 or game.liar.slip_limit is not None
+        for _ in self._distinct:  # `yield from` would close it when a limit ends this generator
+            yield
+        if terms and ((scoring.counts_symbols and not scoring.lists_codes) or not game.repeats):
             for symbol in game.symbols[len(self._counts) :]:
                 yield
                 self._add_count(symbol)
-        for _ in self._table:  # `yield from` would close it when a limit ends this generator
+        for _ in self._table if game.code_list or (terms and scoring.lists_codes) else ():
             yield
+        if own:
+            own.start(
+                game=game, model=self.model, peg=dict(self.peg), lie=MappingProxyType(self._lie)
+            )
         for row, clue, trusted in rows:
             yield
-            self._add_row(row, clue, trusted=trusted)
+            self._take_row(row, clue, trusted=trusted)
 
     def truth(self, clue: Clue) -> int:
         """Return a literal that is true exactly when the clue is."""
@@ -90,7 +141,7 @@ class BoardFormula:
 
     def unlike(self, clue: Clue) -> list[int]:
         """Return a clause that says: the true score is not this one."""
-        scoring = self._game.scoring
+        scoring = self.game.scoring
         if scoring.ways == 1:
             return [-self.truth(clue)]
         return [-self._all_hold(scoring.faithful.equations(clue.guess, clue.score))]
@@ -110,26 +161,27 @@ class BoardFormula:
         further = (literal for _, literals in slips for literal in literals)
         self.cnf.at_most(further, most - certain, unless=unless)
 
+    def _distinct_steps(self) -> Iterator[None]:
+        for symbol in () if self.game.repeats else self.game.symbols:
+            yield
+            self.cnf.at_most([self.peg[place, symbol] for place in self._places], 1)
+
     def _add_count(self, symbol: str) -> None:
         """Define at_least[symbol, k]."""
-        cnf, pegs = self.cnf, self._game.pegs
+        cnf, pegs = self.cnf, self.game.pegs
         column = [self.peg[place, symbol] for place in self._places]
-        if not self._game.repeats:
-            cnf.at_most(column, 1)
-        self._counts[symbol] = count = cnf.count(column, pegs if self._game.repeats else 1)
+        self._counts[symbol] = count = cnf.count(column, pegs if self.game.repeats else 1)
         self.at_least.update({(symbol, k): literal for k, literal in enumerate(count, 1)})
         cnf.extend((-more, fewer) for fewer, more in itertools.pairwise(count))
         if self._settings.redundant:
             self._pegs_counted = cnf.total(self._pegs_counted, count, pegs + 1)
-            if symbol == self._game.symbols[-1]:
+            if symbol == self.game.symbols[-1]:
                 cnf.extend((literal,) for literal in self._is(self._pegs_counted, pegs))
 
     def _table_steps(self) -> Iterator[None]:
         """A listed code implies its pegs, and a peg implies some listed code that has it."""
-        if self._game.code_list is None and not self._game.scoring.lists_codes:
-            return
         supports = defaultdict(list)
-        for number, code in enumerate(codes_to_list(self._game)):
+        for number, code in enumerate(codes_to_list(self.game)):
             if number % _CODES_A_STEP == 0:
                 yield
             chosen = self._chosen[code] = self.cnf.variable()
@@ -138,18 +190,33 @@ class BoardFormula:
                 supports[peg].append(chosen)
         self.cnf.extend((-peg, *supports[peg]) for peg in self.peg.values())
 
-    def _add_row(self, row: int, clue: Clue, *, trusted: bool) -> None:
-        cnf, most, lie, equations = self.cnf, self._game.lies, self.lie[row], self._equations(clue)
+    def _take_row(self, row: int, clue: Clue, *, trusted: bool) -> None:
+        cnf, most, liar = self.cnf, self.game.lies, self.game.liar
+        lie = self._lie[row] = self.lie[row]
+        if not self._own or self._conditions.min_lies:
+            self.add_row(row, clue)
+        for equation, within in (
+            () if liar.slip_limit is None else liar.limits(self._equations(clue))
+        ):
+            count = self._count(equation)
+            cnf.at_most(count.literals, count.value + within)
+            cnf.at_least(count.literals, count.value - within)
+        if trusted:
+            cnf.add(-lie)
+        elif self._limited:
+            self.lies = cnf.total(self.lies, [lie], most + 1)
+            cnf.extend((-too_many,) for too_many in self.lies[most:])
+        if self._own:
+            self._own.add_row(row, clue)
+
+    def add_row(self, row: int, clue: Clue) -> None:
+        cnf, lie, equations = self.cnf, self.lie[row], self._equations(clue)
         if self._reified:
             truth = self.truth(clue)
             cnf.extend([(lie, truth), (-lie, -truth)])
         else:
             for count in map(self._count, equations):
                 cnf.exactly(count.literals, count.value, unless=[lie])
-        for equation, within in self._game.liar.limits(equations):
-            count = self._count(equation)
-            cnf.at_most(count.literals, count.value + within)
-            cnf.at_least(count.literals, count.value - within)
         for _, term in itertools.chain(*(equation.sum.terms for equation in equations)):
             if isinstance(term, AtLeast) and term.name:
                 if term.name not in self._named:
@@ -157,15 +224,10 @@ class BoardFormula:
                         term.name, "[row,place], as the feedback defines it"
                     )
                 self._named[term.name][row, term.index] = self._terms[term]
-        if trusted:
-            cnf.add(-lie)
-        elif self._limited:
-            self.lies = cnf.total(self.lies, [lie], most + 1)
-            cnf.extend((-too_many,) for too_many in self.lies[most:])
 
     def _equations(self, clue: Clue) -> list[Equation]:
         if clue not in self._stated:
-            self._stated[clue] = self._game.scoring.equations(clue.guess, clue.score)
+            self._stated[clue] = self.game.scoring.equations(clue.guess, clue.score)
         return self._stated[clue]
 
     def _all_hold(self, equations: list[Equation]) -> int:
@@ -215,7 +277,7 @@ class BoardFormula:
     def _slip(self, clue: Clue) -> tuple[int, list[int]]:
         """Return the least slip of any code, and a literal that each further step of it implies."""
         if clue not in self._slips:
-            counts = map(self._count, self._game.scoring.misses(self._equations(clue)))
+            counts = map(self._count, self.game.scoring.misses(self._equations(clue)))
             parts = [(self._sum(it.addends, len(it.literals)), it.value) for it in counts]
             least = max([0, *(value - len(number) for number, value in parts)])
             most = max([0, *(max(value, len(number) - value) for number, value in parts)])

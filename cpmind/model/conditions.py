@@ -43,6 +43,11 @@ class Query:
         """Ask for none of these codes, without excluding them for good."""
         return cls(without=tuple(codes))
 
+    @property
+    def scores(self) -> bool:
+        """Whether it says anything of scores, beyond the number of lies."""
+        return bool(self.true or self.wrong or self.unlike) or self.slip is not None
+
 
 ANY = Query()
 
@@ -55,7 +60,7 @@ class Conditions:
     """
 
     def __init__(self, board: Board) -> None:
-        self.game, self.min_lies = board.game, board.min_lies
+        self._start, self.game, self.min_lies = board, board.game, board.min_lies
         self.counted_rows = board.counted_rows
         """The rows that hold the `min_lies`. A row that is added later is not among them."""
         self.clues = list(board.clues)
@@ -77,6 +82,21 @@ class Conditions:
             self._heed_wins(self.clues)
         else:
             self._heed_wins(row.clues)
+
+    def board(self, query: Query = ANY) -> Board:
+        """Return the board as it stands, with a question's pegs, and its true clues as rows."""
+        start, clues = self._start, (*self.clues, *query.true)
+        return replace(
+            start,
+            clues=clues,
+            trust=tuple(
+                index + 1 for index in (*self.trusted, *range(len(self.clues), len(clues)))
+            ),
+            fix=start.fix + query.fix,
+            forbid=start.forbid + query.forbid,
+            min_lies_rows=self.counted_rows,
+            ending=Ending.HIT if self._hit else start.ending,
+        )
 
     def exclude(self, codes: Iterable[Code]) -> None:
         self.excluded |= dict.fromkeys(_as_tuples(numbered(self.game, codes)))

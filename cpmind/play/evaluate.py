@@ -15,7 +15,7 @@ from cpmind.advise.rules import CODEMAKERS, RULES, WORST, OwnRule, Rule, rule_na
 from cpmind.advise.whole import WholeGame, whole_game
 from cpmind.certificate.model import Certificate
 from cpmind.errors import Cure, InputError
-from cpmind.model.settings import EngineSettings
+from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.play.loop import play_game
 from cpmind.rules import Board, Code, CodeLike, Ending, Game
 from cpmind.space.position import Position
@@ -79,7 +79,7 @@ def evaluate(
     game: Game,
     *,
     rule: Rule | str | OwnRule | None = None,
-    engine: str | None = None,
+    engine: EngineLike | None = None,
     ending: str | None = None,
     first: CodeLike | None = None,
     candidates_only: bool = False,

@@ -13,7 +13,7 @@ from itertools import chain, islice
 from cpmind.codes.engine import Engine
 from cpmind.codes.engines import open_engine
 from cpmind.errors import InputError, InternalError, LimitReached
-from cpmind.model.settings import EngineSettings
+from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.play.codemakers import make_codemaker
 from cpmind.rules import OUT, Board, Clue, Code, Feedback, Game
 from cpmind.status import Status
@@ -54,7 +54,7 @@ def generate(
     count: int = 1,
     seed: int | None = None,
     ending: str | None = None,
-    engine: str = "auto",
+    engine: EngineLike = "auto",
     time_limit: float | None = None,
     progress: ProgressCallback | None = None,
 ) -> Puzzles:
@@ -85,7 +85,9 @@ def _check_game(game: Game) -> None:
 
 
 class _Setter:
-    def __init__(self, empty: Board, dice: random.Random, engine: str, budget: Budget) -> None:
+    def __init__(
+        self, empty: Board, dice: random.Random, engine: EngineLike, budget: Budget
+    ) -> None:
         self._empty, self._game = empty, empty.game
         self._dice, self._engine, self._budget = dice, engine, budget
         self._stage: tuple[str, float | None] = "", None

@@ -13,6 +13,7 @@ from cpmind.advise.codebreakers import Codebreaker
 from cpmind.advise.rules import OwnRule, Rule
 from cpmind.advise.suggest import Suggestion
 from cpmind.errors import InputError
+from cpmind.model.settings import EngineLike
 from cpmind.play.loop import AssistedMatch, BreakingMatch, KeepingMatch, Match, ScoredMatch, State
 from cpmind.rules import Answer, Board, Clue, CodeLike, Ending, Game
 
@@ -45,7 +46,7 @@ class Setup:
     ending: Ending = Ending.CERTAIN
     codemaker: str | None = None
     rule: str | OwnRule | None = None
-    engine: str | None = None
+    engine: EngineLike | None = None
     limit: int | None = None
     secret: str | None = None
     board: Board | None = None

@@ -9,6 +9,7 @@ from typing import Any
 
 from cpmind.advise.rules import RULES
 from cpmind.errors import Cure, InputError
+from cpmind.model.settings import OWN, engine_choice
 from cpmind.play.session import UNFINISHED, Edit, Move, Role, Session, Setup
 from cpmind.rules import Board, Clue, Ending, Game
 from cpmind.rules.feedback.own import OwnFeedback
@@ -46,6 +47,8 @@ def history_cells(session: Session) -> list[str]:
     board, setup = session.match.board, vars(session.setup).copy()
     setup["game"] = game_cells(session.setup.game)[0]
     setup["rule"] = setup["rule"] if setup["rule"] in RULES else None  # never a module's name
+    if setup["engine"] is not None:
+        setup["engine"] = engine_choice(setup["engine"]).engine.replace(OWN, "auto")
     del setup["board"]
     if session.setup.role == "assist":
         setup["board"] = {name: getattr(board, name) for name in _SIDES}

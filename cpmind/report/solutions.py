@@ -28,7 +28,7 @@ def code_json(code: Candidate) -> dict[str, object]:
     return {"code": list(code), "wrong_rows": list(code.wrong_rows), **slip}
 
 
-def solutions_json(answer: Solutions) -> dict[str, object]:
+def solutions_json(answer: Solutions, *, stats: bool = False) -> dict[str, object]:
     return {
         **answer_json(answer.status, answer.game, answer.assumed),
         "engine": answer.engine,
@@ -36,9 +36,20 @@ def solutions_json(answer: Solutions) -> dict[str, object]:
         "more": answer.more,
         "count_with_one_more_lie": answer.count_with_one_more_lie,
         **({} if answer.trace is None else {"trace": list(answer.trace)}),
+        **({"statistics": dict(answer.statistics)} if stats else {}),
         "reason": answer.reason,
         "codes": [code_json(code) for code in answer.codes],
     }
+
+
+def statistics_lines(answer: Solutions) -> Iterator[str]:
+    figures = dict(answer.statistics)
+    times = (
+        f"{figures.pop(f'{part}_seconds'):.3f} to {part}" for part in ("build", "solve", "check")
+    )
+    yield f"CPU seconds: {', '.join(times)}."
+    if figures:
+        yield f"Size and work: {', '.join(f'{it:,} {name}' for name, it in figures.items())}."
 
 
 def rule_lines(rules: Iterable[OtherRule]) -> list[str]:

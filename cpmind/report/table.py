@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import csv
-import io
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
+from cpmind.report.formats import DAGGER, csv_table, latex_table, markdown_table
 from cpmind.rules import Feedback
 from cpmind.status import Status
 from cpmind.support import counted
@@ -15,7 +14,6 @@ if TYPE_CHECKING:
     from cpmind.strategy.grid.table import ValueTable
     from cpmind.strategy.narrowing import Bounds
 
-DAGGER = "†"
 _NOTHING_KNOWN = "?"
 
 
@@ -70,37 +68,18 @@ def open_cells(table: ValueTable) -> Iterator[str]:
 
 def table_markdown(table: ValueTable) -> str:
     headings, rows = table_grid(table)
-    grid = [f"| {' | '.join(row)} |" for row in (headings, *rows)]
-    grid.insert(1, "|---" * len(headings) + "|")
-    return "\n\n".join([f"{table_title(table)}.", "\n".join(grid), *table_notes(table)]) + "\n"
+    return markdown_table(table_title(table), [headings, *rows], table_notes(table))
 
 
 def table_latex(table: ValueTable) -> str:
-    """It needs no package."""
     headings, rows = table_grid(table)
-    head, *body = (f"{' & '.join(row)} \\\\" for row in (headings, *rows))
-    lines = [
-        r"\begin{table}",
-        r"\centering",
-        rf"\caption{{{' '.join([f'{table_title(table)}.', *table_notes(table)])}}}",
-        rf"\begin{{tabular}}{{rr|{'c' * (len(headings) - 2)}}}",
-        head,
-        r"\hline",
-        *(row.replace(" to ", "--") for row in body),
-        r"\end{tabular}",
-        r"\end{table}",
-    ]
-    return "\n".join(lines).replace(DAGGER, r"$^\dagger$") + "\n"
+    columns = "rr|" + "c" * (len(headings) - 2)
+    return latex_table(table_title(table), [headings, *rows], columns, table_notes(table))
 
 
 def table_csv(table: ValueTable) -> str:
     """One row a cell, of numbers and fixed words alone. What is not known is empty."""
-    text = io.StringIO()
-    rows = [_csv_row(cell) for cell in table.cells]
-    writer = csv.DictWriter(text, list(rows[0]), lineterminator="\n")
-    writer.writeheader()
-    writer.writerows(rows)
-    return text.getvalue()
+    return csv_table(map(_csv_row, table.cells))
 
 
 TABLE_FORMATS = {"csv": table_csv, "markdown": table_markdown, "latex": table_latex}

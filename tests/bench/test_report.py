@@ -91,6 +91,27 @@ def test_the_cactus_sorts_what_was_solved():
 
 
 def test_a_plot_with_no_spread_is_not_written(tmp_path):
-    (path,) = plots.write_plots([record("sat", 1)], tmp_path)
-    assert list(tmp_path.iterdir()) == [path] == [tmp_path / "bench-cactus.png"]
-    assert path.read_bytes().startswith(b"\x89PNG")
+    written = plots.write_plots([record("sat", 1)], tmp_path)
+    assert {*tmp_path.iterdir()} == {*written}
+    assert {path.name: path.read_bytes()[:4] for path in written} == {
+        "bench-cactus.png": b"\x89PNG",
+        "bench-cactus.pdf": b"%PDF",
+        "bench-cactus.svg": b"<?xm",
+    }
+
+
+def test_every_number_of_lies_has_a_panel_and_every_engine_one_look():
+    engines = ["enum", *(f"sat:phase={number}" for number in range(12))]
+    runs = [
+        record(engine, 1, pegs=pegs, lies=lies)
+        for lies in (3, 0, 1)
+        for pegs in (4, 5)
+        for engine in engines[lies:]
+    ]
+    panels = plots.against_size(runs).axes
+    assert [it.get_title().split("\n")[1] for it in panels] == ["no lies", "1 lie", "3 lies"]
+    looks = {
+        (it.get_label(), it.get_color(), it.get_marker()) for one in panels for it in one.lines
+    }
+    assert len(looks) == len({look[1:] for look in looks}) == len(engines)
+    assert [list(it.get_xticks()) for it in plots.against_lies(runs).axes] == [[0, 1, 3]] * 2

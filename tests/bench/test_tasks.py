@@ -2,7 +2,7 @@ import pytest
 
 from cpmind.bench import tasks
 from cpmind.bench.boards import secret_of, seeded_board
-from cpmind.bench.instances import Contender, Instance, Job
+from cpmind.bench.instances import Instance, Job
 from cpmind.codes.enumeration import EnumEngine
 from cpmind.errors import InternalError
 from cpmind.support import Budget
@@ -15,7 +15,7 @@ ENGINES = ["enum", "sat", "cpsat", "auto"]
 
 def attempt(task, engine, game=GAME, rows="4", **more):
     text = format_board(seeded_board(Instance(task, game, 0, rows))) if task.has_board else None
-    tried = tasks.Trial(Instance(task, game, 0, rows, text=text, **more), Contender.parse(engine))
+    tried = tasks.Trial(Instance(task, game, 0, rows, text=text, **more), engine)
     if task is not Job.EXISTS:
         tried.load()
     return tried

@@ -9,10 +9,10 @@ import pytest
 
 from cpmind import Game
 from cpmind.bench.boards import secret_of, seeded_board
-from cpmind.bench.instances import Contender, Instance, Job
+from cpmind.bench.instances import Instance, Job
 from cpmind.bench.results import ResultsFile, read_results
 from cpmind.bench.tasks import Trial
-from cpmind.errors import InternalError
+from cpmind.model.formulation import FaultyFormulation
 from cpmind.support import Budget
 from cpmind.text.plain import format_board
 from tests import brute
@@ -38,6 +38,9 @@ def forgetful(board):
 def stuttering(board):
     return list(codes(board)) * 2
 
+def first(board):
+    return next(codes(board))
+
 def careless(board):
     return board.game.codes()
 """
@@ -54,7 +57,7 @@ def scratch(tmp_path, monkeypatch):
 
 def answer(instance, engine):
     text = format_board(seeded_board(instance)) if instance.task.has_board else None
-    trial = Trial(replace(instance, text=text), Contender.parse(engine))
+    trial = Trial(replace(instance, text=text), engine)
     trial.load()
     return trial.answer(Budget())
 
@@ -84,8 +87,20 @@ def test_a_solver_of_your_own_answers_as_the_engines_do(task):
 
 @pytest.mark.parametrize(("name", "cause"), [("stuttering", "twice"), ("careless", "does not fit")])
 def test_its_codes_are_checked(name, cause):
-    with pytest.raises(InternalError, match=cause):
+    with pytest.raises(FaultyFormulation, match=cause):
         answer(Instance(Job.COUNT, Game(pegs=3, colors=4), rows="2"), f"mine:{name}")
+
+
+@pytest.mark.parametrize("rule", [None, "minimax", "first", "random", "auto", "mine:first"])
+@pytest.mark.parametrize("ending", ["hit", "certain"])
+def test_whole_games_take_any_rule_and_a_solver_of_your_own(rule, ending):
+    instance = Instance(Job.GAME, Game(pegs=3, colors=3, lies=1), ending=ending, rule=rule)
+    assert answer(instance, "mine:codes") == instance.game.text(secret_of(instance))
+
+
+def test_a_faulty_formulation_fails_its_run(cli):
+    output = cli("bench", "--task=count", "--pegs=3", "--seeds=1", "--engine=mine:careless")
+    assert output.status == 1 and "the formulation mine:careless gave" in output.out
 
 
 def test_it_is_checked_against_auto_on_a_list(cli):
@@ -99,7 +114,7 @@ def test_it_is_checked_against_auto_on_a_list(cli):
 def test_a_results_file_never_loads_a_solver(cli):
     Path("mine.py").write_text("open('ran', 'w').close()")
     ResultsFile("cpmind-bench.jsonl").add(record("mine:codes", 1))
-    assert "mine:codes" in cli("bench", "--report").out
+    assert "mine:codes" in cli("bench", "--report", "--export=out", "--export-as=dimacs").out
     assert not Path("ran").exists()
 
 

@@ -1,12 +1,16 @@
+import csv
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
+import cpmind
 from cpmind.bench import runner
 from cpmind.bench.grid import SUITES, runs_of
 from cpmind.bench.instances import Caps
 from cpmind.bench.results import ResultsFile
 from tests.bench.records import record
+from tests.codes.test_export import codes_of_cpsat, codes_of_dimacs, optimum_of_wcnf
 
 TINY = ("bench", "--task", "count", "--pegs", "4", "--seeds", "1", "--engine", "enum,sat")
 
@@ -105,6 +109,57 @@ def test_the_table_shows_timeouts(cli):
     assert "peak MB" in cli("bench", "--report", "--details").out
 
 
+def test_the_table_is_written_for_a_paper(cli):
+    first = record("sat:lazy_rows=no", 2, statistics={"clauses": 7})
+    first = replace(first, instance=replace(first.instance, file="=a&b|%.txt"))
+    stored(first, record("enum", "timeout"))
+    latex, markdown, table = (
+        cli("bench", "--report", "--format", it).out for it in ("latex", "markdown", "csv")
+    )
+    assert r"=a\&b$|$\%.txt & 0 & 0 (100\%) & 2.00 &  \\" in latex
+    assert r"& sat:lazy\_rows=no & enum \\" in latex and "timeout ($>$10)" in latex
+    assert r"| count | =a\&b\|%.txt | 0 | 0 (100%) | 2.00 |  |" in markdown
+    one, two = csv.DictReader(table.splitlines())
+    assert (one["instance"], float(one["seconds"]), one["clauses"]) == ("'=a&b|%.txt", 2, "7")
+    assert (two["seconds"], two["missed"]) == ("", "1")
+
+
+def test_a_rule_that_uses_no_engine_is_played_once(cli, asked):
+    cli(
+        "bench",
+        "--task=game",
+        "--pegs=4,12",
+        "--seeds=1",
+        "--rule=consistent,auto",
+        "--engine=sat,cpsat",
+    )
+    assert [(run.instance.rule, run.engine) for run in asked] == [
+        *((None, "sat"), (None, "cpsat"), ("auto", "auto")),
+        *((None, "sat"), (None, "cpsat"), ("auto", "sat"), ("auto", "cpsat")),
+    ]
+    assert "hit, auto" in cli("bench", "--report").out
+
+
+def test_the_instances_that_were_measured_are_exported_in_each_encoding(cli):
+    engines = "--engine=sat:cardinality=totalizer,sat"
+    kinds = "--export-as=dimacs,wcnf,cpsat,minizinc"
+    output = cli(*TINY[:-2], "--lies=1", "--rows=4", engines, "--export=out", kinds, "--json")
+    (board,) = map(cpmind.read_board, Path("out").glob("*.txt"))
+    codes = set(cpmind.consistent_codes(board))
+    assert output.json["runs"][0]["answer"] == f"{len(codes)} codes"
+    cnfs, wcnfs, models, whole = (
+        {it.read_text() for it in Path("out").glob(f"*.{kind}")}
+        for kind in ("cnf", "wcnf", "pbtxt", "mzn")
+    )
+    assert len({text.partition("p cnf")[2] for text in cnfs}) == 2 == len(wcnfs)
+    assert all({*dict(codes_of_dimacs(text))} == codes for text in cnfs)
+    assert {optimum_of_wcnf(text)[0] for text in wcnfs} == {min(len(it.wrong_rows) for it in codes)}
+    assert {*dict(codes_of_cpsat(*models))} == codes and "solve ::" in whole.pop()
+    assert cli("bench", "--report", "--export=again", kinds).status == 0
+    files = [{it.name: it.read_text() for it in Path(name).iterdir()} for name in ("out", "again")]
+    assert files[0] == files[1]
+
+
 def test_a_refusal_says_why(cli):
     output = cli("bench", "--task", "one", "--pegs", 13, "--engine", "enum", "--seeds", 1)
     assert output.status == 0
@@ -157,7 +212,16 @@ def test_quick_cannot_use_a_minute_of_solving():
         ("--plots . --csv bench-size.png", "already an output"),
         ("--engine nowhere:codes", "cannot load nowhere:codes"),
         ("--engine math:pi", "not a function"),
-        ("--task game --engine math:sqrt", "takes the engines"),
+        ("--task exists --engine math:sqrt", "takes the engines"),
+        ("--task exists --engine search:hurry=1", "hurry"),
+        ("--task exists --engine search:workers=many", "many"),
+        ("--task exists --engine search:without=luck", "luck"),
+        ("--task game --rule dance", "rule must be one of"),
+        ("--task game --pegs 4 --rule minimax --engine sat", "sat can do none"),
+        ("--pegs 4 --rule minimax", "--rule is for the task game"),
+        ("--pegs 4 --export-as dimacs", "goes with --export"),
+        ("--pegs 4 --export out --export-as lp", "takes board, dimacs"),
+        ("--pegs 4 --json --format latex", "give one of them"),
         ("--pegs 3 --false-marks 1", "need a mark for each peg"),
         ("--pegs 3 --lies 1 --min-lies 2", "at least 2 and at most 1"),
         ("--task game --min-lies 1", "said of a board"),
