@@ -24,7 +24,7 @@ from cpmind.rules.symbols import (
 )
 from cpmind.support import StrPath, counted, quoted
 from cpmind.support.files import read_bytes
-from cpmind.support.typed import MAX_LINE_LENGTH, decode
+from cpmind.support.typed import decode
 
 MAX_LIST = 2_000_000
 MAX_LIST_BYTES = 64_000_000
@@ -33,13 +33,15 @@ ListSource: TypeAlias = StrPath | Iterable[CodeLike]
 """The name of a file of codes, or the codes themselves."""
 
 _JSON = re.compile(r"""\s*(?:[\w .]{1,40}=\s*)?(?=\[\s*["{\[]|\{\s*")""")
-_COMMENT = re.compile(r"(?:^|\s)(?:#\s|//).*|^#[^\W\d]{2}.*\s.*|^sep=.$|^[-=|:\s]{3,}$")
+_COMMENT = re.compile(
+    r"(?:^|\s)(?:#\s|//).*|^#[^\W\d]{2}.*\s.*|^sep=.$|^```.*|\x1b\[[\d;]*m|^[-=|:\s]{3,}$"
+)
 _NUMBERING = re.compile(r"^(?:\d+[.):]|[-*•])\s+")
-_FLAGS = re.compile(r"(?<=[^\W\d]{2})(?:/\w*|[*!?+%]$|[:=](?=\s*\d)|\s*\(.*\))")
+_FLAGS = re.compile(r"(?<=[^\W\d]{2})(?:/\w*|[*!?+%]$|[:=](?=\s*\d)|\s*\(.{,99}\))")
 _CELL = re.compile(r"""[^\s,;|"\[\]\u200b]+""")
 _HEADING = re.compile(r"(?:word|code|guess|answer|solution|secret|equation)(?:e?s|_?list)?:?", re.I)
-_NUMBER = re.compile(r"[-+]?[\d.]+(?:e[-+]?\d+|%)?", re.I)
-_TITLE_LINES = 5
+_NUMBER = re.compile(r"[-+]?[\d.]+(?:e[-+]?\d+|%)?|nan|inf|n/?a|null", re.I)
+_SUMS = r"(?:Grand )?(?:Totals?|TOTALS?|Sum) "
 
 
 class Words(list[Code]):
@@ -92,30 +94,60 @@ def _entries(text: str) -> Sequence[CodeLike]:
     """Return the codes of a file. A line is one code, or has some among its cells."""
     lines = _json_lines(text) or text.split("\n", 3 * MAX_LIST)
     lines = [it if it.isalnum() else _bare(it) for it in lines]
-    if not (rows := [(number, it) for number, it in enumerate(lines, 1) if it]):
-        return []
-    widths = [it.count(" ") + 1 for _, it in rows]
-    width = max(Counter(widths).items(), key=lambda it: it[::-1])[0]
-    table = [it.split() for (_, it), n in zip(rows[:2000], widths, strict=False) if n == width]
-    cells = [*chain.from_iterable(table[1:] or table)]
-    even, distinct = len({*map(len, cells)}) == 1, len({*chain.from_iterable(table)})
-    moved = sum(len(set(column)) for column in zip(*table, strict=True)) - distinct
-    named = len(table) > 1 and distinct <= 128 and moved > even * distinct / 4
-    named &= not any(map(str.isdecimal, cells))
-    if width > 1 and (named or all(len(characters(it)) <= 1 + it.isdecimal() for it in cells)):
-        headed = not named and any(len(it) > 1 and it[0].isalpha() for it in table[0])
-        return [it for _, it in rows[headed:]]  # the cells of a line are its symbols
-    headed = width > 1 and sum(bool(_HEADING.fullmatch(it)) for it in table[0][:2]) == 1 < len(
-        table
-    )
-    if (
-        width > 1
-        and not headed
-        and len({*map(_kind, chain(*table))}) == 1
-        and (len(table) == 1 or even)
-    ):
+    rows = [(number, it) for number, it in enumerate(lines, 1) if it]
+    sample = [it.split() for _, it in rows[:2000]]
+    heads = [n + 1 for n in range(min(5, len(rows) - 1)) if _heads(sample, n)]
+    top = max([n for n in heads if any(map(_HEADING.fullmatch, sample[n - 1]))] or heads or [0])
+    heading, rows, sample = sample[top - 1] if top else [], rows[top:], sample[top:]
+    if len(rows) > 1 and re.match(_SUMS, rows[-1][1]) and rows[0][1][0].islower():
+        rows.pop()
+    width = max(Counter(map(len, sample)).items(), key=lambda it: it[::-1], default=(0,))[0]
+    table = [cells for cells in sample if len(cells) == width]
+    cells, columns = [*chain(*table)], [set(column) for column in zip(*table, strict=True)]
+    even, distinct = len({*map(len, cells)}) == 1, len(set(cells))
+    named = len(table) > 1 and sum(map(len, columns)) > distinct * (1 + even / 4) and distinct < 129
+    spelt = all(len(characters(it)) <= 1 + it.isdecimal() for it in cells)
+    if width != 1 and (spelt or (named and not any(map(str.isdecimal, cells)))):
+        return [it for _, it in rows]  # the cells of a line are its symbols
+    found = [at for at, it in enumerate(heading[:width]) if _HEADING.fullmatch(it)]
+    if width > 1 and not found and len({*map(_kind, cells)}) == 1 and (len(table) == 1 or even):
         return " ".join(it for _, it in rows).split()  # the cells are codes, side by side
-    return _column(rows, table[1:] or table, width)
+    # One column has the codes: it is so headed, or has words that differ, or has even numbers.
+    varied = [at for at, it in enumerate(columns) if width == 1 or len(it) > 0.9 * len(table)]
+    words = [at for at in varied if "word" in map(_kind, columns[at])]
+    alike = [at for at in words or varied if len({*map(len, columns[at])}) == 1]
+    if not (found := next((it for it in (found, words, varied, alike) if len(it) == 1), [])):
+        cause = f"cannot tell which part of {quoted(' '.join(table[0]))} is the code"
+        raise InputError(f"{cause}: write a code on each line, or head its column with 'word'")
+    return [_entry(*row, found[0], table[0]) if " " in row[1] else row[1] for row in rows]
+
+
+def _heads(sample: list[list[str]], at: int) -> bool:
+    """Whether one of the first lines is a title, a heading or a count. WORDS may be an entry."""
+    cells, model, below = (
+        sample[at],
+        sample[max(at + 1, len(sample) - 2)],
+        [it[0] for it in sample[at + 1 :]],
+    )
+    unlike = cells[0].islower() != model[0].islower() or cells[0].isupper() != model[0].isupper()
+    named = any(map(_HEADING.fullmatch, cells))
+    if len(cells) == 1:
+        in_order = len(below) > 3 and below == sorted(below) and cells[0] > below[0]
+        odd = unlike or in_order or len(cells[0]) != len(model[0]) or len(model) > 1
+        return at == 0 and ((named and odd) or (cells[0].isdecimal() and model[0].isalpha()))
+    if "number" in map(_kind, cells) or {*cells} & {*chain(*sample[at + 1 :])}:
+        return at == 0 and len(cells) != len(model) and cells[0].istitle() and unlike
+    uneven = len({*map(len, cells)}) > 1 and (named or len(cells) != len(model)) and at == 0
+    return (uneven and (named or unlike)) or "number" in map(_kind, model[len(model) == 1 :])
+
+
+def _entry(number: int, line: str, at: int, model: list[str]) -> str:
+    """Return the code of a line that has several cells. The others must be no codes."""
+    cells = line.split()
+    noted = len(model) > 1 or all(_kind(it) != _kind(model[0]) for it in cells[1:])
+    if not noted or len(cells) <= at or (at and len(cells) != len(model)):
+        raise InputError(f"{quoted(line)} is unlike the other entries", number)
+    return cells[at]
 
 
 def _json_lines(text: str) -> list[str]:
@@ -145,51 +177,6 @@ def _bare(line: str) -> str:
 
 def _kind(cell: str) -> str:
     return "number" if _NUMBER.fullmatch(cell) else "word"
-
-
-def _column(rows: list[tuple[int, str]], table: list[list[str]], width: int) -> list[str]:
-    """Return the one column that has the codes: of words that differ, or else of even numbers."""
-    top = next((it.split() for _, it in rows[:_TITLE_LINES] if it.count(" ") == width - 1), [])
-    columns = [set(column) for column in zip(*table, strict=True)]
-    varied = [at for at, it in enumerate(columns) if width == 1 or len(it) > 0.9 * len(table)]
-    words = [at for at in varied if "word" in map(_kind, columns[at])]
-    even = [at for at in words or varied if len({*map(len, columns[at])}) == 1]
-    headed = [at for at, it in enumerate(top) if _HEADING.fullmatch(it)]
-    if not (found := next((it for it in (headed, words, varied, even) if len(it) == 1), [])):
-        cause = f"cannot tell which part of {quoted(' '.join(table[0]))} is the code"
-        raise InputError(f"{cause}: write a code on each line, or head its column with 'word'")
-    at, entries = found[0], list[str]()
-    kinds, lengths = {*map(_kind, columns[at])}, {*map(len, columns[at])}
-    for index, (number, line) in enumerate(rows):
-        cells = line.split() if " " in line else [line]
-        if len(line) > MAX_LINE_LENGTH:
-            raise InputError("the line is too long: write a code on each line", number)
-        if not entries and _heads(cells, table[-1], rows[index + 1 : index + 99]):
-            continue
-        noted = width > 1 or all(_kind(it) not in kinds for it in cells[1:])
-        if len(cells) > at and noted and (len(cells) == width or len(cells[at]) in lengths):
-            entries.append(cells[at])
-        elif width == 1 or len(cells) <= at or index < len(rows) - 1:
-            raise InputError(f"{quoted(line)} is unlike the other entries", number)
-    return entries
-
-
-def _heads(cells: list[str], model: list[str], below: list[tuple[int, str]]) -> bool:
-    """Whether a first line is a title, a heading or a count. WORDS alone may be an entry."""
-    if not below:
-        return False
-    if len(cells) == len(model) > 1:
-        worded = {*map(_kind, cells)} == {"word"}
-        return worded and ("number" in map(_kind, model) or any(map(_HEADING.fullmatch, cells)))
-    if len(cells) > 1:
-        return "word" in map(_kind, cells[1:]) and not cells[0].islower()
-    word, others = cells[0], [line for _, line in below]
-    unlike = word.islower() != model[0].islower() or word.isupper() != model[0].isupper()
-    in_order = len(others) > 3 and others == sorted(others) and word > others[0]
-    odd = unlike or in_order or len(word) != len(model[0]) or len(model) > 1
-    return (word.isdecimal() and not model[0][0].isdecimal()) or (
-        bool(_HEADING.fullmatch(word)) and odd
-    )
 
 
 def speller(symbols: Sequence[str]) -> Callable[[Iterable[str]], Code | None]:

@@ -8,10 +8,12 @@ from pathlib import Path
 from typing import Any
 
 from cpmind.errors import InputError, WrongType
-from cpmind.rules import Board, Clue, Feedback, Game
+from cpmind.rules import Board, Clue, Code, Ending, Feedback, Game, Marks
 from cpmind.rules.board import MAX_ROWS
 from cpmind.rules.game import MAX_PEGS
+from cpmind.rules.lists import speller
 from cpmind.rules.options import GameOptions
+from cpmind.rules.scores import IN_PLACE
 from cpmind.rules.symbols import BLANK, fold
 from cpmind.support import StrPath, check_range, check_type
 from cpmind.support.files import read_bytes
@@ -55,7 +57,19 @@ def listed_files(path: StrPath) -> list[Path]:
 def parse_own(data: str | bytes, folder: Path | None, options: Mapping[str, object]) -> Board:
     """Read the user's own board, whose header may name files if there is a `folder` for them."""
     check_type("the text of a board", data, str | bytes)
-    text, given, warnings = decode(data), from_options(options), list[str]()
+    text, given = decode(data), from_options(options)
+    try:
+        return _board(text, folder, given)
+    except InputError as error:
+        lines = text.split("\n", error.line)[error.line - 1 : error.line] if error.line else []
+        if isinstance(data, bytes) and b"\0" not in data and "".join(lines).encode() not in data:
+            cause = f"the encoding is not UTF-8, and as Windows-1252, {error.cause}"
+            raise InputError(cause, error.line, cures=error.cures) from None
+        raise
+
+
+def _board(text: str, folder: Path | None, given: Headers) -> Board:
+    warnings: list[str] = []
     if "scores" not in given.values and (stored := read_stored(text, given)):
         settings, rows = stored
     elif own := read_own(text, Headers(folder, BOARD_FORMAT), given):
@@ -63,9 +77,10 @@ def parse_own(data: str | bytes, folder: Path | None, options: Mapping[str, obje
     else:
         settings = Headers(folder, BOARD_FORMAT)
         rows = read_paste(text, settings, given, warnings)
-    settings.update(given)
-    if not rows and not settings.values and not settings.sides:
+    # Options alone make a game with no rows in Python, but an empty file is a mistake.
+    if not (rows or settings.values or settings.sides or (folder is None and given.values)):
         raise InputError("the board has no rows: write one on each line, as in 1122 1A0B")
+    settings.update(given)
     _check_size(rows)
     stated = replace(settings.stated(), warn=warnings.append)
     game = _game(stated, rows, settings, warnings)
@@ -73,16 +88,40 @@ def parse_own(data: str | bytes, folder: Path | None, options: Mapping[str, obje
         warnings.append("the feedback is black, so the counts of misplaced pegs are not used")
     known = {*stated.rules(), *(("pegs", "symbols", "repeats") if stated.lists_secrets else ())}
     clues = _clues(game, rows)
+    ending = settings.values.get("ending", stated.ending)
+    if game.feedback is Feedback.MARKS and "format" not in settings.values:
+        ending = ending or Ending.HIT  # a saved board names its ending, unless it is `certain`
+        clues = _with_win(game, clues, warnings)
     return Board(
         game,
         clues,
         **_side_constraints(settings, game, len(clues)),
         min_lies=settings.values.get("min_lies", 0),
         min_lies_rows=settings.values.get("min_lies_rows"),
-        ending=settings.values.get("ending", stated.ending),
+        ending=ending,
         assumed=tuple(name for name in _ASSUMABLE if name not in known),
         warnings=tuple(warnings),
     )
+
+
+def _with_win(game: Game, clues: tuple[Clue, ...], warnings: list[str]) -> tuple[Clue, ...]:
+    """Fibble shows its winning row truly. So a last row that is all green has won, unless the
+    rows above rule its word out and leave one that is a false mark away."""
+    if not game.false_marks or not clues or clues[-1].score != Marks(IN_PLACE * game.pegs):
+        return clues
+    word, above = clues[-1].guess, clues[:-1]
+
+    def fits(code: Code) -> bool:
+        costs = (game.liar.cost(it.score, game.scoring.score(code, it.guess)) for it in above)
+        return sum(costs) <= game.lies
+
+    near = ((*word[:at], it, *word[at + 1 :]) for at in range(game.pegs) for it in game.symbols)
+    goes_on = any("no score yet" in it for it in warnings)
+    if goes_on or (not fits(word) and any(game.is_secret(it) and fits(it) for it in near)):
+        warnings.append("the last row is all green, but is read as no win: write win if it won")
+        return clues
+    warnings.append("the last row is read as the win: if it was none, add the next guess with a ?")
+    return (*above, Clue(word, game.scoring.win))
 
 
 def _check_size(rows: Sequence[Row]) -> None:
@@ -101,6 +140,7 @@ def _game(stated: GameOptions, rows: Sequence[Row], settings: Headers, warnings:
     rules, seen = known | stated.rules(), []
     if "symbols" not in rules:
         seen = _symbols_seen(rows) + [it[1] for key, it, _ in settings.sides if key != "trust"]
+        seen += settings.implied * (not stated.lists_secrets and "".join(seen).isdecimal())
     if "symbols" not in rules and not stated.lists_secrets:
         fewest = 1 if rules.get("repeats", True) else rules.get("pegs", Game().pegs)
         words = rules.get("feedback") in (Feedback.MARKS, Feedback.TOTAL)
@@ -134,9 +174,12 @@ def _symbols_seen(rows: Sequence[Row]) -> list[str]:
 
 def _clues(game: Game, rows: Sequence[Row]) -> tuple[Clue, ...]:
     clues: list[Clue] = []
+    spell = speller(game.symbols) if game.scoring.built_in else lambda code: None
     try:
         for row in rows:
-            clues.append(Clue(game.guess(row.guess), game.scoring.checked(row.score)))
+            clues.append(
+                Clue(game.guess(spell(row.guess) or row.guess), game.scoring.checked(row.score))
+            )
     except InputError as error:
         raise error.at(rows[len(clues)].line) from None
     return tuple(clues)

@@ -3,7 +3,6 @@
 import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -12,10 +11,9 @@ from cpmind.rules import Ending, Feedback, Game
 from cpmind.rules.board import MAX_ROWS
 from cpmind.rules.feedback.own import OWN
 from cpmind.rules.feedback.table import TABLE
-from cpmind.rules.game import MAX_PEGS, NAMED_GAMES
+from cpmind.rules.game import NAMED_GAMES
 from cpmind.rules.lies import MAX_LIES
 from cpmind.rules.options import FILE_OPTIONS, OPTIONS, GameOptions, Kind, Option
-from cpmind.rules.spelling.grammar import Form, Grammar, chosen_meanings
 from cpmind.rules.symbols import alphabet, numbered_symbols
 from cpmind.support import check_range, quoted
 from cpmind.support.ranges import choose
@@ -28,9 +26,9 @@ SIDE_CONSTRAINTS = ("trust", "fix", "forbid")
 _INLINE = {"listed_codes": "codes", "listed_guesses": "guess_list"}
 _RIVALS = ({"symbols", "colors"}, {"codes", "words"})
 _MOST_SIDES = 150_000
-_HEADER = re.compile(r'"?([^\W\d][\w -]{0,30}?)"?\s{0,80}([:=,;\t]|\s(?=\d+$))(.*)')
+_HEADER = re.compile(r'"?([^\W\d][\w -]{0,30}?)"?\s{0,80}([:,;\t]|=(?!>)|\s(?=\d+$))(.*)')
 _YES_NO = {"yes true on allowed 1 y": True, "no false off none 0 n": False}
-# What people write in place of a key. It is refused, since to skip it would change the game.
+# What people write in place of a key.
 _MISTAKEN = {
     "colors": "colour",
     "pegs": "length size holes positions places slots",
@@ -68,6 +66,8 @@ class Headers:
         self.values: dict[str, Any] = {}
         self.lines: dict[str, int | None] = {}
         self.sides: list[tuple[str, Any, int | None]] = []
+        self.implied = ""
+        """Symbols that the game has, though no row may show them."""
 
     def set(self, key: str, value: object, line: int | None = None) -> None:
         with at_line(line):
@@ -141,59 +141,54 @@ def from_options(options: Mapping[str, object]) -> Headers:
     return settings
 
 
-def take_headers(lines: Sequence[Line], settings: Headers, but: Container[int] = ()) -> list[Line]:
+def take_headers(
+    lines: Sequence[Line], settings: Headers, but: Container[int] = (), *, near_misses: bool = True
+) -> list[Line]:
     """Put the header lines into `settings`, `but` for some, and return the other lines."""
-    return [line for line in lines if line.number in but or not _take_header(line, settings)]
+    others = [line for line in lines if line.number in but or not _take_header(line, settings)]
+    for line in others if near_misses else ():
+        check_near_miss(line.text, line.number)
+    return others
 
 
 def _key(written: str) -> str:
     return re.sub("[ -]", "_", written.lower()).replace("colours", "colors")
 
 
-def _take_header(line: Line, settings: Headers) -> bool:
-    if not (header := _HEADER.fullmatch(line.text)):
-        return False
-    key, sign, value = header[1].lower(), header[2], header[3].lstrip(' \t"').rstrip(' \t",;')
-    if sign not in ":=" and not _is_setting(key, sign, value):
-        return False
-    if key == "feedback" and _spelt(value) not in (*Feedback, OWN) and _is_score(value):
-        return False  # "Feedback: BWW" answers the line above
-    if key == "answers" and (_is_score(value) or "." not in value):
-        return False  # it heads some scores, and names no file
-    if Headers.has_key(key):
-        settings.set(_key(key), value, line.number)
-        return True
-    sentence = key.count(" ") > (1 if sign in ":=" else 0) and not key.startswith("number of")
-    meant = None if sentence else near_miss(key)
-    if meant and meant + sign != "game " and not (_is_score(value) or _is_score(line.text)):
-        raise InputError(f"{header[1]!r} is not a header: did you mean {meant}?", line.number)
-    return False
-
-
-def _is_setting(key: str, sign: str, value: str) -> bool:
+def _header(text: str) -> tuple[str, str, str] | None:
     """With no colon, "Game 3" is a title, and "game,guess,score" is the head of a table."""
-    listed = key in ("symbols", *SIDE_CONSTRAINTS)
+    if not (header := _HEADER.fullmatch(text)):
+        return None
+    key, sign, value = header[1].lower(), header[2], header[3].lstrip(' \t"').rstrip(' \t",;')
+    listed = key in ("symbols", *SIDE_CONSTRAINTS) or not re.search("[,;\t]", value)
     title = key in ("game", "scores") and sign == " "
-    return bool(value) and not title and (listed or not re.search("[,;\t]", value))
+    heads = key == "answers" and "." not in value  # it heads some scores, and names no file
+    return (
+        (key, sign, value)
+        if (sign in ":=" or (value and listed and not title)) and not heads
+        else None
+    )
 
 
-def _is_score(value: str) -> bool:
-    reading = Grammar().read(value, MAX_PEGS)
-    return reading is not None and reading.form in (Form.WORDS, Form.MARKS, Form.PAIR, Form.SIGNS)
+def _take_header(line: Line, settings: Headers) -> bool:
+    if not (header := _header(line.text)) or not Headers.has_key(header[0]):
+        return False
+    settings.set(_key(header[0]), header[2], line.number)
+    return True
 
 
-@lru_cache(maxsize=256)
-def near_miss(key: str) -> str | None:
-    """Return the key that may have been meant."""
+def check_near_miss(text: str, line: int) -> None:
+    """Refuse what may have been meant as a header, since to skip it would change the game."""
     from difflib import get_close_matches
 
-    words = [word for word in re.split("[ _-]", key)[:3] if word not in _NO_SETTINGS]
-    keys = READERS.keys() - {*FILE_OPTIONS, "words", "ending"}  # too like ordinary words
-    for word in words:
+    key, sign, _ = _header(text) or ("", "", "")
+    if key.count(" ") > (sign in ":=") and not key.startswith("number of"):
+        return
+    keys = READERS.keys() - {*FILE_OPTIONS, "words", "ending", "game"}  # too like ordinary words
+    for word in (it for it in re.split("[ _-]", key)[:3] if it not in _NO_SETTINGS):
         known = [right for right, wrong in _MISTAKEN.items() if word in wrong.split()]
         if meant := known or get_close_matches(word, keys, 1, 0.66 if len(word) == 3 else 0.72):
-            return meant[0]
-    return None
+            raise InputError(f"{key!r} is not a header: did you mean {meant[0]}?", line)
 
 
 def _check_colors(values: dict[str, Any], line: int | None) -> None:
@@ -259,11 +254,6 @@ def _spelt(feedback: object) -> str:
     return re.sub(r"[ _/&]+(?:and )?", "-", str(feedback).lower())
 
 
-def _scores(key: str, value: object) -> str:
-    chosen_meanings(str(value))
-    return str(value)
-
-
 def _items(value: object) -> list[Any]:
     return list(value) if isinstance(value, list | tuple) else [value]
 
@@ -312,7 +302,8 @@ READERS: dict[str, Callable[[str, object], Any]] = {
     "min_lies": _ranged(0, MAX_LIES),
     "min_lies_rows": _ranged(0, MAX_ROWS),
     "ending": lambda key, value: choose(Ending, str(value).lower()),
-    "scores": _scores,
+    "scores": lambda key, value: str(value),
+    "skip_prose": _yes_or_no,
     "trust": _rows,
     "fix": _pegs,
     "forbid": _pegs,

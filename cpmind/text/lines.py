@@ -1,12 +1,14 @@
 """From text to tidy, numbered lines."""
 
 import re
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from cpmind.errors import InputError
 from cpmind.rules.board import MAX_ROWS
 from cpmind.support.typed import MAX_LINE_LENGTH, tidy
 
+MOST_REMARKS = 100
 MAX_LINES = 3 * MAX_ROWS
 _UP_OR_DOWN = re.compile("[↑↓⬆⬇▲▼👆👇]")  # where these are pegs, so are the other arrows
 _ACCENTS = re.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff]{30}")
@@ -19,8 +21,26 @@ _COMMENT = re.compile(
     rf"^#(?!{_ROW_NUMBER}|{_CELL_ERROR}).*|(?<=[\s,;])#(?!\d|{_CELL_ERROR}).*"
     r"|(?<=\w)#\s.*|(?:^|\s)//.*"
 )
-_SURE_COMMENT = re.compile(r"(?:^|\s)(?:# +(?=[^\W\d]{2})|//).*")
+_SURE_COMMENT = re.compile(r"(?:^|\s)(?:#|//) +(?=[^\W\d]{2}).*")
 _DECORATION = re.compile(r"""[\s,;|"\[\]]*|(?=.*([-=*~─━═])\1\1)[-=*~+|:\s─-╿]+|"?sep=.*""")
+
+SQUARES = r"(?:[🟥-🟫⬛⬜◼◻]\ufe0f? ?){3,}"
+_SENTENCE_END = (
+    r"(?<=\w[^\W\d][.!?])(?<![Nn][or]\.)\s+(?=[\w\[(])(?!\d\d?\b(?![.)]))"
+    r"|(?<=\w \d\.) (?=[A-Z][a-z])"
+)
+_LETTER_AND_MARK = (  # as in "c🟩 r⬛" and "C (green), R (grey)"
+    r"([^\W\d])(?:[ :=(]{1,2}|(?=\W))(green|yellow|gr[ae]y|[🟥-🟫⬛⬜])\ufe0f?[), ]{0,3}"
+)
+_CLEARER = {
+    # A date or a time, "peg(s)" and "(9 guesses left)" hold no guess and no score.
+    r"(?i)(?<![\w/.-])(?:(?:\d\d?[/.-]\d\d?[/.-]\d\d(?:\d\d)?,? )?\d\d?:\d\d(?::\d\d)?(?: ?[ap]m)?"
+    r"|[12]\d{3}([/.-])[01]\d\1[0-3]\d(?:T[\d:.]+Z?)?|\d\d?([/.-])\d\d?\2[12]\d{3})(?![\w/-])"
+    r"|(?<=\w\w)\(e?s\)|\(\d[\d,]* (?:\w+ )?(?:left|remaining)\)": "",
+    r"(?i)\b(light|dark|pale) (?=red|blue|green|yellow|gr[ae]y|brown|pink|purple|orange)": r"\1-",
+    rf"^({SQUARES})[\s|:-]*([^\W\d]{{3,}})[\s|]*$": r"\2 \1",  # a shared grid, with its words
+    r"(?<=[^\W_])(?=[●○⚫⚪⬛⬜🟥-🟫]{2})|(?<=\d)(?=[\u4e00-\u9fff]{3})": " ",
+}
 
 
 class Line(NamedTuple):
@@ -30,10 +50,11 @@ class Line(NamedTuple):
     whole: str
 
 
-def split_lines(text: str, *, comments: bool = True) -> list[Line]:
+def split_lines(text: str, *, comments: bool = True, dashes: bool = False) -> list[Line]:
     """Return the lines that are neither blank nor decoration, such as a ruled line.
 
-    Without `comments`, a # is a symbol unless it stands alone before a word.
+    Without `comments`, # and // are symbols unless they stand alone before a word. With `dashes`, a
+    short rule such as "+---" is kept, since it may be the score of the line above.
     """
     if text.count("\n") > MAX_LINES:
         raise InputError(
@@ -48,9 +69,32 @@ def split_lines(text: str, *, comments: bool = True) -> list[Line]:
         elif written and not _FENCE.fullmatch(written):
             whole = tidy(written, arrows=arrows)
             check_length(whole, number)  # one ligature may hold 18 letters
-            if not _DECORATION.fullmatch(whole.strip()):
+            under = dashes and lines and lines[-1].number == number - 1
+            score = under and re.fullmatch(r" *\+*-{3,8} *", written)
+            if score or not _DECORATION.fullmatch(whole.strip()):
                 lines.append(Line(number, comment.sub("", whole.strip()).strip(), whole))
     return lines
+
+
+def clearer(text: str) -> str:
+    if re.fullmatch(r"[\dA-Z ]*", text):
+        return text
+    for pattern, plain in _CLEARER.items():
+        text = re.sub(pattern, plain, text)
+    if tiles := re.search(rf"(?i)(?<!\w)(?:{_LETTER_AND_MARK}){{4,}}$", text):
+        letters, marks = zip(*re.findall(f"(?i){_LETTER_AND_MARK}", tiles[0]), strict=True)
+        return f"{text[: tiles.start()]}{''.join(letters)} {' '.join(marks)}"
+    return text.strip()
+
+
+def sentences(lines: Iterable[Line]) -> list[Line]:
+    """Return each sentence as a line of its own, without what holds no guess and no score."""
+    return [
+        line._replace(text=part)
+        for line in lines
+        if (text := clearer(line.text))
+        for part in (re.split(_SENTENCE_END, text) if re.search(r"[.!?]\s", text) else [text])
+    ]
 
 
 def check_length(text: str, line: int | None) -> None:

@@ -67,7 +67,7 @@ def test_false_marks_are_named(cli):
     )
     marks = cli("explain", fibble, "--json").json["false_marks"]
     assert marks[0] == {"row": 1, "place": 2, "mark": "-"}
-    open_ended = ("explain", "--game=fibble", "--clue=CRANE GGGGG")
+    open_ended = ("explain", "--game=fibble", "--clue=CRANE GGGGY")
     assert "in row 1 depends on the secret" in cli(*open_ended).out
     assert "E at place 5 of CRANE should be grey" in cli(*open_ended, "--secret=crank").out
     assert (

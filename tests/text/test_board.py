@@ -83,16 +83,23 @@ def test_guesses_and_scores_that_need_the_other_rows(text, read):
         ("1 1 2 2 1 0\n1 3 4 4 4 0 1\n3 5 2 6 1 2", 2, "5 pegs"),
         ("1122 1X0B\n1344 0A1B", 1, "cannot read"),
         ("1122 1A0B\n1344 dunno", 2, "cannot read"),
-        ("1122 1A0B\nGame 2\n1344 0A1B", 2, "start the line with #"),
+        ("1122 1A0B\nGame 2\n1344 0A1B", 2, "Game 2"),
         ("If 1122 gave me one black peg\n1344 0A1B", 1, "If"),
         ("opening 1122 (1, 0)\n1344 0A1B", 1, "1122"),
         ("1A0B 1122\n1344 0A1B", 1, "1122"),
         ("1122 1A0B\nThe first digit is odd", 2, "odd"),
         ("Secret: 3632\n1122 B\n1344 W", 1, "3632"),
-        ("1 1 2 2 1 0\n1 3 4 4 4 0 1", 2, "5 pegs"),
+        ("1 1 2 2 1 0\n1 3 4 4 4 0 1", 1, "one number"),
         ("123 456 1A0B\n234 567 0A1B", 1, "123 456"),
         ("1122 BW\n1344\n5566 0", 2, "no score"),
-        ("white = right place, black = wrong place\n1122 BW", 1, "white=exact"),
+        ("white = right place, black = wrong place\n1122 BW", 1, "--scores"),
+        ("1. 1122 1A0B\n2. 1344 0A1B\n1. 3526 1A2B", 3, "row 1 again"),
+        ("1122 1A0B\n~~1344 0A1B~~", 2, "1344"),
+        ("Opening 1122 1/0\n1344 0/1", 1, "Opening"),
+        ("1234 ⬛⬛⬛⬛", 1, "--feedback marks"),
+        ("lies: 1\nface: 2", 1, "capitals"),
+        ("1234 1A0B\n5678 1 бык".encode("cp1251"), 2, "encoding"),
+        ("1234 1ヒット".encode("shift-jis"), 1, "encoding"),
         ("1122\n1344 0A1B", 1, "no score"),
         ("1122 BW\n1344", 2, "nothing .* no score yet"),
         ("1122 1,0\n1344 -\n3526 1,2", 2, "may be"),
@@ -163,9 +170,8 @@ def test_the_pegs_settle_a_row_number():
     ("text", "warning"),
     [
         ("1122 BW\n1344\n3526 W", "line 2 has no marks"),
-        ("1. 1122 1A0B\n2. 1344 0A1B\n1. 3526 1A2B", "line 3 is row 1 again"),
-        ("1234 ●●○○\n5612 ●○○○", "empty hole"),
         ("1 2 3 4 1 0\n2 3 4 5 0 1", "state 3 pegs"),
+        ("1234 ●●○○\n5612 ●○○○", "empty hole"),
         ("date,guess,bulls,cows\n2024-03-01,1234,1,0", "nothing is read from 'date'"),
         ("guess,bulls,cows\n1234,1,0\nTotal,1,0", "line 3 sums up"),
         ("feedback: black\n1122 1A2B", "not used"),
@@ -194,7 +200,7 @@ def test_encodings_and_line_endings(tmp_path, encoding, ending):
 
 
 @pytest.mark.parametrize(
-    "text", ["🔴🔵 ⚫⚪", "\n\x1b[1;31m1122\x1b[0m 1A0B\n", "12 ⚪\n21 ⚫⚫\nÇa va"]
+    "text", ["🔴🔵 ⚫⚪", "\n\x1b[1;31m1122\x1b[0m 1A0B\n", "12 ⚪\n21 ⚫⚫\nÇa va?"]
 )
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-16"])
 def test_bytes_that_are_unlike_prose_keep_their_encoding(text, encoding):

@@ -20,6 +20,8 @@ CLEAN = Game(codes=["CHAMP", "CLASS"], symbols="ACEHLMNPRS", feedback="marks")
         b"CHAMP\nCLASS\n",
         b"class\r\n\r\nChamp\r\nCLASS \r\n",
         b"class\rchamp",
+        *(b"word,n\nchamp,#REF!\nclass,5\nTotal,5", b"My list\nmot;freq\nchamp;4\nclass;5"),
+        *(b"```csv\nword,count\nchamp,\nclass,\n```", b"Best 2 words\nchamp\nclass"),
         b'# mine\n"champ",,\n"class",,\n',
         "champ\nclass\n".encode("utf-16"),
         *(b"champ 41\nclass 7", b"41\tchamp\n7\tclass", b"champ: 0.5\nclass: 1e-3"),
@@ -69,7 +71,7 @@ def test_the_cells_of_a_line_are_symbols_codes_or_columns(tmp_path, text, codes)
     ("text", "sample"),
     [
         ("champ\nclass\nclean clear\nclimb", "line 3: 'clean clear'"),
-        ("cat gato\nhorse caballo\ndog perro", "'horse caballo'"),
+        ("cat gato\nhorse caballo\ndog perro", "'cat gato'"),
         ('{"answers": ["champ"], "guesses": ["class"]}', "answers, guesses"),
     ],
 )
@@ -122,7 +124,7 @@ def test_a_strangers_board_cannot_name_a_file(tmp_path, text):
     ("options", "cause"),
     [
         ({"codes": []}, "empty"),
-        ({"codes": ["cat"]}, "only lines not 5 symbols long"),
+        ({"codes": ["cat"], "pegs": 5}, "only lines not 5 symbols long"),
         ({"codes": "no-such-list.txt"}, "cannot read"),
         ({"codes": iter(str, None)}, "more than 2,000,000"),
         ({"codes": ["champ"], "words": "en"}, "give one"),

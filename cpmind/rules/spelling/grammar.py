@@ -144,14 +144,12 @@ class Grammar:
             bare(text),
         ):
             found = _TILE.findall(tiles)
-            spelt_out = len(tiles) > pegs and (
-                tiles[0].isdecimal() or found[0] in vocabulary.COLOURS
-            )
-            if spelt_out and self.feedback != Feedback.MARKS:
-                return ""  # those are counts, or more pegs
+            if len(tiles) > pegs and tiles[0].isdecimal() and self.feedback != Feedback.MARKS:
+                return ""  # those are counts
             spaced = len(tiles.split()) in (1, pegs)
             if spaced and len(found) == pegs and all(tile in self._tiles for tile in found):
                 mixed = len({tile.isdecimal() for tile in found}) > 1
+                mixed |= len({*found} & {*"bw⬛⬜⚫⚪", "black", "white"}) > 1  # those are key pegs
                 return "" if mixed else "".join(self._tiles[tile] for tile in found)
         return ""
 
@@ -167,6 +165,7 @@ class Grammar:
                 lone = exact if misplaced == pegs and "/" in text else None
                 return Reading(Form.PAIR, Score(exact, misplaced), lone=lone)
             adds_up = (exact or 0) + (misplaced or 0) + absent == pegs
+            adds_up &= len(re.findall(r"[^\d\s?]", text)) != 1  # in "1 | 4 0", the 1 is a peg
             return Reading(Form.TRIPLE, Score(exact, misplaced)) if adds_up else None
         if _SIGNED.fullmatch(text):
             signs, numbers = re.findall("[+-]", text), re.findall(r"\d+", text)
@@ -197,6 +196,12 @@ class Grammar:
             return None  # two marks for one thing, as in RB: they mean something else
         counts = Counter(told[mark] for mark in marks if mark in told)
         reading = from_counts(Form.SIGNS if signs else Form.MARKS, counts, pegs)
+        holes = [mark not in told for mark in marks]
+        if len(marks) == pegs and holes != sorted(holes) != holes[::-1] and not self.chosen:
+            taught = ",".join(f"{mark}={words.get(mark, ABSENT)}" for mark in sorted(set(marks)))
+            return reading.doubted(
+                "may have a mark for each peg in its place", Cure("scores", taught)
+            )
         return reading._replace(letters=self._letters(marks))
 
     def _is_mark(self, mark: str) -> bool:
@@ -217,7 +222,7 @@ class Grammar:
         if len(counted) > _MOST_COUNTS or (pegs < 100 and re.search(r"\b\d{3,}\b", text)):
             return None
         # The usual form needs none, and compiling them all would slow a classic solve.
-        for pattern, clearer in () if re.fullmatch(vocabulary.USUAL_SCORE, text) else _REWRITES:
+        for pattern, clearer in () if re.fullmatch(r"\d+a\d+b", text) else _REWRITES:
             text = re.sub(pattern, clearer, text)
         text, out_of = re.subn(rf"(?<=\d)(?: ?/ ?| out of | of ){pegs}\b", "", text)
         if out_of and text.isdecimal():

@@ -74,7 +74,7 @@ def is_count(token: str) -> bool:
 
 def describe(words: list[str], names: Mapping[str, Meaning]) -> str | None:
     """Return what is counted: a Meaning, B, CORRECT, or None if the words do not say."""
-    if len(words) == 1 and words[0] in names:
+    if words and words[0] in names and words[1:] in ([], ["hit"], ["hits"]):  # "near hits"
         return names[words[0]]
     if words == [B]:
         return B

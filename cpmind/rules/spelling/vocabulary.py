@@ -41,7 +41,7 @@ LETTER_MARKS = "bcrw"
 EMPTY_HOLES = "._·"
 TILES = {
     EXACT: "g 2 🟩 🟧 🟢 💚 green",
-    MISPLACED: "y 1 🟨 🟦 🟡 💛 yellow",
+    MISPLACED: "y 1 🟨 🟦 🟪 🟡 💛 yellow",
     ABSENT: "- . _ · b x w 0 ⬛ ⬜ ◼ ◻ ◾ ◽ ⚫ ⚪ 🖤 🤍 grey gray black white",
 }
 """The marks of a game that has one for each peg."""
@@ -85,7 +85,7 @@ PROSE = {
 }
 
 ROW_LABELS = (
-    "guess|clue|hint|row|turn|try|attempt|round|move|step|code|number|line|no|my|your|i|in|for"
+    "guess|clue|hint|row|turn|try|attempt|round|move|step|code|number|line|my|your|i|in|for"
     "|first|second|third|fourth|fifth|sixth|last|next|then|guessed|tried|played|entered|was|is"
     "|please|enter|make|a|the|and|so|you|of|word|input|finally|with|game|puzzle|level|day|part"
 )
@@ -93,11 +93,7 @@ SCORE_LABELS = (
     "score|scores|scored|result|feedback|hint|clue|answer|response|reply|and|got|gets|gives|gave"
     "|me|has|had|have|you|i|contains|returned|entry denied|output|evaluation"
 )
-HEDGES = (
-    "not|never|least|most|more|less|fewer|than|or|maybe|perhaps|possibly|probably|about|if|unless"
-    "|except|would|should|could|might|example|e\\.g|suppose|ignore|correction|without|\\w+n't|\\w+n’t"
-)
-"""A row with one of these around it may not mean what it says."""
+LABELS = f"(?i){ROW_LABELS}|{SCORE_LABELS}|entry|denied"
 
 GUESS_COLUMNS = (
     "guess|guesses|code|combination|attempt|try|word|number|digits|tipp|essai|intento|猜测|猜測"
@@ -117,42 +113,3 @@ _COLOURS = (
     " lime gold silver turquoise"
 )
 COLOURS = frozenset(_COLOURS.split())
-
-FALSEHOOD = (
-    "lies?|lying|lied|liar|untrue|fake|bogus|decoy|red herring|misleading|unreliable|cheat(?:s|ed)?"
-    "|mistaken?|mistakes|typos?|mis-?(?:scored|counted|marked)"
-    "|mensonges?|faux|fausse|falsch|fals[ao]"
-)
-RELATIONS = (
-    "sums?|adds?|added|product|odd|even|prime|divisible|multiple|greater|larger|bigger|smaller"
-    "|largest|smallest|higher|lower|highest|lowest|ascending|descending|increasing|decreasing"
-    "|consecutive|adjacent|palindrome|twice|repeats?|repeated|repetitions?|duplicates?|distinct"
-    "|unique|false|(?:starts?|begins?|ends?) (?:with|in)|must|cannot|doubles?|dupes?|differs?"
-    "|blanks?|backwards|reversed?|square|cube|divides|next to|(?:under|over|below|above) \\d+"
-    f"|{FALSEHOOD}"
-)
-"""A sentence with one of these may constrain the secret or the rows."""
-FOREIGN_RULES = (
-    r"\b(?:chiffres|ziffern?|d[ií]gitos|cifr[ae]s?|цифр\w*"
-    r"|somme|summe|suma|сумма|doppelt|doublons?)\b"
-    "|之和|总和|總和|相加|奇数|偶数|奇數|偶數|大于|小于|假|谎|謊|合計|嘘|重複|중복|거짓"
-)
-"""So may one with these, in a language whose rules are not read."""
-VERBS = (
-    "is|isn't|are|was|has|have|contains?|includes?|uses?|used|appears?|equals?|comes?|can|may|not?"
-)
-SMALL_TALK = (
-    "a|an|the|this|that|these|it|its|it's|is|are|has|have|there|with|and|but|of|in|to|for|my|your"
-    "|you|i|we|can|find|guess|crack|solve|use|what|which|note|rules?|hints?|clues?|remember|beware"
-    "|careful|also|all|each|exactly|only|just|however|secret|hidden|numeric|lock|safe|puzzle|game"
-    "|mastermind|bulls|cows|uses|using|used|consists|made|up|contains|here|below|following|from"
-    "|given|row|turn|try|so|then|was|i'm|played|tried|guessed"
-    f"|open|opens|every|correct|right|be|warning|unfortunately|know|ps|{SECRETS}|number"
-)
-"""Words that may stand beside a rule without changing it."""
-COUNTERS = (
-    "guess|guesses|try|tries|attempts?|turns?|rounds?|moves?|rows?|clues?|hints?|candidates?"
-    "|possibilities|codes|words|solutions?|left|remaining|seconds?|minutes?|points?|steps?"
-)
-"""A number beside one of these is about the play, and not about the secret."""
-USUAL_SCORE = r"[0-9]{1,2}[Aa][0-9]{1,2}[Bb]"

@@ -1,7 +1,6 @@
 """Boards as people write them.
 
-The text is cut into words (`words`). A row is a guess and then a score, wherever the line breaks
-fall (`rows`), and a score is whatever the `grammar` reads with the words of `vocabulary`. Of the
-ways to cut a paste into rows, the one that leaves least over is taken, and a tie is refused
-(`layouts`). What is left over must be a rule (`rules`), or else be harmless (`remarks`).
+Headers and known `rules` are taken first. The rest is JSON (`records`), a table (`tables`), or
+text, which `rows` cuts in every way that it can. A way holds if all that it leaves over is harmless
+(`remarks`) and every score has one meaning (`settle`). Exactly one way must hold (`read`).
 """

@@ -1,147 +1,157 @@
-"""From a paste to its settings and rows."""
+"""From a paste to its settings and rows. Readings are intersected, and never ranked."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 
 from cpmind.errors import Cure, InputError
+from cpmind.rules import Feedback
 from cpmind.rules.board import MAX_ROWS
-from cpmind.rules.spelling.grammar import Form, Grammar
+from cpmind.rules.lists import read_list, speller, usual_length
+from cpmind.rules.spelling.grammar import NO_SCORE, Form, Grammar
 from cpmind.rules.symbols import BLANK, fold, numbered_symbols
 from cpmind.support import quoted
-from cpmind.text.headers import Headers, take_headers
-from cpmind.text.lines import Line, split_lines
-from cpmind.text.paste.columns import CellReader
-from cpmind.text.paste.layouts import cut
+from cpmind.text.headers import Headers, at_line, take_headers
+from cpmind.text.lines import MOST_REMARKS, Line, sentences, split_lines
 from cpmind.text.paste.records import json_items, json_rows, json_start
-from cpmind.text.paste.remarks import Audit
-from cpmind.text.paste.rows import MOST_REMARKS, Found, Paste, Remark
-from cpmind.text.paste.rules import Setting
+from cpmind.text.paste.remarks import Audit, take_rules
+from cpmind.text.paste.rows import Cutter, Cutting, Found, unknown_words
 from cpmind.text.paste.settle import Scores
-from cpmind.text.paste.tables import find_table, table_rows
-from cpmind.text.paste.words import Lexicon
+from cpmind.text.paste.tables import CellReader, table_cuttings
 from cpmind.text.plain import Row
 
-_HASH_AS_SYMBOL = re.compile(r"^\W{0,3}symbols\W.{0,500}#(?! +\w\w)", re.I | re.M)
-_YES_NO = {"True": "yes", "False": "no"}
-_DASHES = re.compile(r"^ *\+*-{3,8} *$", re.M)
-_SQUARES = re.compile(r"(?:[🟥-🟫⬛⬜◼◻]\ufe0f? ?){3,}")
-_WORD_AND_SCORE = re.compile(r"([^\W\d]+)(\W{1,3}?)(\d\d?|[-.GYBgyb012]{3,}|[^\x00-\u024f]+|win)")
+_HASH_AS_SYMBOL = r"(?im)^\W{0,3}symbols\W.{0,500}#(?! +\w\w)"
+_WORD_FIRST = re.compile(r"([^\W\d]{2,})([ :=,;\t]+)(.+)")
 
 
 def read_paste(text: str, settings: Headers, options: Headers, warnings: list[str]) -> list[Row]:
     """Return the rows. `settings` gets the header and the rules in words, under the `options`."""
-    start = json_start(text)
-    hashes = "#" in options.values.get("symbols", ()) or (
-        "#" in text and bool(_HASH_AS_SYMBOL.search(text))
-    )
-    lines = split_lines(text[:start], comments=not hashes)
-    lines = take_headers(lines, settings, but=_rows_like_headers(lines))
+    start, hashes = json_start(text), not {"#", "/"}.isdisjoint(options.values.get("symbols", ()))
+    hashes |= "#" in text and bool(re.search(_HASH_AS_SYMBOL, text))
+    lines = split_lines(text[:start], comments=not hashes, dashes=True)
+    lines = take_headers(lines, settings, _rows_like_headers(lines), near_misses=False)
     records = None if start is None else json_items(text, start, settings, warnings)
-    written = [line for line in lines if line.text]
-    if len(written) > MAX_ROWS + MOST_REMARKS + 1:  # refused before any is cut, which takes longer
+    if len(written := [line for line in lines if line.text]) > MAX_ROWS + MOST_REMARKS + 1:
         raise InputError(f"a board has at most {MAX_ROWS:,} rows", written[MAX_ROWS].number)
+    lines, rules = take_rules(lines)
+
+    def obey(key: str, value: object, line: int) -> None:
+        settings.set(key, value, line)
+        told = {True: "yes", False: "no"}[value] if isinstance(value, bool) else value
+        overruled = key in options.values and options.values[key] != settings.values.get(key)
+        but = ", but an option says otherwise" * overruled
+        warnings.append(f"line {line} is read as {key.replace('_', '-')}: {told}{but}")
+
+    for (key, value), line in (it for it in rules if it[0][0] != "count"):
+        obey(key, value, line)
+    pegs, signs = _from_list(options if options.stated().lists_secrets else settings)
     known = settings.under(options)
-    rules = known.stated().rules()
-    grammar = Grammar(rules.get("feedback"), known.values.get("scores"))
-    lexicon, pegs = Lexicon(rules.get("symbols", ())), rules.get("pegs")
-    cells = CellReader(lexicon, grammar, warnings)
-    items: list[Found | Remark]
-    if records is not None:
-        items = [*(Remark(it.number, it.text) for it in written), *json_rows(records, cells)]
-    elif table := find_table(lines, grammar):
-        items = table_rows(table, lines, pegs, cells)
+    stated = known.stated().rules()
+    with at_line(known.lines.get("scores")):
+        grammar = Grammar(stated.get("feedback"), known.values.get("scores"))
+    cutter = Cutter(grammar, stated.get("symbols", ()), signs, stated.get("pegs", pegs))
+    cells = CellReader(cutter, warnings)
+    if records is None:
+        cuttings = table_cuttings(lines, cells) or cutter.cuttings(lines, cutter.pegs)
     else:
-        items = cut(Paste(_with_dashes(text, written), lexicon, grammar), pegs, warnings)
-    rows = [item for item in items if isinstance(item, Found)]
-    if all(row.reading.form is Form.EMPTY for row in rows):
-        _check_words_are_there(written)
-    audit = Audit(rows, lexicon, grammar, pegs)
-    audit.check(items)
-    warnings += audit.warnings
+        cuttings = [[*sentences(lines), *json_rows(records, cells)]]
+    audit, scores = _one_reading(cuttings, cutter, known)
+    rows = audit.rows
+    warnings += audit.warnings + scores.warnings
     _check_comments(lines, rows, grammar)
-    _obey(audit.rules, rows, settings, options, warnings)
-    if not rows:
-        return []
-    rules = settings.under(options).stated().rules()
-    scores = Scores(rows, grammar, rules.get("feedback"), rules.get("false_marks", 0))
-    warnings += scores.warnings
-    if "feedback" not in rules and scores.feedback:
+    seen = {fold(symbol) for row in rows for symbol in row.code} - {BLANK}
+    for count, line in ((int(str(it[1])), line) for it, line in rules if it[0] == "count"):
+        given = "symbols" in stated or known.stated().lists_secrets or len(seen) == count
+        if not (given or (rows and count == len(rows[0].code))):
+            if not 0 < count <= 10 or not seen <= set(numbered_symbols(count)):
+                cause = f"the text speaks of {count} symbols, and the rows do not show which"
+                raise InputError(cause, line, cures=[Cure("symbols", "LIST")])
+            obey("colors", count, line)
+    if "feedback" not in stated and scores.feedback:
         settings.set("feedback", scores.feedback)
-    return [
-        Row(row.line, row.guess.code, it) for row, it in zip(rows, scores.answers, strict=False)
-    ]
+    if re.search(r"(?i)\block\b|\b(?:is|are) (?:right|correct)\b|正确|正確", text[:2000]):
+        settings.implied = "0"  # a lock has ten digits, whichever its hints show
+    return [Row(row.line, row.code, it) for row, it in zip(rows, scores.answers, strict=False)]
 
 
-def _with_dashes(text: str, lines: list[Line]) -> list[Line]:
-    """Put back the short ruled lines, since "+---" under a guess is its score."""
-    if not _DASHES.search(text):
-        return lines
-    numbers = {line.number for line in lines}
-    ruled = (
-        Line(number, written.strip(), written)
-        for number, written in enumerate(text.split("\n"), 1)
-        if number - 1 in numbers and number not in numbers and _DASHES.fullmatch(written)
-    )
-    return sorted([*lines, *ruled])
+def _one_reading(cuttings: list[Cutting], cutter: Cutter, known: Headers) -> tuple[Audit, Scores]:
+    """Return the cutting that holds. If none does, the one with the most rows says why."""
+    readings, stated, grammar = {}, known.stated(), cutter.grammar
+    errors: list[tuple[float, int, int, int, InputError]] = []
+    spell, false_marks = speller([*cutter.symbols, BLANK]), stated.rules().get("false_marks", 0)
+    skip = known.values.get("skip_prose", False)  # but no line that may start a row
+    starts = {
+        it.line for some in cuttings * skip for it in some if isinstance(it, Found) and it.scored
+    }
+    for items in cuttings:
+        try:
+            audit = Audit(items, cutter, lambda line: skip and line not in starts)
+            scores = Scores(audit.rows, grammar, false_marks, stated.lists_secrets)
+            readings[tuple(row.code for row in audit.rows)] = audit, scores
+        except InputError as error:
+            forms = Counter(it.reading.form for it in items if isinstance(it, Found) and it.scored)
+            lone = forms[Form.NUMBER] * (not grammar.counts_once)
+            words = sum(
+                len(unknown_words(it.label + it.link)) for it in items if isinstance(it, Found)
+            )
+            errors.append((lone / 2 - forms.total(), words, -(error.line or 0), len(errors), error))
+    if not readings:
+        raise min(errors)[-1]
+    fitting = [codes for codes in readings if all(map(spell, codes))] or [*readings]
+    if len(fitting) > 1:
+        rivals = sorted((codes[0] for codes in fitting), key=len, reverse=True)[:2]
+        said = [quoted(" ".join(code)) for code in rivals]
+        cures = [Cure("pegs", str(len(c)), f"for {it}") for c, it in zip(rivals, said, strict=True)]
+        if cures[0].value == cures[1].value:
+            cures = [Cure("symbols", "LIST"), Cure("feedback", "KIND")]
+        line = readings[fitting[0]][0].rows[0].line
+        raise InputError(f"the guess may be {' or '.join(said)}", line, cures=cures)
+    return readings[fitting[0]]
 
 
-def _rows_like_headers(lines: Sequence[Line]) -> set[int]:
-    """Return the lines such as "TRUST 2" or "words: 3" that have the shape of their fellow rows."""
-    found, shapes = set(), set[tuple[int, bool, str]]()
-    rows = [(line, it) for line in lines[:200] if (it := _WORD_AND_SCORE.fullmatch(line.text))]
-    for line, row in rows:
-        shape = len(row[1]), row[1].isupper(), row[2].strip()
-        fellows = sum((len(it[1]), it[1].isupper(), it[2].strip()) == shape for _, it in rows)
-        usual_header = not shapes and row[1].islower() and ":" in row[2]
-        if (not row[3].isdecimal() and len(row[3]) == len(row[1])) or (
-            fellows > 1 and not usual_header
-        ):
-            found.add(line.number)
-        if not Headers.has_key(row[1]):
-            shapes.add(shape)
-    return found if shapes or len(found) == len(lines) else set()
+def _rows_like_headers(lines: list[Line]) -> set[int]:
+    """Return the lines such as "TRUST 2" that look like the other rows, and "Feedback: BWW"."""
+    worded = {line.number: it for line in lines if (it := _WORD_FIRST.fullmatch(line.text))}
+    shape = {
+        n: (len(m[1]), m[1].isupper(), m[2].strip(), m[3].isdecimal()) for n, m in worded.items()
+    }
+    keyed = [number for number, it in worded.items() if Headers.has_key(it[1])]
+    shapes, rows = {shape[number] for number in worded.keys() - keyed}, set()
+    for key in ("format:", "pegs:", "symbols:"):
+        for number in [it for it in keyed if worded[it][0].startswith(key)][1:]:
+            raise InputError("a second board starts here, and a file holds one", number)
+    for number in keyed:
+        key, value = worded[number][1], worded[number][3]
+        if key == "symbols" or re.fullmatch(r"(?i)black\W*(white)?|total", value):
+            continue
+        reading = Grammar(Feedback.MARKS).read(value, len(key)) or Grammar().read(value, len(value))
+        if not reading or reading.form in NO_SCORE:
+            continue
+        alike = shape[number] in shapes or (key == "TRUST" and not shape[number][2])
+        if alike and key in ("lies", "pegs", "colors") and shape[number][2:] == (":", True):
+            cause = f"'{key}: {value}' may be a header or a row: write the guesses in capitals"
+            raise InputError(cause, number)
+        if alike or reading.tiles or key.lower() in ("feedback", "scores", "words", "codes"):
+            rows.add(number)
+    return rows
 
 
-def _check_words_are_there(lines: Sequence[Line]) -> None:
-    for line in lines:
-        if _SQUARES.fullmatch(line.text):
-            cause = "these squares have no guess: write each row's word before them"
-            raise InputError(f"{cause}, as in CRANE 🟩⬛🟨⬛⬛", line.number)
+def _from_list(settings: Headers) -> tuple[int | None, str]:
+    """Return the pegs that a list of secrets shows, and the signs that its codes are made of."""
+    if "codes" not in settings.values:
+        return None, ""
+    with at_line(settings.lines.get("codes")):
+        settings.values["codes"] = listing = read_list(settings.values["codes"])  # and only once
+    some = listing.codes[:1000]
+    signs = Counter(it for code in some for it in set(code) if len(it) == 1 and not it.isalnum())
+    return usual_length(listing, 0.9), "".join(signs) * (2 * signs.total() > len(some))
 
 
 def _check_comments(lines: Sequence[Line], rows: Sequence[Found], grammar: Grammar) -> None:
     """ "#1234 1A0B" is a row that is commented out, but "#123 1A0B" may have # as its first peg."""
-    pegs = len(rows[0].guess.code) if rows else 0
-    for line in lines:
-        guess, _, score = line.whole.strip().partition(" ") if not line.text else ("", "", "")
-        reading = len(guess) == pegs > 2 and guess[1:].isalnum() and grammar.read(score, pegs)
+    for line in (it for it in lines if rows and not it.text):
+        (guess, _, score), pegs = line.whole.strip().partition(" "), len(rows[0].code)
+        reading = len(guess) == pegs > 2 and guess[2:].isalnum() and grammar.read(score, pegs)
         if reading and reading.form is not Form.EMPTY:
             cause = f"{quoted(line.whole.strip())} may be a row, or a comment (write # and a space)"
-            raise InputError(cause, line.number, cures=[Cure("symbols", "LIST", "with # in it")])
-
-
-def _obey(
-    rules: Sequence[tuple[Setting, int]],
-    rows: Sequence[Found],
-    settings: Headers,
-    options: Headers,
-    warnings: list[str],
-) -> None:
-    pegs = len(rows[0].guess.code) if rows else None
-    for (key, value), line in sorted(rules, key=lambda rule: rule[0][0] == "count"):
-        if key in ("length", "count") and int(str(value)) == pegs:
-            continue
-        if key == "count":
-            stated = settings.under(options).stated()
-            seen = {fold(symbol) for row in rows for symbol in row.guess.code} - {BLANK}
-            if "symbols" in stated.rules() or stated.lists_secrets or len(seen) == int(str(value)):
-                continue
-            if not 0 < int(str(value)) <= 10 or not seen <= set(numbered_symbols(int(str(value)))):
-                cause = f"the text speaks of {value} symbols, and the rows do not show which"
-                raise InputError(cause, line, cures=[Cure("symbols", "LIST")])
-        key = {"length": "pegs", "count": "colors"}.get(key, key)
-        settings.set(key, value, line)
-        told = ",".join(value) if isinstance(value, list) else _YES_NO.get(str(value), value)
-        overruled = key in options.values and options.values[key] != settings.values.get(key)
-        but = ", but an option says otherwise" if overruled else ""
-        warnings.append(f"line {line} is read as {key.replace('_', '-')}: {told}{but}")
+            raise InputError(cause, line.number, cures=[Cure("symbols", "LIST", "if it is a row")])

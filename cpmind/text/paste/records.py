@@ -3,24 +3,23 @@
 import json
 import re
 from collections.abc import Iterator
-from typing import Any, NamedTuple
+from functools import cache
+from typing import Any
 
-from cpmind.errors import InputError
+from cpmind.errors import Cure, InputError
 from cpmind.rules.board import MAX_ROWS
 from cpmind.rules.spelling.vocabulary import GUESS_COLUMNS, SCORE_COLUMNS
 from cpmind.support import quoted
-from cpmind.text.headers import READERS, Headers, near_miss
+from cpmind.text.headers import READERS, Headers, check_near_miss
 from cpmind.text.lines import check_length
-from cpmind.text.paste.columns import CellReader, Columns, find_columns, plain_name
 from cpmind.text.paste.rows import Found
-from cpmind.text.paste.rules import unread_rule
+from cpmind.text.paste.tables import CellReader, Columns, find_columns, plain_name
 
 # A line such as [[1, 1, 2, 2], [1, 0]] is one row, and is left to the reader of lines.
-_START = re.compile(r"""^[ \t]*+(?:(?:\[\s*+)?\{\s*+["']|\[\s*+\[\s*+(?:["\[]|\d{3}))""", re.M)
-_BETWEEN = re.compile(r"(?:[\s,]+|(?:#|//|```).*)*")
-_LISTS = ("clues", "rows", "guesses", "history", "board")
+_START = r"""(?m)^[ \t]*+(?:(?:\[\s*+)?\{\s*+["']|\[\s*+\[\s*+(?:["\[]|\d{3}))"""
+_BETWEEN = r"(?:[\s,]+|(?:#|//|```).*)*"
 _SCORE_LISTS = f"{SCORE_COLUMNS}|blacks?|whites?|bulls|cows|exact|misplaced"
-_RULE_KEYS = "^(?:rules?|constraints?)$|unique|distinct|repeat|duplicate"
+_Item = tuple[int, Any]
 _OTHER_KEYS = {
     "colours": "colors",
     **dict.fromkeys(("length", "code length", "positions"), "pegs"),
@@ -28,104 +27,83 @@ _OTHER_KEYS = {
 }
 
 
-class JsonRow(NamedTuple):
-    line: int
-    value: Any
-
-
 def json_start(text: str) -> int | None:
     """Return where JSON starts, if the board is JSON; header lines may come first."""
-    start = _START.search(text) if "{" in text or "[" in text else None
+    start = re.search(_START, text) if "{" in text or "[" in text else None
     return start.start() if start else None
 
 
-def json_items(text: str, start: int, settings: Headers, warnings: list[str]) -> list[JsonRow]:
-    """Return the rows, and put the settings that stand beside them into `settings`."""
-    rows: list[JsonRow] = []
+def json_items(text: str, start: int, settings: Headers, warnings: list[str]) -> list[_Item]:
+    """Return the rows with their lines, and put the settings beside them into `settings`."""
+    rows: list[_Item] = []
     for line, value in _values(text, start):
-        unread: list[str] = []
-        lists = _take_settings(value, line, settings, unread) if _is_board(value) else None
-        if lists is None:
-            rows.append(JsonRow(line, value))
-        elif rows or len(set(map(len, lists.values()))) != 1:
+        fields = dict(_flat(value)) if isinstance(value, dict) else {}
+        lists = {key: it for key, it in fields.items() if _holds_rows(key, it, "guesses" in fields)}
+        if not lists:
+            rows.append((line, value))
+            continue
+        if rows or len(set(map(len, lists.values()))) > 1:
             raise InputError("a file holds one board, with one list of rows", line)
-        elif len(lists) == 1:
-            rows = [JsonRow(line, row) for row in lists.popitem()[1]]
-        else:  # the guesses in one list, and their scores in another
-            rows = [
-                JsonRow(line, dict(zip(lists, it, strict=True)))
-                for it in zip(*lists.values(), strict=True)
-            ]
-        if unread:
+        for row in zip(*lists.values(), strict=True):
+            rows.append((line, dict(zip(lists, row, strict=True)) if len(row) > 1 else row[0]))
+        others = (key for key in fields if key not in lists)
+        if unread := [key for key in others if not _take(key, fields[key], line, settings)]:
             warnings.append(f"line {line}: nothing is read from {quoted(', '.join(unread))}")
-        if len(rows) > MAX_ROWS:
-            raise InputError(f"a board has at most {MAX_ROWS:,} rows", line)
+    if len(rows) > MAX_ROWS:
+        raise InputError(f"a board has at most {MAX_ROWS:,} rows", rows[MAX_ROWS][0])
     return rows
 
 
-def _is_board(value: Any, depth: int = 2) -> bool:
-    return isinstance(value, dict) and any(
-        _holds_rows(key, it) or (depth and _is_board(it, depth - 1)) for key, it in value.items()
-    )
+def _flat(fields: dict[str, Any], depth: int = 2) -> Iterator[tuple[str, Any]]:
+    """Bring up what is nested, such as the halves of a score or the rules of a game."""
+    for key, it in fields.items():
+        yield from _flat(it, depth - 1) if isinstance(it, dict) and depth else [(key, it)]
 
 
-def _holds_rows(key: str, value: Any) -> bool:
-    if not isinstance(value, list) or key in _LISTS:
+def _holds_rows(key: str, value: Any, parallel: bool) -> bool:
+    """Whether a field lists the rows, or beside a list of guesses, their scores."""
+    names = "clues|rows|guesses|history|board" + f"|{_SCORE_LISTS}" * parallel
+    if not isinstance(value, list) or re.fullmatch(names, key):
         return isinstance(value, list)
     keys = value[0] if value and isinstance(value[0], dict) else ()
     return any(re.fullmatch(GUESS_COLUMNS, plain_name(it)) for it in keys)
 
 
-def _take_settings(
-    board: dict[str, Any], line: int, settings: Headers, unread: list[str], depth: int = 2
-) -> dict[str, list[Any]]:
-    """Take the settings, name the other keys in `unread`, and return the lists of rows."""
-    lists: dict[str, list[Any]] = {}
-    guesses = board.get("guesses")
-    parallel = isinstance(guesses, list) and guesses and not _holds_rows("", guesses)
-    for key, value in board.items():
-        name = plain_name(key[:100])
-        name = _OTHER_KEYS.get(name, name.replace(" ", "_"))
-        scores = parallel and isinstance(value, list) and len(value) == len(guesses or ())
-        if isinstance(value, dict) and depth:
-            lists |= _take_settings(value, line, settings, unread, depth - 1)
-        elif _holds_rows(key, value) or (scores and re.fullmatch(_SCORE_LISTS, name)):
-            lists[key] = value
-        elif name in READERS and (
-            name != "colors" or isinstance(value, list) or name == key.replace("ou", "o")
-        ):
-            if value is not None:  # "num_colors" does not say whether they start at 0 or at 1
-                settings.set(name, value, line)
-        elif " " not in plain_name(key) and name not in READERS and (meant := near_miss(name)):
-            raise InputError(f"{quoted(key)} is not a setting: did you mean {meant}?", line)
-        elif value and re.search(_RULE_KEYS, name):
-            raise unread_rule(key, f"{name} {str(value)[:200]}", line)
-        else:
-            unread.append(key)
-    return lists
+def _take(key: str, value: Any, line: int, settings: Headers) -> bool:
+    """Take a setting. "num_colors" is none, as it does not say whether they start at 0 or at 1."""
+    name = plain_name(key[:100])
+    name = _OTHER_KEYS.get(name, name.replace(" ", "_"))
+    if name == "colors" and not isinstance(value, list) and not key.startswith("colo"):
+        return False
+    if name in READERS and value is not None:
+        settings.set(name, value, line)
+    elif value and re.search("^(?:rules?|constraints?)$|unique|distinct|repeat|duplicate", name):
+        cause = f"{quoted(key)} may be a rule that cannot be read: put an option in its place"
+        raise InputError(cause, line, cures=[Cure("no_repeats"), Cure("lies", "N")])
+    elif name not in READERS and "_" not in name:
+        check_near_miss(f"{name}:", line)
+    return name in READERS
 
 
-def _values(text: str, start: int) -> Iterator[JsonRow]:
+def _values(text: str, start: int) -> Iterator[_Item]:
     """Yield each value with its line. The outermost list is opened, to know its rows' lines."""
-    decoder = json.JSONDecoder(object_pairs_hook=_object)
-    line, counted = 1, 0
-    position = _skip(text, start)
-    listed = text.startswith("[", position)
-    position += listed
-    while (position := _skip(text, position)) < len(text):
-        line, counted = line + text.count("\n", counted, position), position
-        if listed and text[position] == "]":
-            listed, position = False, position + 1
+    decoder, between = json.JSONDecoder(object_pairs_hook=_object), re.compile(_BETWEEN)
+    line, counted, at = 1, 0, text.index(text[start:].lstrip()[0], start)
+    at += (listed := text[at] == "[")
+    while (gap := between.match(text, at)) and (at := gap.end()) < len(text):
+        line, counted = line + text.count("\n", counted, at), at
+        if listed and text[at] == "]":
+            listed, at = False, at + 1
             continue
         try:
-            value, position = decoder.raw_decode(text, position)
+            value, at = decoder.raw_decode(text, at)
         except json.JSONDecodeError as error:
             raise InputError(f"this is not valid JSON: {error.msg}", error.lineno) from None
         except InputError as error:
-            raise InputError(error.cause, line) from None
+            raise error.at(line) from None
         except (RecursionError, ValueError):
             raise InputError("this JSON is nested too deeply, or has a huge number", line) from None
-        yield JsonRow(line, value)
+        yield line, value
     if listed:
         raise InputError("the JSON list is never closed: the file may be cut short", line)
 
@@ -136,58 +114,30 @@ def _object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
     return fields
 
 
-def _skip(text: str, position: int) -> int:
-    between = _BETWEEN.match(text, position)
-    return between.end() if between else position
+def json_rows(items: list[_Item], reader: CellReader) -> Iterator[Found]:
+    @cache
+    def columns_of(keys: tuple[str, ...]) -> Columns:
+        if (columns := find_columns(keys, reader.cutter.grammar)) is None:
+            raise InputError('a row is like {"guess": "1122", "exact": 1, "misplaced": 0}', line)
+        reader.check_ignored(columns, line)
+        return columns
+
+    for line, value in items:
+        if isinstance(value, list) and len(value) in (2, 3):
+            names = ("guess", "exact", "misplaced") if len(value) == 3 else ("guess", "score")
+            value = dict(zip(names, value, strict=True))
+        fields = dict(_flat(value)) if isinstance(value, dict) else {}
+        fields |= {"score": None} if len(fields) == 1 else {}
+        columns, cells = columns_of(tuple(fields)), list(map(_cell, fields.values()))
+        check_length(max(cells, key=len), line)
+        guess = [*fields.values()][columns.guess[0]]
+        if isinstance(guess, list) and not (guess and all(type(it) in (str, int) for it in guess)):
+            raise InputError("a guess is text, or a list of symbols", line)
+        symbols = guess if isinstance(guess, list) else ()
+        yield reader.row(columns, line, cells, tuple("-".join(str(it).split()) for it in symbols))
 
 
-def json_rows(items: list[JsonRow], reader: CellReader) -> list[Found]:
-    known: dict[tuple[str, ...], Columns] = {}
-    rows: list[Found] = []
-    for number, value in items:
-        fields = _fields(value, number)
-        if (keys := tuple(fields)) not in known:
-            if (columns := find_columns(keys, reader.grammar)) is None:
-                raise InputError(
-                    f"a row needs a guess and its score, not {quoted(', '.join(keys))}", number
-                )
-            reader.check_ignored(columns, number)
-            known[keys] = columns
-        rows.append(_row(known[keys], list(fields.values()), number, reader))
-    return rows
-
-
-def _fields(value: Any, number: int) -> dict[str, Any]:
-    """Name the parts of a list, and bring the halves of a score up beside the guess."""
-    if isinstance(value, list) and len(value) in (2, 3):
-        names = ("guess", "score") if len(value) == 2 else ("guess", "exact", "misplaced")
-        value = dict(zip(names, value, strict=True))
-    if not isinstance(value, dict):
-        raise InputError(
-            'a row is an object such as {"guess": "1122", "exact": 1, "misplaced": 0}', number
-        )
-    fields: dict[str, Any] = {}
-    for key, field in value.items():
-        fields |= field if isinstance(field, dict) else {key: field}
-    return fields | {"score": None} if len(fields) == 1 else fields
-
-
-def _row(columns: Columns, values: list[Any], number: int, reader: CellReader) -> Found:
-    cells = list(map(_cell, values))
-    for cell in cells:
-        check_length(cell, number)
-    guess = values[columns.guess[0]]
-    if not isinstance(guess, list):
-        return reader.row(columns, number, cells)
-    if not guess or not all(type(symbol) in (str, int) for symbol in guess):
-        raise InputError("a guess is text, or a list of symbols", number)
-    return reader.row(columns, number, cells, tuple("-".join(str(it).split()) for it in guess))
-
-
-def _cell(value: Any) -> str:
-    if isinstance(value, list):
-        return " ".join(
-            "?" if part is None else "..." * isinstance(part, list | dict) or str(part)
-            for part in value
-        )
-    return "?" if value is None else "{...}" if isinstance(value, dict) else str(value).strip()
+def _cell(value: Any, depth: int = 1) -> str:
+    if isinstance(value, list) and depth:
+        return " ".join(_cell(it, 0) for it in value)
+    return "{...}" if isinstance(value, list | dict) else "?" if value is None else str(value)

@@ -1,237 +1,172 @@
-"""Accounting for the text that is in no guess and no score.
+"""Accounting for the text that is in no row, without trying to understand it.
 
-Each sentence is a rule, which is obeyed; or harmless, and named in a warning; or else refused,
-because it may be a clue, constrain the secret, or give the scores another meaning.
+A sentence that is wholly a known rule is obeyed. A title or a question is skipped, unless it has
+one of a few telling words. Anything else may be a rule or a clue, and is refused.
 """
 
 import re
 from collections import Counter
-from collections.abc import Sequence
-from contextlib import suppress
-from itertools import pairwise
+from collections.abc import Callable
+from itertools import chain, pairwise
 
 from cpmind.errors import Cure, InputError
-from cpmind.rules import Code
 from cpmind.rules.game import MAX_PEGS
-from cpmind.rules.spelling import prose
 from cpmind.rules.spelling.grammar import NO_SCORE, TEACH, Form, Grammar
-from cpmind.rules.spelling.vocabulary import (
-    ABSENT,
-    COLOURS,
-    EXACT,
-    HEDGES,
-    OPPOSITE,
-    RELATIONS,
-    TOTAL,
-)
-from cpmind.rules.symbols import characters, fold
+from cpmind.rules.spelling.vocabulary import LABELS
+from cpmind.rules.symbols import BLANK, characters, fold
 from cpmind.support import quoted
-from cpmind.text.lines import Line
-from cpmind.text.paste.layouts import cut
-from cpmind.text.paste.rows import MOST_REMARKS, SENTENCE_END, Found, Paste, Remark, unknown_words
-from cpmind.text.paste.rules import Setting, read_rules, unread_rule
+from cpmind.text.headers import check_near_miss
+from cpmind.text.lines import MOST_REMARKS, SQUARES, Line, sentences
+from cpmind.text.paste.rows import Cutter, Cutting, Found, letter_case, unknown_words
+from cpmind.text.paste.rules import Setting, read_rules
 from cpmind.text.paste.settle import ORDERS
-from cpmind.text.paste.suspects import Suspicions, is_small_talk, without_numbering
-from cpmind.text.paste.words import STAMP, Lexicon, has
 
-_COMMENT_HINT = "if it does not matter, start the line with #"
-_SPEAKER = r"\b[^\W\d][\w.]*(?: [^\W\d]\w*)? ?:|<\w+>"
-_ANOTHER_GAME = r"(?:new|next|another|second) (?:game|puzzle)|(?:game|puzzle) #?\d+"
-_DEFINITION = (
-    r"(?<![^\s,;(])([^\s,;(:=]{1,12})(?: pegs?)? ?"
-    r"(?:[=:]|(?:means?|is|are|indicates?|shows?|marks?)\b)(?=([^,;.=)]{1,80}))"
+# These are compiled only if a board has remarks, as few have.
+LIES = r"\b(?:lies?|lied|lying|liar|false|fake|untrue|wrong|mistaken?|mistakes|typos?)\b"
+_REPEATS = r"repe[at]|\bdup[el]|\bdo(?:ub|pp)|twice|\bonce|differ|distinct|unique"
+_HEDGES = (
+    r"\b(?:no|not|never|least|most|more|less|than|or|maybe|perhaps|probably|about|if|unless|except"
+    r"|example|ignore|correction|deleted|without|only)\b|n't|~~"
 )
+_TELLING = (
+    rf"{LIES}|{_REPEATS}|{_HEDGES}|\w ?[=<>+] ?\w|\d|\b(?:digits?|numbers|colou?rs?|letters?|pegs?"
+    r"|symbols?|zero\w*|odd|even|prime|sum|blanks?|backwards|swapped|reversed|octal|binary|hex)\b"
+)
+_SENTENCE = r"\b(?:is|are|was|were|has|have|can|may|must|contains?|it|i)\b|\w\.$|[\u2e80-\ud7ff]{6}"
+_NAMING = (  # in a title: "Puzzle 12", "#12 5/8", "3rd", "of 1998", "3 May 1998"
+    r"(?:#|(?<=dle|ble) )\d[\d,.]*(?: [\dX]+/\d+\*?)?|\b\d\d? [A-Z][a-z]{2,} \d{4}"
+    r"|(?:(?<=[A-Za-z]{3})|(?<= of| in|No\.)),? \d+(?:[,.]\d{3})?\b"
+    r"(?![-,/ ]*\d(?!\d? [A-Z])| ?-?[a-z]{2}(?<!at))"
+    r"|\b\d+(?:st|nd|rd|th)|(?i:bulls? (?:and|&) cows?|hit (?:and|&) blow)"
+)
+_SKIP = Cure("skip_prose", when="if no such sentence matters")
+
+
+def _is_title(text: str) -> bool:
+    """Whether text, in small letters and with no numbers that name it, is short and no sentence."""
+    words = re.sub(r"\b(?:a|the|of|at|in|on|for|from|and|my|this)\b", "", text)
+    return len(re.findall(r"\w+", words)) <= 4 and not re.search(_SENTENCE, text)
+
+
+def take_rules(lines: list[Line]) -> tuple[list[Line], list[tuple[Setting, int]]]:
+    """Return the lines without the sentences that are rules, and each rule with its line."""
+    kept, rules = list(lines), []
+    for at, line in enumerate(lines):
+        if MOST_REMARKS < at < len(lines) - MOST_REMARKS or not re.search(r"[^\W\d]{3}", line.text):
+            continue
+        others = [it.text for it in sentences([line])]
+        for text in list(others):
+            named = re.search("(?i)(?:word|fibb|lird)le", text)
+            settings, rest = read_rules(fold(re.sub(_NAMING, "", text) if named else text))
+            titled = named and _is_title(rest) and not re.search(_TELLING, rest)
+            score = " of the" in text and Grammar().read(text, MAX_PEGS)  # "all of them are right"
+            if settings and (titled or not rest) and not score:
+                rules += [(setting, line.number) for setting in settings]
+                others.remove(text)
+                kept[at] = Line(line.number, " ".join(others), " ".join(others))
+    return kept, rules
 
 
 class Audit:
-    """Judges what is left of a paste, given its rows. `rules` has each setting with its line."""
+    """Judges a cutting. It raises InputError, or has the `warnings` that name what was skipped."""
 
-    def __init__(self, rows: Sequence[Found], lexicon: Lexicon, grammar: Grammar, pegs: int | None):
-        self._rows, self._lexicon, self._grammar, self._stated = rows, lexicon, grammar, pegs
-        lengths = Counter(len(row.guess.code) for row in rows)
-        self._pegs = pegs or max(lengths, key=lengths.__getitem__, default=0)
-        self._suspect = Suspicions(rows, lexicon, grammar, self._pegs)
-        self._pair = next((it for it in rows if it.reading.form in (Form.PAIR, Form.TRIPLE)), None)
-        self.rules: list[tuple[Setting, int]] = []
-        self.warnings: list[str] = []
-
-    def check(self, items: Sequence[Found | Remark]) -> None:
-        skipped: dict[str, None] = {}
-        shapes, tails, remarks = {""}, {""}, 0
+    def __init__(self, items: Cutting, cutter: Cutter, skippable: Callable[[int], bool]):
+        self.rows = found = [item for item in items if isinstance(item, Found)]
+        self._cutter, self._grammar, self.warnings = cutter, cutter.grammar, list[str]()
+        lengths = Counter(len(row.code) for row in found)
+        self._pegs = cutter.pegs or max(lengths, key=lengths.__getitem__, default=0)
+        self._seen = set(map(fold, set().union(*(row.code for row in found)))) - {BLANK}
         for item in items:
             if isinstance(item, Found):
-                self._check_length(item.guess.code, item.line)
-                for text in (item.label, item.link):
-                    if (shape := text and re.sub(r"\d", "0", text)) not in shapes:
-                        shapes.add(shape)
-                        skipped |= dict.fromkeys(self._label(item, text))
-            elif not item.tail or item.text not in tails:
-                tails.add(item.text)
-                if (remarks := remarks + (not item.tail)) > MOST_REMARKS:
-                    raise self._no_row(item)
-                self._remark(item, not self._rows or item.line < self._rows[0].line)
-        if skipped:
-            self.warnings.append(f"words beside the rows are skipped: {quoted(' '.join(skipped))}")
-        if len(shapes) > 1:
-            self._check_one_game()
+                self._check_length(item)
+            elif not found or not re.fullmatch(r"(?i)(?:guess|clue|hint|turn) #?\d+:?|-+", item[1]):
+                line, text, _ = item
+                self._check_remark(item, not found or line <= found[0].line, skippable(line))
+                self.warnings.append(f"line {line} is no clue, and is skipped: {quoted(text)}")
+        if len(items) - len(found) > MOST_REMARKS * bool(found):
+            raise self._no_row([it for it in items if isinstance(it, Line)][-1])
+        if found and (text := " ".join(unknown_words(f"{found[0].label} {found[0].link}"))):
+            if self._names_score(text) or re.search(f"(?i){_HEDGES}|{LIES}", text):
+                raise InputError(f"{quoted(text)} may change its row: remove it", found[0].line)
+            self.warnings.append(f"words beside the rows are skipped: {quoted(text)}")
+        if [row.code[0] for row in found[:3] if row.gap] == ["1", "2"] and not cutter.pegs:
+            self.warnings.append(f"if 1 and 2 number the rows, state {self._pegs - 1} pegs")
+        numbers = [re.findall(r"\d+", row.label)[:1] if row.label else [] for row in found]
+        for row, (before, number) in zip(found[1:], pairwise(numbers), strict=True):
+            if number == ["1"] == numbers[0] and before not in ([], ["1"]):
+                raise InputError("this is row 1 again, as in a new game: keep just one", row.line)
 
-    def _label(self, row: Found, text: str) -> list[str]:
-        """Judge a label or a link, and return its unknown words."""
-        *sentences, label = SENTENCE_END.split(text) if text is row.label else [text]
-        for sentence in sentences:
-            self._remark(Remark(row.line, sentence), row is self._rows[0])
-        words, suspect = unknown_words(label), self._suspect
-        if not words and label.isascii():
-            return words
-        rest = self._obey(Remark(row.line, label))
-        guesses = [word for word in words if suspect.resembles(word, whole=True)]
-        if self._pegs > 2 and "".join(row.guess.code).isupper():  # of other letters, with marks
-            guesses += re.findall(rf"\b([A-Z]{{{self._pegs}}})\s+[-+]+[;,]", label)
-        for guess in guesses:
-            self._check_length(characters(guess), row.line)
-        pictures = [it for it in self._lexicon.word.findall(label) if not it.isalnum()]
-        pegs = any(map(suspect.is_peg, words + pictures)) or sum(len(it) == 1 for it in words) > 1
-        counts = suspect.has_count(re.sub(r"\d+\W", "", rest))
-        counts |= any(len(it) > 1 and self._grammar.meaning(it) in OPPOSITE for it in words)
-        if guesses or pegs or counts or has(f"{HEDGES}|{RELATIONS}", rest):
-            cure = "write each guess before its score" if counts else "remove it"
-            cure = "give each guess a line of its own" if guesses else cure
-            cause = f"{quoted(label.strip())} may change the meaning of its row: {cure}"
-            raise InputError(cause, row.line)
-        return words
+    def _names_score(self, text: str) -> bool:
+        return any(map(self._grammar.meaning, re.findall(r"\w\w+", fold(text))))
 
-    def _remark(self, remark: Remark, above: bool) -> None:
-        text, told = STAMP.sub("", remark.text).strip(), len(self.rules)
-        if not text.strip(""" .,;:!|)]}"'""" if remark.tail else "-") and (remark.tail or text):
+    def _check_remark(self, remark: Line, above: bool, skip: bool) -> None:
+        text, line = remark.text.strip(" \t,;"), remark.number
+        size = re.fullmatch(r"(\d{1,3})(?: \d\d?)?", text)  # a contest's input starts with these
+        if above and size and (not self.rows or int(size[1]) in (len(self.rows), self._pegs)):
             return
-        set_off = re.match(r"\s*[^\w\s]|\s\s|\t|\s[A-Z][a-z]", remark.text)
-        if (remark.tail and not set_off) or self._suspect.starts_with_guess(text):
+        check_near_miss(text, line)
+        titled = above and not text[:1].islower()
+        plain = re.sub(_NAMING, "", text).rstrip(" -=*") if titled else text
+        if self._may_be_clue(plain) if self.rows else re.search(_TELLING, plain):
             raise self._no_row(remark)
-        self._check_order(remark, above)
-        for sentence in filter(None, SENTENCE_END.split(f"{text} ")):
-            part = remark._replace(text=sentence.strip())
-            if not self._is_legend(part) and (rest := self._obey(part)):
-                self._judge(part, rest, f"{part.text}?" in text, above)
-        if not above and remark.line < self._rows[-1].line and has(_ANOTHER_GAME, fold(text)):
-            cause = f"{quoted(text)} may start another game: keep just one; {_COMMENT_HINT}"
-            raise InputError(cause, remark.line)
-        if told < len(self.rules):
+        plain, scoring = fold(plain), self._names_score(plain)
+        pairs = not self._grammar.chosen and any(it.reading.form is Form.PAIR for it in self.rows)
+        pairs &= scoring or bool(re.search(r"(\w[,;|\t].*){2}|\b\w/\w\b", plain))  # a heading
+        symbols = any(len(it) > 1 and it in self._seen for it in self._cutter.word.findall(plain))
+        telling = pairs or scoring or symbols or re.search(_TELLING, plain)
+        if skip or (not telling and (text.endswith("?") or (above and _is_title(plain)))):
             return
-        if not self._rows:
+        if not self.rows:
             raise self._no_row(remark)
-        what = "has more after its score, which is" if remark.tail else "is no clue, and is"
-        self.warnings.append(f"line {remark.line} {what} skipped: {quoted(remark.text.strip())}")
+        cures = ORDERS[1:] if pairs else [Cure("scores", "WORD=MEANING")] * scoring
+        cures += [Cure("lies", "N"), Cure("trust", "ROW")] * bool(re.search(LIES, plain))
+        cures += [Cure("no_repeats")] * bool(re.search(_REPEATS, plain))
+        cause = f"{quoted(text)} is no row and no known rule; a rule needs an option in its place"
+        raise InputError(cause, line, cures=[*cures, _SKIP])
 
-    def _obey(self, remark: Remark) -> str:
-        """Take the rules of a sentence, and return the rest of it."""
-        settings, rest = read_rules(" ".join(fold(remark.text).split()))
-        self.rules += [(setting, remark.line) for setting in settings]
-        if {key for key, _ in settings} <= {"length", "count", "feedback", "false_marks"}:
-            return rest  # a title may hold these
-        if not is_small_talk(rest):
-            raise unread_rule(remark.text, rest, remark.line)
-        return ""
+    def _may_be_clue(self, text: str) -> bool:
+        """Whether text has something like a guess in it, or ends in a score."""
+        words, pegs, row = self._cutter.word.findall(text), self._pegs, self.rows[-1]
+        seen = self._seen | set("0123456789" * any(map(str.isdecimal, self._seen)))
+        for at, word in enumerate(it for it in words if not re.fullmatch(LABELS, it)):
+            code = characters(fold(word))
+            alike = letter_case(word) == letter_case("".join(row.code)) != "title" and not row.gap
+            known = 2 * sum(it in seen for it in code) > len(code) > 2 and abs(len(code) - pegs) < 2
+            first = alike and len(words) < 4 and (word.isupper() or not (at or "!" in text))
+            if (first and (known or len(code) == pegs)) or (known and not word.isalpha()):
+                return True
+        ends = (self._grammar.read(" ".join(text.split()[at:]), pegs) for at in range(-12, 0))
+        scored = (it for it in ends if it and it.form not in (*NO_SCORE, Form.WIN))
+        signs = re.search(r"[^a-z.!?]\W*$|(?i:\b(?:\d|one|two|nothing) \w)", text)
+        spaced = sum(fold(it) in seen for it in words) >= max(3, pegs - 1)
+        tiles = re.search(r"(?i)\w\W+(?!\.+$)[-.gybx]{4,}$|\d{3}\W*$", text)
+        return spaced or bool(tiles) or bool(signs and any(scored))
 
-    def _judge(self, remark: Remark, rest: str, asks: bool, above: bool) -> None:
-        """Refuse a sentence that may matter. Below the first row it takes less to suspect one."""
-        suspect, text, plain = self._suspect, remark.text, without_numbering(remark.text, rest)
-        if suspect.may_be_clue(text, rest, above):
-            raise self._no_row(remark)
-        if suspect.may_be_rule(text, plain, asks):
-            raise unread_rule(remark.text, rest, remark.line)
-        telling = [it for it in prose.content(plain) if it not in ("a", "good", "well")]
-        qualifies = remark.tail and (any(map(self._grammar.tells, telling)) or has(HEDGES, rest))
-        if qualifies or (not above and suspect.names_symbol(text, plain)):
-            raise self._no_row(remark)
+    def _check_length(self, row: Found) -> None:
+        if len(row.code) != (self._pegs or len(row.code)):
+            model = next((it for it in self.rows if len(it.code) == self._pegs), None)
+            other = "the game" if self._cutter.pegs or not model else f"line {model.line}"
+            text = row.gap.join(row.code)
+            cause = f"{quoted(text)} has {len(row.code)} pegs, and {other} has {self._pegs}"
+            short = text.isdecimal() and (len(text) < self._pegs or len(self.rows) == 1)
+            raise InputError(cause + "; a spreadsheet may drop a leading zero" * short, row.line)
 
-    def _is_legend(self, remark: Remark) -> bool:
-        """Whether a sentence explains the scores. It is refused if it departs from the usual."""
-        text, grammar, suspect = fold(remark.text), self._grammar, self._suspect
-        explains = len(set(suspect.halves(text))) > 1 and not suspect.has_count(text)
-        explains &= suspect.seen.isdisjoint(COLOURS)
-        for word, definition in re.findall(_DEFINITION, text):
-            told = [it for it in prose.content(definition) if grammar.tells(it) and it != "a"]
-            usual = grammar.meaning(word)
-            defined = grammar.meaning(" ".join(it for it in told if not prose.is_count(it)))
-            if word in suspect.seen and defined is ABSENT:
-                return False  # "red is not in the code"
-            if usual in OPPOSITE and defined in (*OPPOSITE, ABSENT) and defined != usual:
-                cause = f"{quoted(remark.text)} gives {quoted(word)} an unusual meaning"
-                raise InputError(cause, remark.line, cures=[Cure("scores", f"{word}={defined}")])
-            explains |= bool(usual and defined) and prose.kind(word) is None
-        return explains and not re.search(r"\d", text) and not has(f"first|last|{RELATIONS}", text)
-
-    def _check_order(self, remark: Remark, above: bool) -> None:
-        """Spot "scores are (cows, bulls)", "W/B", and the heading of a table in unknown words."""
-        if self._pair is None or self._grammar.chosen:
-            return
-        text, halves = fold(remark.text), self._suspect.halves(fold(remark.text))
-        row = self._pair.label + "".join(self._pair.guess.gaps) + self._pair.score
-        if len(set(halves)) > 1:
-            odd = halves[0] != EXACT or TOTAL in halves
-        else:
-            cells = ((text.rstrip(it).count(it), row.rstrip(it).count(it)) for it in ",;|\t")
-            odd = above and any(one == other > 1 for one, other in cells)
-            odd |= bool(halves) and has("first|second|last|left|order", text)
-        if odd or re.search(r"\b(?:[wc]\W+[br]|b\W+[ahs])\W*$", text):
-            cause = f"{quoted(remark.text)} may say that the exact count is not the first"
-            raise InputError(cause, remark.line, cures=ORDERS)
-
-    def _check_length(self, code: Code, line: int) -> None:
-        if len(code) == self._pegs:
-            return
-        model = next((row for row in self._rows if len(row.guess.code) == self._pegs), None)
-        other = "the game" if self._stated or not model else f"line {model.line}"
-        text = ("" if all(len(characters(peg)) == 1 for peg in code) else " ").join(code)
-        cause = f"{quoted(text)} has {len(code)} pegs, and {other} has {self._pegs}"
-        outvoted = self._stated or len(self._rows) > 1
-        if text.isdecimal() and (len(code) < self._pegs or not outvoted):
-            cause += "; a spreadsheet may have dropped a leading zero"
-        raise InputError(cause, line)
-
-    def _no_row(self, remark: Remark) -> InputError:
+    def _no_row(self, remark: Line) -> InputError:
         """Say as exactly as possible why some text is no row."""
-        text, line, alone = remark.text.strip(), remark.line, list[Found | Remark]()
-        if remark.tail:
-            cause = f"cannot read {quoted(text)} after the score; if it is no part of the score,"
-            return InputError(f"{cause} put # before it. If it is one", line, cures=[TEACH])
-        if re.match(r"(?i)n/a\b", text):
-            return InputError("'n/a' is not a guess", line)
-        with suppress(InputError):
-            alone = cut(Paste([Line(line, text, text)], self._lexicon, self._grammar), None, [])
-        for row in alone if self._pegs and len(alone) == 1 else ():
-            scored = isinstance(row, Found) and row.reading.form not in NO_SCORE
-            if isinstance(row, Found) and (scored or self._suspect.starts_with_guess(text)):
-                self._check_length(row.guess.code, line)
+        (line, text, _), pegs = remark, f" of {self._pegs} pegs" if self._pegs else ""
+        if re.fullmatch(SQUARES, text):
+            return InputError("write each row's word before its squares: CRANE 🟩⬛🟨⬛⬛", line)
+        items = chain(*self._cutter.cuttings([remark], None))
+        alone = [item for item in items if isinstance(item, Found)]
+        alone.sort(key=lambda it: (len(it.code) != self._pegs, bool(it.reading.lone)))
+        for row in alone[:1]:
+            self._check_length(row)
+            if self.rows and row.frame != self.rows[0].frame:
+                cause = f"{quoted(text)} is labelled unlike line {self.rows[0].line}, so it may be"
+                return InputError(f"{cause} void, or of two games: remove label or row", line)
+        cause = f"cannot read {quoted(text)} as a guess{pegs} before its score, as in 1122 1A0B"
         if re.match(r"\d[.,]\d{3}\b", text):
-            cause = f"{quoted(text)} may have a thousands separator in its guess: remove it"
-            return InputError(f"{cause}, or put a space after the number of the row", line)
-        pegs = f" of {self._pegs} pegs" if self._pegs else ""
-        cause = f"cannot read {quoted(text)} as a guess{pegs} and a score, as in 1122 1A0B"
-        if re.match(r"\w+[#*]\w* ", text):
+            return InputError(f"{cause}: remove any thousands separator", line)
+        if re.match(r"\w+[-+#*/=]\S*\w ", text):
             return InputError(cause, line, cures=[Cure("symbols", "LIST", "if a sign is a peg")])
-        score = self._grammar.read(re.sub(r"[\s:-]+\d{3,}$", "", text), self._pegs or MAX_PEGS)
-        if score and score.form is Form.WORDS:
-            return InputError(f"{cause}: write each guess before its score", line)
-        if self._suspect.starts_with_guess(text) or not self._rows:
-            return InputError(cause, line, cures=[TEACH])
-        return InputError(f"{cause}; {_COMMENT_HINT}", line)
-
-    def _check_one_game(self) -> None:
-        """Two players who both guess, or row numbers that start again, may be two games."""
-        rows = self._rows
-        names = ((row, re.search(_SPEAKER, row.label)) for row in rows if row.label)
-        spoken = [(row, fold(name[0])) for row, name in names if name and unknown_words(name[0])]
-        for row, name in spoken:
-            if name != spoken[0][1]:
-                cause = f"rows are labelled both {spoken[0][1]!r} and {name!r}, as in two games"
-                raise InputError(f"{cause}: keep the rows of one, or drop the names", row.line)
-            if len(spoken) == 1 and row.reading.form is Form.EMPTY and row is not rows[-1]:
-                written = quoted(row.label + "".join(row.guess.code))  # "Secret: 3632"
-                raise InputError(f"{written} has no score; {_COMMENT_HINT}", row.line)
-        numbers = [re.findall(r"\d+", row.label)[:1] for row in rows]
-        self.warnings += [
-            f"line {row.line} is row 1 again: if a new game starts there, keep just one"
-            for row, (before, number) in zip(rows[1:], pairwise(numbers), strict=True)
-            if number == ["1"] == numbers[0] and before not in ([], ["1"])
-        ]
+        return InputError(f"{cause}. Put # before what is no clue", line, cures=[TEACH])

@@ -5,14 +5,11 @@ from collections.abc import Callable
 from functools import cache
 from typing import TypeAlias
 
-from cpmind.errors import Cure, InputError
-from cpmind.rules.spelling.vocabulary import COLOURS, FALSEHOOD, NUMBERS, SECRETS
-from cpmind.support import quoted
-from cpmind.text.paste.words import has
+from cpmind.rules.spelling.vocabulary import COLOURS, NUMBERS, SECRETS
 
 Setting: TypeAlias = tuple[str, object]
-"""A header's key and value. Beyond the headers there are "length", which the rows must have, and
-"count", as in "6 colours", which may be the length of a code or the number of its symbols."""
+"""A header's key and value. Beyond the headers there is "count", as in "6 colours", which may be
+the length of a code or the number of its symbols."""
 
 PARTS = r"(?:digit|number|numeral|colou?r|letter|symbol|peg|character|figure|value)s?"
 ROWS = r"(?:hint|clue|row|answer|score|statement|response|repl(?:y|ie)|line|result|feedback)s?"
@@ -28,6 +25,7 @@ _PIECES = {
     "MAY": r"(?:may|might|can|could)",
     "NOT": r"(?:(?:do|does|is|are|may|can|must|will) ?(?:not|never)|[a-z]+n't|never|not)",
     "AGAIN": "(?:repeat(?:s|ed)?|duplicated|reused|<USED> (?:twice|more than once))",
+    "UNLIKE": "(?:different|distinct|unique)",
     "USED": "(?:used|appears?|occurs?)",
     "REPEATS": rf"(?:(?:repeat(?:ed|ing)?|duplicated?) {PARTS}|repeats?|repetitions?|duplicates?"
     "|dupes|doubles)",
@@ -40,6 +38,13 @@ _PIECES = {
     "LIST": "(?P<list><SYMBOL>(?:(?:,? and |,? or |, ?| )<SYMBOL>)+)",
     "SECRET": f"(?:{SECRETS}|number|lock)",
 }
+_GLUE = (  # words that may stand beside a rule without changing it
+    "a|an|the|this|that|these|it|its|it's|is|are|has|have|there|with|and|but|of|in|to|for|my|your"
+    "|you|i|we|they|can|find|guess|crack|solve|use|what|which|note|rules?|hints?|clues?|remember"
+    "|beware|careful|also|all|each|exactly|only|just|however|hidden|numeric|lock|safe|puzzle|game"
+    "|mastermind|bulls|cows|uses|using|used|consists|made|up|contains|here|below|following|from"
+    f"|given|open|opens|every|correct|right|be|warning|know|ps|{SECRETS}|{PARTS}"
+)
 _Gives: TypeAlias = Callable[[re.Match[str]], list[Setting]]
 
 
@@ -55,7 +60,7 @@ def _symbols(found: re.Match[str]) -> list[Setting]:
     if "low" in found.groupdict():
         return [("symbols", f"{found['low']}-{found['high']}".upper())]
     symbols = re.split(r",? (?:and|or) |, ?| ", found["list"])
-    return [("symbols", [it.upper() if len(it) == 1 else it for it in symbols])]
+    return [("symbols", ",".join(it.upper() if len(it) == 1 else it for it in symbols))]
 
 
 # A pattern a line, tried in this order. <NAME> stands for an entry of _PIECES.
@@ -75,6 +80,7 @@ _RULES: dict[_Gives, str] = {
         <N> (?:lies?|<FALSE> <ROWS>)
         all but <N> <ROWS> <BE> <TRUE>""",
     _saying(feedback="marks", false_marks=1): "fibble|lirdle",
+    _saying(feedback="marks"): "wordle",
     _saying(repeats=False): r"""
         (?:no|none of the) <PARTS> (?:<BE> |<MAY> (?:be )?|gets? )?<AGAIN>
         <REPEATS> <NOT>(?: be)? (?:allowed|permitted)
@@ -82,8 +88,9 @@ _RULES: dict[_Gives, str] = {
         no two <PARTS> (?:are|<MAY> be) (?:the same|alike|equal|identical)
         (?:no|without(?: any)?|<NOT> (?:have|contain)(?: any)?) <REPEATS>(?: <BE>)?(?: allowed)?
         (?:(?:each|every|a) <PARTS>|(?<![a-z] )<PARTS>(?<=s)) <USEDONCE>
-        each (?:<USED> )?<ONCE>
-        <PARTS> (?:(?:<BE>|must be) (?:all )?(?:different|distinct|unique)|(?:all )?differ)
+        each (?:<USED> )?<ONCE>|none (?:of them )?(?:<BE> )?<AGAIN>
+        <PARTS> (?:(?:of|in) the <SECRET> )?(?:(?:<BE>|must be) (?:all )?<UNLIKE>|(?:all )?differ)
+        (?<!not )all (?:of them )?<UNLIKE>(?! <PARTS>)
         (?<!not )(?:different|distinct|unique|non-?repeating)(?= <PARTS>)
         (?:各位?)?(?:数字|數字|號碼|号码)?(?:互不|不能|不|没有|无)(?:重复|重複|相同)""",
     _saying(repeats=True): r"""
@@ -98,7 +105,7 @@ _RULES: dict[_Gives, str] = {
         (?:<PARTS>|each|all):? (?:used |allowed )?(?:<BE>:? |ranges? |ranging |runs? |go )?<RANGE>
         (?:(?:available|possible|allowed) <PARTS>(?: are)?|the (?:colou?rs|symbols) are):? <LIST>
         (?:uses?|using|from|made of) (?:only )?(?:the )?<PARTS>:? <LIST>""",
-    _counting("length"): r"""
+    _counting("pegs"): r"""
         <N>[- ]<PARTS>[- ](?:<SECRET>|long)
         <N>[- ](?:pegs?|positions|holes|slots|places)""",
     _counting("count"): r"<N>[- ]+(?:possible )?<PARTS>(?! <BE>\b)",
@@ -119,23 +126,15 @@ def _patterns() -> list[tuple[re.Pattern[str], _Gives]]:
 
 
 def read_rules(sentence: str) -> tuple[list[Setting], str]:
-    """Return what a sentence in small letters states, and the rest of the sentence."""
-    settings: list[Setting] = []
+    """Return what a sentence in small letters states, and its words that are more than glue."""
+    settings, sentence = list[Setting](), " ".join(sentence.split())
     for pattern, gives in _patterns():
         if found := pattern.search(sentence):
             settings += gives(found)
             before, after = sentence[: found.start()], sentence[found.end() :]
-            counted = gives is _symbols and re.search(rf"{COUNT} +$", before)  # 3 digits, 1 to 9
-            sentence = f"{before}{'digits' if counted else ''}{after}"
-    return settings, sentence
-
-
-def unread_rule(written: str, rest: str, line: int) -> InputError:
-    """Return the refusal of what may be a rule. `rest` is the part that was not understood."""
-    cures = [Cure("symbols", "LIST"), *(Cure(it, "PLACE=SYMBOL") for it in ("fix", "forbid"))]
-    if has(f"{ROWS}|{FALSEHOOD}", rest):
-        cures = [Cure("lies", "N"), Cure("min_lies", "N"), Cure("trust", "ROW")]
-    elif re.search("repe|dup|doubl|twice|once|differ|distinct|unique", rest):
-        cures = [Cure("no_repeats")]
-    cause = f"{quoted(written.strip())} may be a rule that cannot be read, so remove it"
-    return InputError(f"{cause}. If an option says the same", line, cures=cures)
+            counted = re.search(rf"{COUNT} +$", before) and re.match(PARTS, found[0])
+            if counted and gives is not _symbols and not re.search(r"(?:all|the) \S+ $", before):
+                return [], sentence  # "two digits are different"
+            sentence = f"{before}{'digits' if counted else ''}{after}"  # "3 digits from 1 to 9"
+    rest = re.sub(rf"\b(?:{_GLUE})(?![\w'])", "", sentence)
+    return settings, " ".join(re.findall(r"[\w=<>+]+", rest))
