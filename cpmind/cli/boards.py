@@ -16,7 +16,7 @@ from cpmind.support import StrPath
 from cpmind.support.typed import MAX_BYTES
 from cpmind.text.board import listed_files, parse_board, parse_own, read_board
 
-_OF_THE_BOARD = ("scores", "trust", "fix", "forbid", "min_lies", "min_lies_rows")
+_OF_THE_BOARD = ("scores", "trust", "fix", "forbid", "min_lies", "min_lies_rows", "skip_prose")
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,7 @@ class BoardSource:
     forbid: tuple[str, ...] = ()
     min_lies: int | None = None
     min_lies_rows: int | None = None
+    skip_prose: bool | None = None
 
     @property
     def given(self) -> bool:
@@ -80,6 +81,7 @@ _BOARD_OPTIONS = (
     click.argument("path", metavar="[BOARD]", required=False),
     click.option("--clue", "clues", multiple=True, metavar="ROW", help='A row: "1122 1A0B".'),
     click.option("--scores", metavar="WORD=MEANING", help="An unusual score, as in cows=exact."),
+    click.option("--skip-prose", is_flag=True, default=None, help="Skip stray sentences."),
     click.option("--min-lies", type=int, metavar="N", help="At least N of the rows are wrong."),
     click.option(
         "--min-lies-rows", type=int, metavar="N", help="Those are among the first N rows."
