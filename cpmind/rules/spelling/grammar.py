@@ -165,7 +165,6 @@ class Grammar:
                 lone = exact if misplaced == pegs and "/" in text else None
                 return Reading(Form.PAIR, Score(exact, misplaced), lone=lone)
             adds_up = (exact or 0) + (misplaced or 0) + absent == pegs
-            adds_up &= len(re.findall(r"[^\d\s?]", text)) != 1  # in "1 | 4 0", the 1 is a peg
             return Reading(Form.TRIPLE, Score(exact, misplaced)) if adds_up else None
         if _SIGNED.fullmatch(text):
             signs, numbers = re.findall("[+-]", text), re.findall(r"\d+", text)

@@ -315,6 +315,8 @@ class Cutter:
             return False  # "Verdict: 1A0B"
         if not _count_up(rows, pegs) or (len(scored) == 1 and _is_unframed(first)):
             return False
+        if first.reading.form is Form.TRIPLE and first.gap and word[0] == "1" and len(rows) < 3:
+            return False  # it may be a row's number, the pegs and a pair
         if pegs or not first.gap:
             return bool(pegs or first.code[1:] or (len(items) == len(rows) and not first.label))
         # A number or a word that is no peg, in "1 R G B Y", or in "sent abcd" and "sent bcda".
