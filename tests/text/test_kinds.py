@@ -344,6 +344,7 @@ def test_what_may_be_a_constraint_is_never_skipped(sentence):
         ("No yellow\nred blue 1 0\nblue green 0 0", 1, "known rule"),
         ("5678 0A1B\nCorrection: 5678 0A2B", 2, "Correction"),
         ("- dog, dog, owl, owl, cat\nsee above\nelk, elk, cat, owl, cat 1A", 2, "see above"),
+        ("skip-prose: yes\nfbaa => Said: BWW\ncced => Said: W\nhelp", 4, "help|marks"),
         ("crate +-___", 1, "--scores"),
         ("skip-prose: yes\n1122 1A0B\n1344 0A1B (void)", 3, "cannot read"),
         ("1122 1 black 2 grey", 1, "2 grey"),

@@ -207,6 +207,8 @@ class Cutter:
             peg = (self.kind(word) == "name" and row.reading.lone is None) or not row.scored
             if not (row.reading.tiles or word.isupper()) and (word.istitle() or peg):
                 return 0
+            if self.kind(word) == "word" and row.label and "\n" in row.link and row.frame[-1]:
+                return 0  # "BWW" is the score of its own line
             weak = not (rest and re.search(r"[,;]\W*$", text.removesuffix(rest)))
         return 1 + weak + 2 * ("\n" in row.link) + 4 * (not row.scored)
 
