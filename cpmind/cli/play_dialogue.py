@@ -15,7 +15,7 @@ from cpmind.cli.output import EXIT_UNKNOWN, warn
 from cpmind.cli.play_screen import Screen
 from cpmind.errors import InputError, LimitReached
 from cpmind.play.loop import State
-from cpmind.play.record import Record
+from cpmind.play.record import MovedOn, Record
 from cpmind.play.session import UNFINISHED, Session
 from cpmind.report import commentary
 from cpmind.rules import Game
@@ -25,7 +25,7 @@ from cpmind.text.plain import format_board
 # A command is the method of its name. Here are its arguments, and what it does.
 COMMANDS = {
     "hint": ("", "suggest a guess"),
-    "resign": ("", "give up, and see the code"),
+    "resign": ("", "give up"),
     "codes": ("[all]", "list the codes that still fit"),
     "suspects": ("", "name the rows that may be wrong"),
     "mend": ("ROW SCORE", "change the score of a row"),
@@ -49,7 +49,6 @@ class Dialogue(ABC):
 
     def __init__(self, session: Session, record: Record | None, resume: str) -> None:
         self._session, self._record, self._resume = session, record, resume
-        self._record_fails = False
         self._match, self._screen = session.match, Screen(session.match.game)
         self._commands = (*self.own_commands, *_SHARED)
         self._saved: list[Path] = []
@@ -58,8 +57,6 @@ class Dialogue(ABC):
     def run(self) -> int:
         """Play until the game is over or the player leaves, and return the exit status."""
         self._introduce()
-        if self._session.resumed_from:
-            self._keep_record()
         try:
             self._show_state()
             while not self._done:
@@ -73,7 +70,7 @@ class Dialogue(ABC):
             warn(f"unknown: {error}")
             return EXIT_UNKNOWN
         finally:
-            kept = self._record is not None and self._session.moves and not self._record_fails
+            kept = self._record is not None and self._session.moves and not self._session.unsaved
             if kept and self._session.outcome == UNFINISHED:
                 warn(f"The game is kept: `{self._resume}` goes on with it.")
         return 0
@@ -98,14 +95,16 @@ class Dialogue(ABC):
         return len(self._match.board.clues)
 
     def _turn(self) -> None:
-        line, revision = self._screen.ask(self._prompt()), self._session.revision
-        board, state = self._match.board, self._match.state
+        line = self._screen.ask(self._prompt())
+        if self._caught_up():
+            return
+        board, state, revision = self._match.board, self._match.state, self._session.revision
         try:
             self._act(line)
         except InputError as error:
             self._screen.say(self._complaint(line, error), style="yellow")
-        if self._session.revision != revision:
-            self._keep_record()
+        if self._session.revision != revision and not self._keep_record() and self._caught_up():
+            return
         if (self._match.board, self._match.state) != (board, state):
             if self._match.board.clues[:-1] == board.clues and self._rows > len(board.clues):
                 self._show_last_row()
@@ -136,16 +135,32 @@ class Dialogue(ABC):
                 return f"{error}. Did you mean {near[0]}?"
         return f"{error}. Try again, or type help."
 
-    def _keep_record(self) -> None:
-        """A save writes the whole game, so one that works makes up for all that failed."""
+    def _keep_record(self) -> bool:
+        """Return False if a move from elsewhere came first."""
+        warned = self._session.unsaved
         try:
             if self._record is not None:
-                self._record.save(self._session)
-            self._record_fails = False
-        except InputError as error:
-            if not self._record_fails:
-                warn(f"warning: this move is not recorded, and the next will try again: {error}")
-            self._record_fails = True
+                self._record.keep(self._session)
+        except MovedOn:
+            return False
+        if (why := self._session.unsaved) and not warned:
+            warn(f"warning: this move is not recorded, and the next will try again: {why}")
+        return True
+
+    def _caught_up(self) -> bool:
+        """Take over what was played elsewhere. A line that was meant for the old board is void."""
+        old = self._session
+        if self._record is None or (session := self._record.newer(old)) is None:
+            return False
+        self._session, self._match = session, session.match
+        if (session.match.board, session.outcome) == (old.match.board, old.outcome):
+            return False
+        self._screen.say(
+            "The game has moved on elsewhere, so that line is dropped.", style="yellow"
+        )
+        self._board()
+        self._show_state()
+        return True
 
     # What is shown
 
@@ -216,6 +231,9 @@ class Dialogue(ABC):
             arguments, does = COMMANDS[name]
             self._screen.say(f"  {f'{self._as_typed(name)} {arguments}':<15} {does}")
         self._screen.say("Where a command is also a code, write it as in /undo.", style="dim")
+
+    def _resign(self) -> None:
+        self._session.resign()
 
     def _quit(self) -> None:
         self._done = True

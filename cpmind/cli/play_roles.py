@@ -70,12 +70,9 @@ class Breaking(_Hinted):
             self._show_end(scores=self._game.lies > 0)
             self._done = True
 
-    def _resign(self) -> None:
-        self._session.resign()
-
 
 class Keeping(_Mended):
-    own_commands = ("mend", "secret")
+    own_commands = ("mend", "secret", "resign")
     _match: KeepingMatch
     _told: str | None = None  # about the bound
 
@@ -96,7 +93,7 @@ class Keeping(_Mended):
 
     def _show_state(self) -> None:
         match, told = self._match, self._told
-        self._told = commentary.lost_bound(match)
+        self._told = commentary.lost_bound(self._session)
         if self._told and not told:
             self._screen.say(self._told)
         if match.over:

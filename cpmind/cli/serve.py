@@ -57,7 +57,8 @@ def command(
             warn("warning: others may reach the page, which has no login and no encryption")
         # Other people's games do not belong in the user's own record.
         recorded = not no_record and (private or record is not None)
-        app = create_app(hosts=(host, *names), record=Record(record) if recorded else None)
+        kept = Record(record) if recorded else None
+        app = create_app(hosts=(host, *names), record=kept, shared=not private)
         print(f"Serving on {address} (Ctrl-C stops it)", flush=True)
         if launch:
             click.launch(address)

@@ -17,8 +17,9 @@ no_record_option = click.option("--no-record", is_flag=True, help="Keep no recor
 
 @click.command("stats")
 @record_option
+@click.option("--remove", metavar="ID", help="First drop this unfinished game.")
 @json_option
-def command(record: str | None, as_json: bool) -> int:
+def command(record: str | None, remove: str | None, as_json: bool) -> int:
     """Show the games played, the wins, the spread of guesses and the unfinished games.
 
     \b
@@ -28,6 +29,8 @@ def command(record: str | None, as_json: bool) -> int:
     from cpmind.play.record import Record
     from cpmind.report.record import record_json, record_lines
 
+    if remove:
+        Record(record).remove(Record(record).unfinished_id(remove))
     if as_json:
         print_json(record_json(Record(record)))
     else:

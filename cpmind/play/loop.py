@@ -117,9 +117,7 @@ class Match:
         return suggest(self.board, ending=self.ending, **how)
 
     def resign(self) -> None:
-        if self.over:
-            raise InputError("the game is over")
-        self.state = State.RESIGNED
+        self.state, self._solution = State.RESIGNED, None
 
     def _check_playing(self) -> None:
         if self.state is State.CLASH:
@@ -165,18 +163,18 @@ class BreakingMatch(Match):
         candidates: Candidates | None = None,
     ) -> None:
         super().__init__(game, ending, default_limit(game) if limit is None else limit, candidates)
-        self._codemaker = make_codemaker(codemaker, game, secret=secret, seed=seed)
+        self.codemaker = make_codemaker(codemaker, game, secret=secret, seed=seed)
         self._honest, self._secret_given = codemaker == "honest", secret is not None
 
     @property
     def secret(self) -> Code | None:
-        return self._codemaker.secret if self.over else None
+        return self.codemaker.secret if self.over else None
 
     def guess(self, guess: CodeLike, *, time_limit: float | None = None) -> Answer:
         """Play a guess, and return the codemaker's answer."""
         self._check_playing()
         code, budget = self.game.playable(guess), Budget.of(time_limit)
-        answer = self._codemaker.answer(self.board, code, budget)
+        answer = self.codemaker.answer(self.board, code, budget)
         self._judge(self.board.with_clue(code, answer), budget, may_clash=False)
         return answer
 
@@ -189,11 +187,11 @@ class BreakingMatch(Match):
             raise InputError(f"the game has {len(clues):,} rows, and its limit is {self.limit:,}")
         board = replace(self.board, clues=tuple(clues))
         told = board.with_lies(0) if self._honest else board
-        if told.spare_lies(self._codemaker.secret) == OUT:
+        if told.spare_lies(self.codemaker.secret) == OUT:
             fitting = candidates_of(self.game).some(told, 1, Budget.of(time_limit))
             if self._secret_given or not fitting:
                 raise InputError("the rows fit no code that the codemaker could hold")
-            self._codemaker.secret = fitting[0]
+            self.codemaker.secret = fitting[0]
         super().restore(clues, time_limit=time_limit)
 
 
@@ -239,11 +237,12 @@ class KeepingMatch(ScoredMatch):
 
     @property
     def off_plan(self) -> int | None:
-        """The first row that the codebreaker's certificate would not have played, if it has one."""
-        if self.promise is None:
-            return None
-        for row, clue in enumerate(self.board.clues, 1):
-            before = replace(self.board, clues=self.board.clues[: row - 1])
+        return self.strays_at(self.board)
+
+    def strays_at(self, board: Board) -> int | None:
+        """Return the first row that the certificate would not have played, if there is one."""
+        for row, clue in enumerate(board.clues if self.promise else (), 1):
+            before = replace(board, clues=board.clues[: row - 1])
             if self.codebreaker.guess(before, Budget()) != clue.guess:
                 return row
         return None

@@ -2,6 +2,9 @@
 
 A game is one row, written whole after every move in a transaction of its own. So games that run
 at once never touch each other's rows, and one that is killed keeps every move that it showed.
+
+The row is the game, and a session is only a copy of it. A copy may write over just the row that it
+has seen, known by its time. So two terminals and a page can hold one game, and never fork it.
 """
 
 import json
@@ -16,7 +19,7 @@ from typing import Any
 
 import platformdirs
 
-from cpmind.errors import InputError
+from cpmind.errors import CpmindError, InputError
 from cpmind.play import stored
 from cpmind.play.session import UNFINISHED, Session
 from cpmind.rules import Game
@@ -47,6 +50,11 @@ _SCHEMA = Schema(
     "the record of games", b"cpmd", FORMAT, (_TABLE, _LISTS_TABLE)
 )  # format 1 has no lists
 _UNFINISHED = f"WHERE outcome = '{UNFINISHED}' AND instr(id, ?) = 1 ORDER BY played DESC"
+_NEWER = "WHERE id = ? AND played IS NOT ?"
+
+
+class MovedOn(CpmindError):
+    """The record has a newer state of a game than the one that was to be saved."""
 
 
 @dataclass(frozen=True)
@@ -83,7 +91,11 @@ class Unfinished:
     played: str
     role: str
     game: Game
+    ending: str
+    opponent: str
     guesses: int
+    last: str
+    """The last guess, which tells games of one kind apart."""
 
 
 class Record:
@@ -99,7 +111,7 @@ class Record:
         played = datetime.now(UTC).isoformat(timespec="microseconds")
         keys, lists = stored.game_cells(setup.game)
         kind = setup.role, json.dumps(keys), setup.ending, session.opponent
-        history = stored.history_cells(session)
+        history, seen = stored.history_cells(session), (session.id, session.stamp)
         row = (session.id, played, *kind, session.outcome, rows, helped, *history)
         with self._transaction(write=True) as database:
             if _SCHEMA.version_of(database) < FORMAT:
@@ -108,9 +120,32 @@ class Record:
                 database.execute(
                     "INSERT OR IGNORE INTO lists VALUES (?, ?)", (keys["lists"], lists)
                 )
-            database.execute("DELETE FROM games WHERE id = ?", (session.resumed_from,))
+            if database.execute(f"SELECT id FROM games {_NEWER}", seen).fetchone():
+                raise MovedOn("the game has moved on elsewhere")
             database.execute(f"REPLACE INTO games VALUES ({', '.join('?' * len(row))})", row)
-        session.resumed_from = None
+        session.stamp = played
+
+    def keep(self, session: Session) -> None:
+        """Save a game that goes on if that fails. A save that works makes up for all before it."""
+        try:
+            self.save(session)
+            session.unsaved = None
+        except InputError as error:
+            session.unsaved = str(error)
+
+    def newer(self, session: Session) -> Session | None:
+        """Return the game as it now stands, if it has moved on elsewhere."""
+        feedback = session.setup.game.feedback
+        own = feedback if isinstance(feedback, OwnFeedback) else None
+        with suppress(InputError):  # the next save says what is wrong
+            if self._select("id", _NEWER, session.id, session.stamp)[0]:
+                return self.find(session.id, time_limit=session.time_limit, own=own)
+        return None
+
+    def remove(self, name: str) -> None:
+        if self._select("id", "WHERE id = ?", name)[0]:
+            with self._transaction(write=True) as database:
+                database.execute("DELETE FROM games WHERE id = ?", (name,))
 
     def tallies(self) -> list[KindOfGame]:
         """Return each kind of game, the most played first."""
@@ -124,52 +159,49 @@ class Record:
 
     def unfinished(self) -> list[Unfinished]:
         """Return the games that can be resumed, the latest first."""
-        rows, lists = self._select("id, played, role, game, guesses", _UNFINISHED, "")
+        columns = "id, played, role, game, ending, opponent, clues"
+        rows, lists = self._select(columns, _UNFINISHED, "")
         with self._reading():
             games = {row[3] for row in rows}
             read = {game: stored.game_from(json.loads(game), lists) for game in games}
-            return [
-                Unfinished(str(name), str(played), str(role), read[game], int(guesses))
-                for name, played, role, game, guesses in rows
-            ]
+            return [_unfinished(row, read[row[3]]) for row in rows]
 
-    def resume(
-        self, start: str = "", *, time_limit: float | None = None, own: OwnFeedback | None = None
-    ) -> Session:
-        """Rebuild the unfinished game whose id has this `start`; by default, the latest.
-
-        It gets a new id: if it is in fact still going on elsewhere, both games keep a row.
-        A feedback of one's `own` must be given again, since the record has only its name.
-        """
-        rows, lists = self._select(
-            "id, opponent, outcome, clues, setup, moves", _UNFINISHED, start.lower()
-        )
-        if not rows:
+    def unfinished_id(self, start: str = "") -> str:
+        """Return the id of the unfinished game that has this `start`; by default, the latest."""
+        if not (rows := self._select("id", _UNFINISHED, start.lower())[0]):
             which = f" whose id starts with {quoted(start)}" if start else ""
             raise InputError(f"there is no unfinished game{which} in {self.path}")
         if start and len(rows) > 1:
             raise InputError(
                 f"the ids of {len(rows):,} unfinished games start with {quoted(start)}"
             )
-        with self._reading():
-            session = stored.session_from(rows[0][2:], lists, time_limit, own)
-        session.resumed_from, session.rule_lost = rows[0][0], rows[0][1] != session.opponent
-        with suppress(InputError):  # the game warns of that, and each move tries again
-            self.save(session)
+        return str(rows[0][0])
+
+    def resume(self, start: str = "", **how: Any) -> Session:
+        """Rebuild an unfinished game. It takes the options of `find`."""
+        if (session := self.find(self.unfinished_id(start), **how)) is None:
+            raise InputError(f"the game is no longer in {self.path}")
         return session
 
-    def find(self, name: str, *, time_limit: float | None = None) -> Session | None:
-        """Rebuild the game with just this id, which it keeps, whether or not it is over."""
-        rows, lists = self._select("outcome, clues, setup, moves", "WHERE id = ?", name)
+    def find(
+        self, name: str, *, time_limit: float | None = None, own: OwnFeedback | None = None
+    ) -> Session | None:
+        """Rebuild the game with this id, whether or not it is over.
+
+        A feedback of one's `own` must be given again, since the record has only its name.
+        """
+        columns = "played, opponent, outcome, clues, setup, moves"
+        rows, lists = self._select(columns, "WHERE id = ?", name)
         if not rows:
             return None
+        played, opponent, *cells = rows[0]
         with self._reading():
-            session = stored.session_from(rows[0], lists, time_limit)
-        session.id = name
+            session = stored.session_from(cells, lists, time_limit, own)
+        session.id, session.stamp, session.rule_lost = name, played, opponent != session.opponent
         return session
 
     def _select(
-        self, columns: str, condition: str = "", *values: str
+        self, columns: str, condition: str = "", *values: str | None
     ) -> tuple[list[Any], dict[str, str]]:
         """Return some games, and the lists of codes by their digests."""
         with self._reading():
@@ -208,6 +240,13 @@ class Record:
             RecursionError,
         ) as error:
             raise InputError(f"cannot read the record of games {self.path}: {error}") from error
+
+
+def _unfinished(row: tuple[Any, ...], game: Game) -> Unfinished:
+    name, played, role, _, ending, opponent, clues = map(str, row)
+    guesses = [game.text(guess) for guess, _ in json.loads(clues)]
+    last = "".join(guesses[-1:])
+    return Unfinished(name, played, role, game, ending, opponent, len(guesses), last)
 
 
 def _tally(

@@ -65,7 +65,8 @@ class Session:
 
     def __init__(self, setup: Setup, *, time_limit: float | None = None) -> None:
         self.id = secrets.token_hex(16)
-        self.resumed_from: str | None = None  # an id whose row in the record it is to replace
+        self.stamp: str | None = None  # the time of its row in the record, as it last saw that
+        self.unsaved: str | None = None  # why its last move is not in the record
         self.rule_lost = False  # whether it was begun with a rule of one's own, and resumed without
         self.setup, self.time_limit = setup, time_limit
         self.moves: list[Move] = []
@@ -99,7 +100,7 @@ class Session:
             for it in self.match.board.clues
         ]
         self.moves = plain if moves is None else moves
-        if self.times("resign") and not self.match.over:
+        if self.moves[-1:] == [["resign"]]:
             self.match.resign()
 
     @property
@@ -122,7 +123,7 @@ class Session:
     @property
     def disputed(self) -> bool:
         """Whether the scores have led to a code that the keeper says is not theirs."""
-        return self.match.board == self._disputed
+        return self.match.board == self._disputed and self.match.state is State.SOLVED
 
     @property
     def outcome(self) -> str:
@@ -133,6 +134,10 @@ class Session:
     def revision(self) -> tuple[int, str]:
         """It changes whenever there is something new to record."""
         return len(self.moves), self.outcome
+
+    @property
+    def recorded(self) -> bool:
+        return self.stamp is not None and not self.unsaved
 
     @property
     def solved(self) -> bool:
@@ -189,7 +194,7 @@ class Session:
         """Take back the last row."""
         if self.match.over and self.setup.role is Role.BREAK:
             raise InputError("the game is over, and the secret is out")
-        self.match.undo()
+        self._as(Match).undo()
         self._note("undo")
 
     def take_back(self) -> None:
@@ -212,6 +217,8 @@ class Session:
         self._disputed = self.match.board if disputed else None
 
     def resign(self) -> None:
+        if self.outcome != UNFINISHED:
+            raise InputError("the game is over")
         self.match.resign()
         self._note("resign")
 
@@ -234,6 +241,8 @@ class Session:
     def _as(self, kind: type[_Match]) -> _Match:
         if not isinstance(self.match, kind):
             raise InputError(_REFUSALS[self.setup.role])
+        if self.match.state is State.RESIGNED:
+            raise InputError("the game is over")
         return self.match
 
 

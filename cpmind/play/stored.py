@@ -10,13 +10,14 @@ from typing import Any
 from cpmind.advise.rules import RULES
 from cpmind.errors import Cure, InputError
 from cpmind.model.settings import OWN, engine_choice
+from cpmind.play.loop import BreakingMatch
 from cpmind.play.session import UNFINISHED, Edit, Move, Role, Session, Setup
 from cpmind.rules import Board, Clue, Ending, Game
 from cpmind.rules.feedback.own import OwnFeedback
 from cpmind.rules.game import game_from_json, game_to_record
+from cpmind.rules.lists import Words
 from cpmind.rules.options import FILE_OPTIONS
 
-_LISTS = FILE_OPTIONS
 _EDITED = ("trust", "min_lies", "min_lies_rows")  # format 2 has only the first
 _SIDES = (*_EDITED, "fix", "forbid", "assumed")
 
@@ -25,21 +26,27 @@ class OtherFeedback(InputError):
     """A game is to be resumed without the feedback that it was played with."""
 
 
-@lru_cache(maxsize=4)
 def game_cells(game: Game) -> tuple[dict[str, object], str | None]:
     """Return a game's keys and its lists. Those are stored once, and the keys have their digest."""
+    (keys, lists), language = _game_cells(game), game.code_list and game.code_list.language
+    return keys | ({"language": language} if language else {}), lists
+
+
+@lru_cache(maxsize=4)
+def _game_cells(game: Game) -> tuple[dict[str, object], str | None]:
     keys = game_to_record(game)
-    if not (lists := {name: keys.pop(name) for name in _LISTS if name in keys}):
+    if not (lists := {name: keys.pop(name) for name in FILE_OPTIONS if name in keys}):
         return keys, None
     text = json.dumps(lists)
     return keys | {"lists": hashlib.sha256(text.encode()).hexdigest()}, text
 
 
 def game_from(keys: dict[str, Any], lists: dict[str, str], own: OwnFeedback | None = None) -> Game:
-    rules = {name: value for name, value in keys.items() if name != "lists"}
-    return game_from_json(
-        rules | (json.loads(lists[keys["lists"]]) if "lists" in keys else {}), own
-    )
+    rules = {name: value for name, value in keys.items() if name not in ("lists", "language")}
+    rules |= json.loads(lists[keys["lists"]]) if "lists" in keys else {}
+    if "language" in keys:
+        rules["codes"] = Words(rules["codes"], str(keys["language"]))
+    return game_from_json(rules, own)
 
 
 def history_cells(session: Session) -> list[str]:
@@ -50,6 +57,8 @@ def history_cells(session: Session) -> list[str]:
     if setup["engine"] is not None:
         setup["engine"] = engine_choice(setup["engine"]).engine.replace(OWN, "auto")
     del setup["board"]
+    if isinstance(session.match, BreakingMatch):  # the seed does not say what it has swapped to
+        setup["held"] = session.match.codemaker.secret
     if session.setup.role == "assist":
         setup["board"] = {name: getattr(board, name) for name in _SIDES}
         setup["edits"] = [
@@ -72,11 +81,8 @@ def session_from(
     if (name := fields["game"].get("feedback_name")) != (own and own.name):
         cause = f"the game has {f'the feedback {name}' if name else 'no feedback of your own'}"
         raise OtherFeedback(cause, cures=[Cure("feedback", "module:name")] if name else ())
-    game, clues, edits = (
-        game_from(fields["game"], lists, own),
-        _clues(rows),
-        fields.pop("edits", []),
-    )
+    game, clues = game_from(fields["game"], lists, own), _clues(rows)
+    edits, held = fields.pop("edits", []), fields.pop("held", None)
     if fields["rule"] not in (None, *RULES):
         raise InputError("the rule is none of cpmind's own")
     if not all(isinstance(move, list) and move for move in moves):
@@ -85,6 +91,8 @@ def session_from(
     if sides := fields.get("board"):
         fields["board"] = Board(game, clues, **sides | {"assumed": tuple(sides["assumed"])})
     session = Session(Setup(**fields), time_limit=time_limit)
+    if held is not None and isinstance(session.match, BreakingMatch):
+        session.match.codemaker.secret = game.code(held)
     session.restore(Board(game, clues).clues, moves)
     board = session.match.board
     if session.setup.role is Role.KEEP:

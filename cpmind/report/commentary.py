@@ -7,7 +7,7 @@ from cpmind.play.loop import KeepingMatch, Lie, Match, State
 from cpmind.play.session import Role, Session
 from cpmind.report.common import codes_fit, conflict_sentence, on_condition
 from cpmind.report.solutions import unlisted_sentence
-from cpmind.rules import Board, Code, Ending, Game
+from cpmind.rules import OUT, Board, Code, Ending, Game
 from cpmind.rules.feedback.table import AnswerTable
 from cpmind.support import counted
 from cpmind.support.words import count_guesses, named_rows, some_of
@@ -17,6 +17,7 @@ _ENDINGS = {
     Ending.IDENTIFY: "The game ends when one code is left; it need not be played.",
     Ending.HIT: "The game ends when the code is guessed, and a win is never hidden or faked.",
 }
+NO_FALSE_WIN = "in this game a win is never hidden or faked"
 DOUBTED_WIN = "That winning score may be a lie, so the game goes on until one code is left."
 
 
@@ -101,13 +102,15 @@ def doubt(match: Match) -> str | None:
     return None
 
 
-def lost_bound(match: Match) -> str | None:
+def lost_bound(session: Session) -> str | None:
     """Say why cpmind no longer promises a number of guesses."""
+    match = session.match
     if not isinstance(match, KeepingMatch) or (row := match.off_plan) is None:
         return None
+    back = session.edits and match.strays_at(session.edits[-1][1]) is None
     return (
         f"My bound of {match.promise} no longer holds: with the scores as they stand, "
-        f"I would have played another guess in row {row}. Undo brings it back."
+        f"I would have played another guess in row {row}.{' Undo brings it back.' * bool(back)}"
     )
 
 
@@ -122,9 +125,12 @@ def closing(session: Session, *, scores: bool) -> list[str]:
 
 def for_secret(session: Session, code: Code) -> list[str]:
     """Tell a keeper who has shown the code which scores were wrong."""
-    game, lies = session.match.game, session.match.lies(code)
+    board, game, lies = session.match.board, session.match.game, session.match.lies(code)
     lines = [*["Then I did not find your code."] * session.disputed, *_wrong_scores(game, lies)]
-    if len(lies) > game.lies and game.scoring.ways == 1:
+    lies = tuple(sorted(lies, key=lambda it: board.spare_after(it.row, code, 1) != OUT))
+    if lies and board.ending is Ending.HIT and game.scoring.win in (lies[0].given, lies[0].true):
+        lines.append(f"Row {lies[0].row} is no ordinary lie: {NO_FALSE_WIN}.")
+    if board.spare_lies(code) == OUT and lies and game.scoring.ways == 1:
         example = f"mend {lies[0].row} {game.scoring.text(lies[0].true)}"
         lines.append(f"That is more than the game allows. To go on, type: {example}")
     return lines
@@ -143,6 +149,8 @@ def _verdict(session: Session) -> str:
         return solved_sentence(match.board, match.secret) if match.secret else "No guess is left."
     if session.disputed:
         return f"I did not find your code: your scores led to {code}."
+    if match.state is State.RESIGNED:
+        return f"You gave up after {guesses}."
     if not session.solved:
         return f"I did not break your code in {guesses}."
     bound = f", within my bound of {session.bound}" if session.bound else ""

@@ -20,6 +20,10 @@ if TYPE_CHECKING:
 
 _WARNINGS_SHOWN = 5
 UNCHOSEN = "There was no time to choose a guess, so it is just the first code that fits."
+UNSAVED = (
+    "The record of games cannot be written, so only this browser keeps your last move. "
+    "Each move tries again."
+)
 TRY_AGAIN = ("I found no guess in time.", "Let me try again.")
 
 

@@ -37,6 +37,7 @@ def _unfinished_lines(games: list[Unfinished]) -> Iterator[str]:
     yield Stressed("Unfinished; `cpmind play --resume ID` goes on with one", "bold")
     for it in games:
         what = f"{_WHO.get(it.role, it.role)} {it.game}, {counted(it.guesses, 'row')}"
+        what += it.last and f", up to {it.last}"
         yield f"  {it.id[:ID_SHOWN]}  {it.played[:16].replace('T', ' ')} UTC  {what}"
     yield ""
 

@@ -47,7 +47,9 @@ _SUMS = r"(?:Grand )?(?:Totals?|TOTALS?|Sum) "
 class Words(list[Code]):
     """Codes that remember their dictionary."""
 
-    language: str | None = None
+    def __init__(self, codes: Iterable[Code] = (), language: str | None = None) -> None:
+        super().__init__(codes)
+        self.language = language
 
 
 class Listing(NamedTuple):
@@ -69,20 +71,28 @@ def read_list(source: ListSource | Listing) -> Listing:
     if isinstance(source, Listing):
         return source
     if isinstance(source, str | os.PathLike):
-        name, data = os.fspath(source), read_bytes(source, MAX_LIST_BYTES)
-        try:
-            entries = _entries(decode(data, MAX_LIST_BYTES))
-        except InputError as error:
-            raise InputError(f"{name}: {error}") from None
-    elif isinstance(source, Iterable) and not isinstance(source, bytes):
-        name, entries = "the list", list(islice(source, MAX_LIST + 1))
-    else:
+        return list_in(read_bytes(source, MAX_LIST_BYTES), os.fspath(source))
+    if not isinstance(source, Iterable) or isinstance(source, bytes):
         raise InputError(f"a list is the name of a file, or codes, not {quoted(str(source))}")
+    listing = _listing("the list", list(islice(source, MAX_LIST + 1)))
+    return listing._replace(language=getattr(source, "language", None))
+
+
+def list_in(data: bytes, name: str) -> Listing:
+    """Read the contents of a file."""
+    try:
+        entries = _entries(decode(data, MAX_LIST_BYTES))
+    except InputError as error:
+        raise InputError(f"{name}: {error}") from None
+    return _listing(name, entries)
+
+
+def _listing(name: str, entries: Sequence[CodeLike]) -> Listing:
     if len(entries) > MAX_LIST:
         raise InputError(f"{name} has more than {MAX_LIST:,} codes, which is the limit")
     if not (codes := list(filter(None, dict.fromkeys(map(_cut, entries))))):
         raise InputError(f"{name} is empty: a list has a code on each line")
-    return Listing(name, codes, getattr(source, "language", None))
+    return Listing(name, codes)
 
 
 def _cut(entry: CodeLike) -> Code:
@@ -234,8 +244,7 @@ def fit_lists(
         codes = list(filter(None, spelt))
         if key == "codes" and not rules.get("repeats", True):
             codes = keep(key, codes, lambda it: len(set(it)) == pegs, "with a repeated symbol")
-        rules[key] = Words(codes)
-        rules[key].language = lists[key].language
+        rules[key] = Words(codes, lists[key].language)
     return rules
 
 

@@ -14,6 +14,7 @@ from starlette.exceptions import HTTPException
 from starlette.responses import FileResponse, Response
 from starlette.staticfiles import StaticFiles
 
+from cpmind.advise.suggest import Suggestion
 from cpmind.certificate.shipped import shipped_paths
 from cpmind.errors import CpmindError, InputError, LimitReached
 from cpmind.play.record import Record
@@ -26,15 +27,20 @@ from cpmind.web.games import Games
 from cpmind.web.guard import Guard, refusal
 from cpmind.web.limits import Limits, Refusal
 from cpmind.web.solvers import Solvers
-from cpmind.web.views import Json, session_view, suggestion_view
+from cpmind.web.views import Json, session_view, suggestion_view, unfinished_view
 
 STATIC = Path(__file__).parent / "static"
 _STEPS = {"undo": Session.undo, "back": Session.take_back, "resign": Session.resign}
 
 
 def create_app(
-    *, limits: Limits | None = None, hosts: Iterable[str] = (), record: Record | None = None
+    *,
+    limits: Limits | None = None,
+    hosts: Iterable[str] = (),
+    record: Record | None = None,
+    shared: bool = False,
 ) -> FastAPI:
+    """A server that is `shared` with others tells nobody of a game whose id they do not have."""
     limits = limits or Limits()
     solvers = Solvers(limits)
 
@@ -45,7 +51,7 @@ def create_app(
 
     mimetypes.add_type("text/javascript", ".js")  # Windows may say text/plain, which no module is
     app = FastAPI(openapi_url=None, lifespan=lifespan)
-    app.include_router(_game_routes(Games(limits, record)), prefix="/api/games")
+    app.include_router(_game_routes(Games(limits, record), shared), prefix="/api/games")
     app.include_router(_study_routes(solvers, limits), prefix="/api")
     app.mount("/", StaticFiles(directory=STATIC, html=True))
     app.add_middleware(Guard, limits=limits, hosts=tuple(hosts))
@@ -54,16 +60,23 @@ def create_app(
     return app
 
 
-def _game_routes(games: Games) -> APIRouter:
+def _game_routes(games: Games, shared: bool) -> APIRouter:
     routes = APIRouter()
 
     def play(name: str, kind: str, form: forms.MoveForm, make: Callable[[Session], None]) -> Json:
-        with games.move(name, form.turn, (kind, form), make) as session:
+        with games.visit(name, make, form.turn, (kind, form)) as session:
             return session_view(session)
 
     @routes.post("")
     def start(form: forms.NewGame) -> Json:
-        return show(games.start(form.setup(), form.clues()))
+        if form.id is not None:
+            games.revive(form.id, form.turn, form.setup(), form.clues())
+        return show(form.id or games.start(form.setup(), form.clues()))
+
+    @routes.post("/unfinished")
+    def unfinished(form: forms.KnownGames) -> Json:
+        mine = (it for it in games.unfinished() if not shared or it.id in form.ids)
+        return {"games": [unfinished_view(it) for it in mine if forms.can_start(it)]}
 
     @routes.get("/{name}")
     def show(name: str) -> Json:
@@ -71,8 +84,8 @@ def _game_routes(games: Games) -> APIRouter:
             return session_view(session)
 
     @routes.delete("/{name}")
-    def end(name: str) -> Json:
-        games.end(name)
+    def end(name: str, forget: bool = False) -> Json:
+        games.end(name, forget=forget)
         return {}
 
     @routes.post("/{name}/guess")
@@ -94,9 +107,10 @@ def _game_routes(games: Games) -> APIRouter:
         return play(name, "dispute", form, lambda session: session.dispute(form.disputed))
 
     @routes.post("/{name}/hint")
-    def hint(name: str) -> Json:
-        with games.visit(name, moving=True) as session:
-            return suggestion_view(session.hint())
+    def hint(name: str, form: forms.StepForm | None = None) -> Json:
+        hints: list[Suggestion] = []
+        with games.visit(name, lambda it: hints.append(it.hint()), form.turn if form else None):
+            return suggestion_view(hints[0])
 
     @routes.post("/{name}/{move}")
     def step(

@@ -1,10 +1,13 @@
 """The bodies of the requests. Nothing else is accepted, and every field has a limit."""
 
+from contextlib import suppress
 from typing import Annotated, Any, Literal, cast
 
 from pydantic import BaseModel, ConfigDict, Field, create_model
 
+from cpmind.advise.rules import RULES
 from cpmind.play.loop import default_limit
+from cpmind.play.record import Unfinished
 from cpmind.play.session import Role, Setup
 from cpmind.rules import Answer, Clue, Ending
 from cpmind.rules.feedback.scoring import MAX_COUNT
@@ -21,6 +24,7 @@ Name = Annotated[str, Field(max_length=20)]
 Count = Annotated[int, Field(ge=0, le=MAX_GUESSES, strict=True)]
 Symbol = Annotated[str, Field(max_length=MAX_SYMBOL_LENGTH)]
 ScorePart = Annotated[int, Field(ge=0, le=MAX_COUNT, strict=True)] | Symbol | None
+GameId = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
 GameName = Literal["mastermind", "super", "ab"]
 
 
@@ -41,7 +45,7 @@ class RowForm(RequestBody):
 
 
 class NewGame(RequestBody):
-    """With `rows`, it goes on with a game that the browser remembers and the server does not."""
+    """With `rows`, it goes on with a game that the browser remembers, by its `id` and `turn`."""
 
     role: Literal["break", "keep"]
     pegs: int = Field(4, ge=1, le=6)
@@ -53,6 +57,8 @@ class NewGame(RequestBody):
     codemaker: Name | None = None
     rule: Name | None = None
     rows: list[RowForm] = Field([], max_length=MAX_GUESSES)
+    id: GameId | None = None
+    turn: int = 0
 
     def clues(self) -> list[Clue]:
         return [Clue(tuple(row.guess), row.answer) for row in self.rows]
@@ -67,6 +73,20 @@ class NewGame(RequestBody):
             rule=self.rule,
             limit=default_limit(game) if self.role == "break" else MAX_GUESSES,
         )
+
+
+def can_start(kind: Unfinished) -> bool:
+    """Whether a game of the record is of a kind that the page plays."""
+    game, facts = kind.game, RULES.get(kind.opponent)
+    rules = {name: getattr(game, name) for name in ("pegs", "repeats", "feedback", "lies")}
+    with suppress(ValueError):
+        form = NewGame.model_validate(rules | {"role": kind.role, "colors": len(game.symbols)})
+        return form.setup().game == game and not (facts and facts.listed)
+    return False
+
+
+class KnownGames(RequestBody):
+    ids: list[GameId] = []
 
 
 class MoveForm(RequestBody):

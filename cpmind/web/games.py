@@ -1,6 +1,7 @@
 """The games in progress, which live in the server so that the secrets do.
 
-A game that the server has dropped, or that it had before a restart, comes back from the record.
+The record owns each game. One that the server has dropped, had before a restart, or that has been
+played on elsewhere, comes back from there under the same id.
 """
 
 import logging
@@ -8,12 +9,12 @@ import threading
 import time
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
 from cpmind.advise.rules import RULES
 from cpmind.errors import InputError
-from cpmind.play.record import Record
+from cpmind.play.record import MovedOn, Record, Unfinished
 from cpmind.play.session import Role, Session, Setup
 from cpmind.rules import Clue
 from cpmind.web.limits import Limits, Refusal
@@ -27,7 +28,6 @@ class _Seat:
     session: Session
     used: float
     lock: threading.Lock = field(default_factory=threading.Lock)
-    recorded: bool = False
     last_request: object = None
 
 
@@ -42,62 +42,79 @@ class Games:
         self._ended: deque[str] = deque(maxlen=_ENDED_REMEMBERED)
         self._lock = threading.Lock()
 
-    def start(self, setup: Setup, clues: Sequence[Clue] = ()) -> str:
+    def start(self, setup: Setup, clues: Sequence[Clue] = (), name: str | None = None) -> str:
         self._check_size(setup)
         session = Session(setup, time_limit=self._limits.seconds)
+        session.id = name or session.id
         if clues:
             session.restore(clues)
         self._seat(_Seat(session, self._clock()))
         return session.id
 
-    def end(self, name: str) -> None:
+    def revive(self, name: str, turn: int, setup: Setup, clues: Sequence[Clue]) -> None:
+        """Take the rows of a game from a browser, unless the game has got as far without them."""
+
+        def catch_up(session: Session) -> None:
+            if (session.turn < turn or not session.moves) and not session.match.over:
+                session.restore(clues)
+
+        with self._lock, suppress(ValueError):
+            self._ended.remove(name)
+        try:
+            self._seats.get(name) or self._recall(name)
+        except Refusal:
+            self.start(setup, name=name)
+        with self.visit(name, catch_up):
+            pass
+
+    def end(self, name: str, *, forget: bool = False) -> None:
+        if forget and self._record is not None:
+            self._record.remove(name)
         with self._lock:
             self._seats.pop(name, None)
-            self._ended.append(name[:100])
+            if name[:100] not in self._ended:
+                self._ended.append(name[:100])
+
+    def unfinished(self) -> list[Unfinished]:
+        games = [] if self._record is None else self._record.unfinished()
+        return [it for it in games if it.id not in self._ended]
 
     @contextmanager
-    def visit(self, name: str, *, moving: bool = False) -> Iterator[Session]:
-        """Lend a game, and record it afterwards if it has moved on."""
-        with self._visit(name, moving) as seat:
-            yield seat.session
-
-    @contextmanager
-    def move(
-        self, name: str, turn: int | None, request: object, make: Callable[[Session], None]
+    def visit(
+        self,
+        name: str,
+        make: Callable[[Session], object] | None = None,
+        turn: int | None = None,
+        request: object = None,
     ) -> Iterator[Session]:
-        """Make a move once, and lend the game.
+        """Make a move once, if there is one to `make`; record it; and lend the game.
 
         A `request` that comes again, because its reply was lost, finds the move made. Any other
         whose `turn` has passed was meant for a board that is no longer there, and is refused.
         """
-        with self._visit(name, moving=True) as seat:
-            if turn in (None, seat.session.turn):
-                make(seat.session)
-                seat.last_request = request
-            elif request != seat.last_request:
-                raise Refusal(412, "the game has moved on since this page last saw it")
-            yield seat.session
-
-    @contextmanager
-    def _visit(self, name: str, moving: bool) -> Iterator[_Seat]:
-        seat = self._seats.get(name) or self._recall(name)
+        seat, record = self._seats.get(name) or self._recall(name), self._record
         if not seat.lock.acquire(blocking=False):
             raise Refusal(409, "this game is still busy with its last move")
-        seat.used, revision = self._clock(), seat.session.revision
         try:
-            if moving and len(seat.session.moves) >= self._limits.moves:
+            if record is not None and (newer := record.newer(seat.session)):
+                seat.session, seat.last_request = newer, None
+            session, revision, seat.used = seat.session, seat.session.revision, self._clock()
+            if make and len(session.moves) >= self._limits.moves:
                 raise InputError(f"a game on the page has at most {self._limits.moves} moves")
-            yield seat
+            if make and turn in (None, session.turn):
+                make(session)
+                seat.last_request = request
+            elif make and (request is None or request != seat.last_request):
+                raise MovedOn
+            if record is not None and (session.revision != revision or session.unsaved):
+                record.keep(session)
+            if session.unsaved:
+                _log.warning("this move is not recorded: %s", session.unsaved)
+            yield session
+        except MovedOn:
+            raise Refusal(412, "the game has moved on since this page last saw it") from None
         finally:
-            try:
-                if self._record is not None and seat.session.revision != revision:
-                    seat.recorded = False
-                    self._record.save(seat.session)
-                    seat.recorded = True
-            except InputError as error:
-                _log.warning("this move is not recorded: %s", error)
-            finally:
-                seat.lock.release()
+            seat.lock.release()
 
     def _recall(self, name: str) -> _Seat:
         session = None
@@ -109,7 +126,7 @@ class Games:
         if session is None or session.setup.role is Role.ASSIST:
             raise Refusal(404, "the server no longer has this game: start a new one")
         self._check_size(session.setup)
-        return self._seat(_Seat(session, self._clock(), recorded=True))
+        return self._seat(_Seat(session, self._clock()))
 
     def _seat(self, seat: _Seat) -> _Seat:
         """Of two requests that bring one game back at once, the first has its way."""
@@ -139,7 +156,7 @@ class Games:
             for name, seat in self._seats.items()
             if not seat.lock.locked()
             and (
-                seat.recorded
+                seat.session.recorded
                 or seat.session.match.over
                 or not seat.session.moves
                 or seat.used < stale

@@ -9,6 +9,7 @@ from cpmind.advise.suggest import Suggestion
 from cpmind.errors import LimitReached
 from cpmind.play.colours import colours_of
 from cpmind.play.loop import KeepingMatch, Match
+from cpmind.play.record import Unfinished
 from cpmind.play.session import Session
 from cpmind.report import commentary, page
 from cpmind.report.suggestion import advice
@@ -60,8 +61,11 @@ def session_view(session: Session) -> Json:
         "rows": list(_counted_rows(match)),
         "id": session.id,
         "turn": session.turn,
+        "opponent": session.opponent,
+        "recorded": session.recorded,
+        "unsaved": session.unsaved and page.UNSAVED,
         "mended": session.last_edited,
-        "lost_bound": commentary.lost_bound(match),
+        "lost_bound": commentary.lost_bound(session),
         "state": match.state,
         "over": match.over,
         "disputed": session.disputed,
@@ -76,6 +80,10 @@ def session_view(session: Session) -> Json:
         says = commentary.closing(session, scores=match.game.lies > 0)
         return view | {"secret": match.secret, "lies": list(map(vars, lies)), "says": says}
     return view | _reply(match, session.time_limit) if isinstance(match, KeepingMatch) else view
+
+
+def unfinished_view(game: Unfinished) -> Json:
+    return vars(game) | {"game": game_view(game.game)}
 
 
 def _reply(match: KeepingMatch, seconds: float | None) -> Json:

@@ -238,6 +238,18 @@ def test_a_game_that_was_left_is_resumed(play):
     assert "no unfinished game" in play([], "--resume").err
 
 
+def test_a_line_for_a_board_that_has_moved_on_elsewhere_is_dropped(play):
+    def script(_):
+        yield "1122"
+        (other := Record("games.db").resume()).guess("1344")
+        Record("games.db").save(other)
+        yield from ("5555", "3632")
+
+    out = play(script, *SECRET).out
+    assert "moved on elsewhere" in out and "broke the code in 3" in out and "5 5 5 5" not in out
+    assert [(t.games, t.wins) for t in Record("games.db").tallies()] == [(1, 1)]
+
+
 def test_the_game_goes_on_without_a_record(play, tmp_path):
     assert play(["3632"], *SECRET, "--no-record").status == 0
     assert not (tmp_path / "games.db").exists()
@@ -316,6 +328,8 @@ def test_a_hidden_win_is_named_as_the_reason(play):
     assert "row 2 denied it, and in this game a win is never hidden" in out
     assert "No code fits with" not in out
     assert cpmind.read_board("board-1.txt").ending == "hit"
+    out = play(["0 0", "secret 1", "resign"], *options).out
+    assert "Row 1 is no ordinary lie" in out and "You gave up" in out
 
 
 def test_assist_takes_any_guess_or_just_the_score_of_its_own(play):

@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from cpmind import Game, InputError, Score, parse_board
-from cpmind.play.record import Record
+from cpmind.play.record import MovedOn, Record
 from cpmind.play.session import Role, Session, Setup
 
 FORMAT_1 = Path(__file__).parents[1] / "data" / "formats" / "record-1.sqlite3"
@@ -83,14 +83,26 @@ def test_a_killed_game_keeps_every_row_that_it_showed(record):
     assert len(record.resume().match.board.clues) == 2
 
 
-def test_resuming_a_game_that_still_goes_on_keeps_both(record):
-    first = played("1122")
-    record.save(first)
+def test_a_game_that_is_held_twice_does_not_fork(record):
+    record.save(first := played("1122"))
     second = record.resume()
-    for session, guess in ((first, "3632"), (second, "1111")):
+    assert (second.id, record.newer(first)) == (first.id, None)
+    first.guess("3632")
+    record.save(first)
+    second.guess("1111")
+    with pytest.raises(MovedOn):
+        record.save(second)
+    assert record.newer(second).solved
+    assert [(t.games, t.wins) for t in record.tallies()] == [(1, 1)]
+
+
+def test_the_code_that_was_shown_is_the_one_that_the_record_keeps(record):
+    session = Session(Setup(role=Role.BREAK, game=Game(), codemaker="adaptive", seed=1))
+    for guess in ("1122", "3344"):
         session.guess(guess)
-        record.save(session)
-    assert [(t.games, t.wins) for t in record.tallies()] == [(2, 1)]
+    session.resign()
+    record.save(session)
+    assert record.find(session.id).match.secret == session.match.secret
 
 
 def test_a_kept_code_is_resumed_with_its_mends(record):
@@ -127,6 +139,8 @@ def test_any_unfinished_game_is_listed_and_can_be_resumed(cli, record):
     assert record.resume(older.id[:6].upper()).match.board == older.match.board
     with pytest.raises(InputError, match="no unfinished game whose id starts with '%'"):
         record.resume("%")
+    left = cli("stats", "--record", record.path, "--remove", older.id[:6], "--json").json
+    assert [game["last"] for game in left["unfinished"]] == ["2222"]
 
 
 @pytest.mark.parametrize(("undone", "counts"), [(False, (0, 1)), (True, (1, 0))])

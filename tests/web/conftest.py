@@ -24,8 +24,9 @@ def client_with():
     """Make a client that calls the application directly, with no socket."""
     with ExitStack() as stack:
 
-        def make(hosts=(), record=None, **limits):
-            app = create_app(limits=Limits(**PATIENT | limits), hosts=hosts, record=record)
+        def make(hosts=(), record=None, shared=False, **limits):
+            limits = Limits(**PATIENT | limits)
+            app = create_app(limits=limits, hosts=hosts, record=record, shared=shared)
             return stack.enter_context(TestClient(app, base_url="http://127.0.0.1"))
 
         yield make

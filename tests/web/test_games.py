@@ -3,9 +3,15 @@ import pytest
 import cpmind
 from cpmind import Game
 from cpmind.play.record import Record
-from cpmind.play.session import Role, Setup
+from cpmind.play.session import Role, Session, Setup
 from cpmind.web.games import Games
 from cpmind.web.limits import Limits, Refusal
+from tests.play.test_stats import alter
+
+
+@pytest.fixture
+def record(tmp_path):
+    return Record(tmp_path / "games.db")
 
 
 class Table:
@@ -62,10 +68,46 @@ def test_a_score_that_is_sent_twice_counts_once(client):
     assert [row["left"] for row in table.view["rows"]] == [256]
 
 
-def test_a_record_that_fails_does_not_stop_the_game(client_with, tmp_path, caplog):
-    table = Table(client_with(record=Record(tmp_path)), role="break")
-    assert len(table.move("guess", code="1122")["rows"]) == 1
-    assert "not recorded" in caplog.text
+def test_a_move_that_is_not_recorded_says_so_and_can_be_handed_back(client_with, record):
+    table = Table(client_with(record=record), role="break", codemaker="honest")
+    assert table.move("guess", code="1122")["recorded"]
+    alter(record, "CREATE TRIGGER no BEFORE INSERT ON games BEGIN SELECT RAISE(ABORT, 'full'); END")
+    seen = table.move("guess", code="1112")
+    assert (len(seen["rows"]), seen["recorded"], bool(seen["unsaved"])) == (2, False, True)
+    alter(record, "DROP TRIGGER no")
+    rows = [{"guess": it["guess"], "score": it["score"]} for it in seen["rows"]]
+    for turn, given in ((2, rows), (1, rows[:1])):  # after a restart; and from a stale tab
+        back = Table(client_with(record=record), role="break", id=seen["id"], turn=turn, rows=given)
+        assert back.view == seen | {"recorded": True, "unsaved": None}
+    assert [game.guesses for game in record.unfinished()] == [2]
+
+
+def test_a_game_that_is_resigned_in_the_terminal_is_over_on_the_page(client_with, record):
+    table = Table(client_with(record=record), role="break", codemaker="adaptive", lies=1)
+    for guess in ("1122", "3344", "5566"):
+        table.move("guess", code=guess)
+    (session := record.resume()).resign()
+    record.save(session)
+    assert "moved on" in table.move("guess", code="1234", turn=3)["error"]
+    for client in (table.client, client_with(record=record)):
+        assert tuple(client.get(table.path).json()["secret"]) == session.match.secret
+    assert [(it.games, it.unfinished) for it in record.tallies()] == [(1, 0)]
+
+
+def test_the_record_lists_its_games_but_not_to_strangers_and_removes_one(client_with, record):
+    def listed(client, *ids):
+        games = client.post("/api/games/unfinished", json={"ids": ids}).json()["games"]
+        return [it["last"] for it in games]
+
+    own, shared = client_with(record=record), client_with(record=record, shared=True)
+    tables = {code: Table(own, role="break") for code in ("1111", "2222")}
+    for code, table in tables.items():
+        table.move("guess", code=code, turn=0)
+    record.save(Session(Setup(role=Role.BREAK, game=Game(symbols="ABC"))))  # none of the page's
+    assert (listed(own), listed(shared)) == (["2222", "1111"], [])
+    assert listed(shared, tables["1111"].view["id"]) == ["1111"]
+    own.delete(f"{tables['2222'].path}?forget=true")
+    assert listed(client_with(record=record)) == ["1111"]
 
 
 def test_the_limits_of_a_game(client_with):
@@ -92,9 +134,8 @@ def test_a_full_server_drops_only_a_game_that_nobody_plays():
     games = Games(Limits(games=2, idle_seconds=10), None, lambda: now)
 
     def move(name):
-        with games.visit(name) as session:
-            session.answer(cpmind.Score(1, 0))
-        return name
+        with games.visit(name, lambda session: session.answer(cpmind.Score(1, 0))):
+            return name
 
     first, untouched = move(games.start(setup)), games.start(setup)
     now = 5
@@ -121,7 +162,7 @@ def test_a_move_is_made_at_its_turn_or_never(client):
     first = table.move("guess", code="1122", turn=0)
     assert table.move("guess", code="1122", turn=0) == first  # its reply was lost
     table.move("hint")
-    for name, body in (("guess", {"code": "3344"}), ("undo", {}), ("resign", {})):
+    for name, body in (("guess", {"code": "3344"}), ("undo", {}), ("resign", {}), ("hint", {})):
         assert client.post(f"{table.path}/{name}", json=body | {"turn": 0}).status_code == 412
     assert len(table.move("guess", code="1122", turn=1)["rows"]) == 2
 
@@ -161,3 +202,8 @@ def test_a_code_that_is_disputed_is_no_win_even_after_a_restart(client_with, tmp
         assert ("I did not find" in view["says"][0]) == view["disputed"] == disputed
         assert record.tallies()[0].wins == (not disputed)
         assert client_with(record=record).get(table.path).json() == view
+    table.move("dispute", disputed=True)
+    over = table.move("resign")
+    assert (over["state"], over["disputed"], record.unfinished()) == ("resigned", False, [])
+    assert client_with(record=record).get(table.path).json() == over
+    assert "is over" in table.move("back")["error"]
