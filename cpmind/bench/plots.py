@@ -10,7 +10,7 @@ from typing import Any
 from matplotlib import rc_context
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.ticker import LogFormatter, MaxNLocator
+from matplotlib.ticker import MaxNLocator
 
 from cpmind.bench import report
 from cpmind.bench.instances import MEANINGS, Instance, Job
@@ -60,7 +60,7 @@ def against_size(records: Sequence[Measurement]) -> Figure | None:
             axes.annotate(
                 f" $10^{{{power:.1f}}}$", (power, 0.03), xycoords=axes.get_xaxis_transform()
             )
-    return _with_legend(figure) if series else None
+    return _finished(figure) if series else None
 
 
 def against_lies(records: Sequence[Measurement]) -> Figure | None:
@@ -72,7 +72,7 @@ def against_lies(records: Sequence[Measurement]) -> Figure | None:
     for axes, runs in zip(panels, series, strict=True):
         _draw_medians(axes, runs, lies, _styles(records), runs[0].instance.name)
         axes.set_xticks(sorted({lies(run.instance) for run in runs}))
-    return _with_legend(figure) if series else None
+    return _finished(figure) if series else None
 
 
 def cactus(records: Sequence[Measurement]) -> Figure | None:
@@ -84,7 +84,7 @@ def cactus(records: Sequence[Measurement]) -> Figure | None:
         style = _styles(records)[engine]
         style["label"] += f": {len(seconds)} of {len(runs)}"
         axes.plot(range(1, len(seconds) + 1), seconds, markevery=1 + len(seconds) // 20, **style)
-    return _with_legend(figure) if records else None
+    return _finished(figure) if records else None
 
 
 def _series(
@@ -125,15 +125,19 @@ def _panels(count: int, label: str) -> tuple[Figure, list[Axes]]:
         axes.set(xlabel=label, ylabel="CPU seconds", yscale="log")
         axes.xaxis.set_major_locator(MaxNLocator(6, integer=True))
         axes.yaxis.set_major_formatter("{x:g}")
-        axes.yaxis.set_minor_formatter(LogFormatter())
+        axes.yaxis.set_minor_formatter("")
         axes.spines[["top", "right"]].set_visible(False)
     return figure, panels
 
 
-def _with_legend(figure: Figure) -> Figure:
-    """It stands below, in as many columns as fit, and the figure grows to hold it."""
+def _finished(figure: Figure) -> Figure:
+    """Give all panels the same whole decades, and grow the figure by a legend below."""
+    powers = [math.log10(end) for axes in figure.axes for end in axes.get_ylim()]
+    for axes in figure.axes:
+        axes.set_ylim(10 ** math.floor(min(powers)), 10 ** math.ceil(max(powers)))
     lines = {str(line.get_label()): line for axes in figure.axes for line in axes.lines}
     named = {label: line for label, line in lines.items() if not label.startswith("_child")}
+    named = dict(sorted(named.items(), key=lambda it: it[0] in ("no answer", "crossover")))
     width, height = figure.get_size_inches()
     columns = max(1, int(width / (0.8 + 0.08 * max(map(len, named), default=0))))
     figure.set_size_inches(width, height + 0.22 * math.ceil(len(named) / columns))
@@ -143,12 +147,15 @@ def _with_legend(figure: Figure) -> Figure:
 
 def _styles(records: Sequence[Measurement]) -> _Styles:
     """Give each engine one look for all the plots."""
-    engines = dict.fromkeys([*_FIRST, *(run.engine for run in records if run.engine != "auto")])
-    looks = zip(engines, itertools.cycle(_COLORS), itertools.cycle(_MARKERS))
-    return {"auto": {"label": "auto", "color": "black", "linestyle": "--", "linewidth": 1}} | {
-        engine: {"label": _plain(engine), "color": color, "marker": marker, "markersize": 4.5}
-        for engine, color, marker in looks
-    }
+    engines = report.by_engine(records)
+    others = (engine for engine in engines if engine not in ("auto", *_FIRST))
+    order = [*(it if it in engines else next(others, it) for it in _FIRST), *others]
+    styles: _Styles = {"auto": {"label": "auto", "color": "black", "ls": "--", "linewidth": 1}}
+    for number, (engine, marker) in enumerate(zip(order, itertools.cycle(_MARKERS))):
+        lap, color = divmod(number, len(_COLORS))
+        styles[engine] = {"label": _plain(engine), "color": _COLORS[color], "marker": marker}
+        styles[engine] |= {"markersize": 4.5, "ls": ("-", "-.", ":")[lap % 3]}
+    return styles
 
 
 def _plain(text: str) -> str:

@@ -32,6 +32,7 @@ _PLAIN_SEARCH = {
 # With no lie and rows to spare, the linear relaxation finds the code at once, or else is a burden.
 _LINEAR_PROBE = _PLAIN_SEARCH | {"linearization_level": 1, "max_number_of_conflicts": 300}
 _PROBE_ROWS_A_SYMBOL = 2
+_SOLUTIONS_A_CODE = 32
 # By default CP-SAT rounds weights to within 1e-6, and calls a code within 1e-4 of the best optimal.
 _EXACT_OPTIMUM = {"absolute_gap_limit": 0, "mip_wanted_precision": 1e-14}
 
@@ -50,9 +51,24 @@ class CpSatEngine(ModelledEngine):
             self.formulation.exclude(self.formulation.model, code)
 
     def _every(self, budget: Budget, query: Query) -> Batches:
-        # With more than one worker, enumeration silently loses solutions.
-        model = self._model(budget, query)
-        return self._staged(model, budget, query, enumerate_all_solutions=True, num_workers=1)
+        """A user's free variables can make countless solutions of one code. Then bar the codes."""
+        model, given = self._model(budget, query), set[bytes]()
+        while True:
+            # With more than one worker, enumeration silently loses solutions.
+            codes = self._staged(model, budget, query, enumerate_all_solutions=True, num_workers=1)
+            new = []
+            with closing(codes):
+                for solutions_seen, code in enumerate(codes):
+                    if code.tobytes() not in given:
+                        given.add(code.tobytes())
+                        new.append(code)
+                        yield code
+                    elif solutions_seen > _SOLUTIONS_A_CODE * len(new):
+                        break
+                else:
+                    return
+            for code in new:
+                self.formulation.exclude(model, code[0].tolist())
 
     def _some(self, budget: Budget, query: Query) -> Batches:
         """The last solution is the best, if there is an objective."""

@@ -39,7 +39,7 @@ class ModelledEngine(Engine):
 
     @abstractmethod
     def _every(self, budget: Budget, query: Query) -> Batches:
-        """Yield each code of the model, once or more."""
+        """Yield each code of the model once."""
 
     @abstractmethod
     def _varied(self, budget: Budget) -> Batches:
@@ -66,7 +66,6 @@ class ModelledEngine(Engine):
                 for code in codes:
                     if broken := self._broken_rows(code, query):
                         break
-                    # A user's own variables, too, can make several solutions of one code.
                     if code.tobytes() not in seen:
                         seen.add(code.tobytes())
                         yield code

@@ -114,4 +114,5 @@ def test_every_number_of_lies_has_a_panel_and_every_engine_one_look():
         (it.get_label(), it.get_color(), it.get_marker()) for one in panels for it in one.lines
     }
     assert len(looks) == len({look[1:] for look in looks}) == len(engines)
+    assert len({it.get_color() for it in plots.cactus(runs[:7]).axes[0].lines}) == 7
     assert [list(it.get_xticks()) for it in plots.against_lies(runs).axes] == [[0, 1, 3]] * 2

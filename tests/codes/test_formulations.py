@@ -148,6 +148,15 @@ def test_an_object_is_copied_for_each_model():
     assert given.rows == []
 
 
+def test_free_variables_do_not_keep_a_listing_from_ending():
+    class Loose(ByMin):
+        def add_row(self, row, clue):
+            super().add_row(row, clue)
+            self.model.new_int_var(0, 10**6, "")
+
+    assert with_rows(cpmind.solve(BOARD, engine=Loose, limit=None).codes) == brute_force(BOARD)
+
+
 def test_times_and_sizes_are_reported():
     with_sum, without = (cpmind.solve(BOARD, engine=ByMin(it)).statistics for it in (True, False))
     assert with_sum["constraints"] == without["constraints"] + 1
