@@ -106,8 +106,8 @@ class Engine(ABC):
         """Return the CPU time to build, to solve and to check, the size and the work so far."""
         return {**self._statistics(), **(self.own.size() if self.own else {}), **self.seconds}
 
-    def described(self, code: Code) -> str:
-        board = self.conditions.board()
+    def described(self, code: Code, query: Query) -> str:
+        board = self.conditions.board(query)
         wrong = some_of([*map(str, board.wrong_rows(code))]) or "none"
         return (
             f"{self.game.text(code)} after {counted(len(board.clues), 'row')} (wrong rows: {wrong})"
@@ -195,7 +195,10 @@ class Engine(ABC):
 
     def _misfit(self, codes: CodeRows, query: Query) -> CpmindError:
         if self.own:
-            code, lies = self.described(*self._spelt(codes)), self.conditions.most_lies(query)
+            code, lies = (
+                self.described(self._spelt(codes)[0], query),
+                self.conditions.most_lies(query),
+            )
             fault = f"gave {code}, which does not fit with {counted(lies, 'lie')}"
             return FaultyFormulation.of(self.name, fault)
         if self.game.scoring.calls_user and not self.game.scoring.lists_codes:

@@ -63,5 +63,5 @@ def _audit(engine: Engine, given: Container[Code], budget: Budget, query: Query)
         with closing(referee.codes(short, query)) as codes:
             missed = next((code for code in codes if code not in given), None)
     if missed is not None:
-        raise FaultyFormulation.of(engine.name, f"missed {engine.described(missed)}")
+        raise FaultyFormulation.of(engine.name, f"missed {engine.described(missed, query)}")
     budget.check()

@@ -111,7 +111,7 @@ def engine_choice(given: EngineLike, *, load: bool = False) -> EngineChoice:
 
 def whole_settings(given: EngineLike, engine: str, **defaults: Any) -> EngineSettings:
     """Return the settings for a model of every row, which must be one for this engine."""
-    if (choice := engine_choice(given)).engine != engine:
+    if (choice := engine_choice(engine if given == "auto" else given)).engine != engine:
         raise InputError(
             f"this model is one for the engine {engine}, and {choice} does not make it"
         )
