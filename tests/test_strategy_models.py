@@ -1,6 +1,5 @@
 """The plain formula in models/, which stands on its own: against brute force and against cpmind."""
 
-import re
 import runpy
 from pathlib import Path
 
@@ -8,7 +7,7 @@ import pytest
 from pysat.formula import CNF
 from pysat.solvers import Solver
 
-from cpmind.strategy.export import strategy_cnf
+from cpmind import StrategyModel
 from tests import brute
 from tests.brute import small_game
 
@@ -44,8 +43,12 @@ def test_the_model_agrees_with_brute_force(game, ending):
 
 @each_question
 def test_cpminds_plain_formula_has_the_very_clauses_of_the_model(game, ending):
-    cnf, _ = strategy_cnf(game, depth=3, ending=ending)
-    names = dict(re.findall(r"c var (\d+) (\S+)", "".join(cnf.dimacs())))
+    cnf = StrategyModel(game, depth=3, ending=ending, techniques=())
+    names = {
+        str(variable): f"{kind}[{','.join(map(str, key))}]"
+        for kind in ("guess", "says", "alive")
+        for key, variable in getattr(cnf, kind).items()
+    }
     ours = {
         frozenset("-" * (literal < 0) + names[str(abs(literal))] for literal in clause)
         for clause in cnf.clauses

@@ -11,7 +11,7 @@ from cpmind.cli.options import json_option, time_limit_option
 from cpmind.cli.output import print_json, say_all
 
 
-@click.command("bounds", cls=deciding.TechniquesCommand)
+@click.command("bounds")
 @board_options
 @click.option("--certificates", metavar="DIR", help="Write each certificate here as it is found.")
 @click.option(

@@ -18,7 +18,6 @@ from cpmind.cli.options import (
 from cpmind.cli.output import EXIT_INTERRUPTED, exit_status, progress_display
 from cpmind.errors import Interrupted
 from cpmind.rules import Board
-from cpmind.strategy.options import AVERAGE_TECHNIQUES, SAT_TECHNIQUES, SEARCH_TECHNIQUES
 from cpmind.support.destinations import protect_inputs
 
 _Answer = TypeVar("_Answer")
@@ -28,7 +27,7 @@ _ENGINE_OPTIONS = (
     click.option("--static", is_flag=True, help="Fix every guess in advance; counts as identify."),
     click.option(
         "--engine",
-        type=click.Choice(["auto", "sat", "search"]),
+        metavar="auto|search|sat[:solver=NAME]",
         default="auto",
         help="auto takes the search, unless SAT is needed or the game is tiny.",
     ),
@@ -54,7 +53,10 @@ _ENGINE_OPTIONS = (
         "--memory", type=click.IntRange(min=1), metavar="MB", help="Limit the memo or the formulas."
     ),
     click.option(
-        "--without", multiple=True, metavar="NAMES", help="Turn off techniques below, or all."
+        "--without",
+        multiple=True,
+        metavar="NAMES",
+        help="Turn off techniques of the manual, or all.",
     ),
     seed_option,
     force_option,
@@ -86,15 +88,3 @@ def answered(ask: Callable[..., _Answer], *subject: object, **options: Any) -> t
     except Interrupted as interrupt:
         return interrupt.answer, EXIT_INTERRUPTED
     return answer, exit_status(vars(answer)["status"])
-
-
-class TechniquesCommand(click.Command):
-    """Ends its help with the names that --without takes."""
-
-    def format_epilog(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        sections = {"SAT": SAT_TECHNIQUES, "the search": SEARCH_TECHNIQUES}
-        if any("--average" in option.opts for option in self.params):
-            sections["--average"] = AVERAGE_TECHNIQUES
-        for engine, techniques in sections.items():
-            with formatter.section(f"Techniques of {engine}"):
-                formatter.write_dl(list(techniques.items()))

@@ -13,7 +13,7 @@ from cpmind.cli.output import print_json, say_all
 from cpmind.report.existence import existence_json, existence_lines
 
 
-@click.command("exists", cls=deciding.TechniquesCommand)
+@click.command("exists")
 @depth_option
 @board_options
 @click.option("--certificate", metavar="FILE", help="Write the strategy or refutation here.")

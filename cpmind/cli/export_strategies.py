@@ -1,7 +1,7 @@
 """The kinds of `cpmind export` that are about strategies."""
 
 from collections.abc import Callable
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -23,6 +23,7 @@ from cpmind.report.subject import subject_json
 from cpmind.report.verdict import verdict_json
 from cpmind.rules.options import ClaimOptions
 from cpmind.status import Status
+from cpmind.strategy.options import ALL
 from cpmind.support import Budget
 from cpmind.support.files import read_bytes
 
@@ -33,41 +34,72 @@ if TYPE_CHECKING:
 kinds = click.Group()
 
 
+_without_option = click.option(
+    "--without", multiple=True, metavar="NAMES", help="Leave out techniques of docs/sat.md, or all."
+)
+
+
 @kinds.command()
 @board_options
 @ending_option
 @depth_option
 @static_option
+@click.option("--strengthened", is_flag=True, help="Add the techniques, as --engine sat does.")
+@_without_option
 @output_options
-def cnf(
-    source: BoardSource,
-    ending: str | None,
-    depth: int | None,
-    static: bool,
-    output: str | None,
-    time_limit: float | None,
-    as_json: bool,
-) -> int:
+def cnf(strengthened: bool, without: tuple[str, ...], **options: Any) -> int:
     """That Q guesses always suffice, as a DIMACS formula.
 
     With a BOARD or --clue rows, they are Q further guesses. export certificate --model turns
-    a solver's model of the formula into a certificate.
+    a solver's model of the formula into a certificate. --without implies --strengthened.
 
     \b
     Example:
-      cpmind export cnf --pegs 2 --colors 3 --lies 1 --depth 6 -o strategy.cnf
+      cpmind export cnf --pegs 2 --colors 3 --lies 1 --depth 6 --strengthened -o strategy.cnf
     """
-    from cpmind.strategy.export import formula_start, strategy_cnf
+    return _formula(without=without if strengthened or without else (ALL,), **options)
+
+
+@kinds.command()
+@board_options
+@ending_option
+@depth_option
+@_without_option
+@output_options
+def qdimacs(**options: Any) -> int:
+    """The same as a quantified formula, for a QBF solver.
+
+    \b
+    Example:
+      cpmind export qdimacs --pegs 3 --colors 3 --lies 1 --depth 6 | depqbf
+    """
+    return _formula(quantified=True, **options)
+
+
+def _formula(
+    source: BoardSource,
+    ending: str | None,
+    depth: int | None,
+    without: tuple[str, ...],
+    output: str | None,
+    time_limit: float | None,
+    as_json: bool,
+    static: bool = False,
+    quantified: bool = False,
+) -> int:
+    from cpmind.strategy.export import Exported, formula_start
 
     if depth is None:
         raise InputError("give the number of guesses, as in --depth 4")
     protect_board(source, output)
-    start = formula_start(read_subject(source), ending, static)
-    board = start.board
-    facts = subject_json(Status.OK, board.game, board, len(start.position))
-    announce(facts := facts | {"ending": board.ending, "static": static})
-    formula, comments = strategy_cnf(board, depth=depth, static=static, time_limit=time_limit)
-    return deliver(formula.dimacs(comments), facts, output, as_json)
+    budget = Budget.of(time_limit)
+    start = formula_start(read_subject(source), ending, static, budget)
+    facts = subject_json(Status.OK, start.board.game, start.board, len(start.position))
+    announce(facts := facts | {"ending": start.board.ending, "static": static})
+    formula = Exported(start, depth, static, without)
+    streamed = not as_json or output not in (None, "-")
+    lines = formula.qdimacs(budget) if quantified else formula.dimacs(budget, streamed=streamed)
+    return deliver(lines, facts, output, as_json)
 
 
 @kinds.command()
@@ -174,7 +206,7 @@ def _valid(
 
     protect(path, output)
     protect(model, output)
-    source = source_of(path) if model is None else _decoded(path, model, budget)
+    source = source_of(path) if model is None else _decoded(path, model, claim, budget)
     with shown(budget) as watched:
         checked = check_file(source, claim, watched)
     warn_of(checked.verdict)
@@ -186,7 +218,7 @@ def _valid(
     return None
 
 
-def _decoded(formula: str, model: str, budget: Budget) -> bytes:
+def _decoded(formula: str, model: str, claim: ClaimOptions, budget: Budget) -> bytes:
     from cpmind.certificate.file import to_bytes
     from cpmind.strategy.decode import MAX_BYTES, certificate_of_model
 
@@ -196,4 +228,4 @@ def _decoded(formula: str, model: str, budget: Budget) -> bytes:
         read_stdin(MAX_BYTES, what) if path == "-" else read_bytes(path, MAX_BYTES)
         for path, what in ((formula, "the formula"), (model, "the model"))
     )
-    return to_bytes(certificate_of_model(next(texts), next(texts), budget))
+    return to_bytes(certificate_of_model(next(texts), next(texts), budget, claim.stated.feedback))

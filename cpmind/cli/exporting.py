@@ -8,7 +8,7 @@ from cpmind.cli.options import Command, force_option, json_option, time_limit_op
 from cpmind.cli.output import print_data, print_json
 from cpmind.rules.options import FILE_OPTIONS
 from cpmind.support.destinations import protect_inputs
-from cpmind.support.files import write_atomically
+from cpmind.support.files import atomic_path
 
 
 def output_options(kind: Command) -> Command:
@@ -30,7 +30,8 @@ def deliver(
     parts: Iterable[str], facts: dict[str, object], output: str | None, as_json: bool
 ) -> int:
     if output is not None and output != "-":
-        write_atomically(output, "".join(parts))
+        with atomic_path(output) as scratch, scratch.open("wb") as file:
+            file.writelines(part.encode() for part in parts)
         return written(facts, output, as_json)
     if as_json:
         print_json(facts | {"text": "".join(parts)})

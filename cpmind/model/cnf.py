@@ -3,7 +3,7 @@
 A literal is a Python int: v for "variable v is true", -v for its negation.
 """
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
 from typing import Any, Generic, TypeVar
 
 import pycard
@@ -34,6 +34,9 @@ class Group(dict[Key, int], Generic[Key]):
     def label(self, key: Key) -> str:
         parts = key if isinstance(key, tuple) else (key,)
         return f"{self.name}[{','.join(map(str, parts))}]"
+
+    def lines(self) -> Iterator[str]:
+        return (f"c var {literal} {self.label(key)}\n" for key, literal in self.items())
 
 
 class Cnf:
@@ -98,6 +101,12 @@ class Cnf:
                 self.add(*left[i : i + 1], *right[j : j + 1], -total[i + j])
         return total
 
+    def avoid_empty_clauses(self) -> None:
+        """Say the same with a new variable, since drat-trim and QDIMACS allow no empty clause."""
+        if not all(self.clauses):
+            false = self.variable()
+            self.clauses = [clause or (false,) for clause in self.clauses] + [(-false,)]
+
     def dimacs(
         self, comments: Iterable[str] = (), soft: Sequence[int] | None = None
     ) -> Iterator[str]:
@@ -106,15 +115,34 @@ class Cnf:
         With `soft`, it is a WCNF file in which each of those literals costs 1 if false. That is in
         the format of the MaxSAT Evaluations since 2022: no `p` line, and `h` before a hard clause.
         """
-        yield from (f"c {line}\n" for comment in comments for line in comment.splitlines())
+        yield from _comment_lines(comments)
         for group in self._groups:
             yield f"c {group.name}: {group.meaning}\n"
-            yield from (f"c var {literal} {group.label(key)}\n" for key, literal in group.items())
+            yield from group.lines()
         if soft is None:
             yield f"p cnf {self.variables} {len(self.clauses)}\n"
         yield from (f"1 {literal} 0\n" for literal in soft or ())
-        hard = "" if soft is None else "h "
-        yield from (hard + " ".join([*map(str, clause), "0\n"]) for clause in self.clauses)
+        yield from _clause_lines(self.clauses, "" if soft is None else "h ")
+
+    @staticmethod
+    def streamed(steps: Callable[[], Iterator["Cnf"]], comments: Iterable[str]) -> Iterator[str]:
+        """Yield the DIMACS text of a formula too large to hold, which `steps` yields as it grows.
+
+        It is built twice, since the counts come before the clauses, and emptied after each step.
+        """
+        yield from _comment_lines(comments)
+        variables = clauses = 0
+        for naming in (True, False):
+            for step, cnf in enumerate(steps()):
+                for group in cnf._groups:
+                    if naming:
+                        yield f"c {group.name}: {group.meaning}\n" * (step == 0)
+                        yield "".join(group.lines())
+                    group.clear()
+                yield "" if naming else "".join(_clause_lines(cnf.clauses))
+                variables, clauses = cnf.variables, clauses + len(cnf.clauses)
+                cnf.clauses.clear()
+            yield f"p cnf {variables} {clauses}\n" * naming
 
     def write_dimacs(
         self, path: StrPath, comments: Iterable[str] = (), budget: Budget | None = None
@@ -148,3 +176,11 @@ class Cnf:
         clauses, top = pycard.encode_atmost(literals, bound, self.variables, encoding, 0)
         self.variables = max(self.variables, top)
         return clauses
+
+
+def _comment_lines(comments: Iterable[str]) -> Iterator[str]:
+    return (f"c {line}\n" for comment in comments for line in comment.splitlines())
+
+
+def _clause_lines(clauses: Iterable[Clause], prefix: str = "") -> Iterator[str]:
+    return (prefix + "%d " * len(clause) % tuple(clause) + "0\n" for clause in clauses)

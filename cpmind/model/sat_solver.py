@@ -111,7 +111,6 @@ class SatSolver:
         self._cadical, self._apart = self.name.startswith("cadical"), self.name in _APART
         self._next_clause = self._loaded = 0
         self._model: list[int] = []
-        self._core: list[int] = []
         self._work = Counter(_NO_WORK)
         self._proof = tempfile.TemporaryFile() if proof else None  # noqa: SIM115
         self._handle = list[Clause]() if self._apart else self._function("new")()
@@ -147,7 +146,7 @@ class SatSolver:
         solver that runs apart keeps nothing, and so ignores `conflicts`.
         """
         self.load(budget)
-        self._model, self._core = [], list(assumptions)
+        self._model = []
         if self._apart:
             return self._solve_apart(assumptions, budget)
         step, left = _FIRST_SLICE, math.inf if conflicts is None else conflicts
@@ -169,10 +168,6 @@ class SatSolver:
     def first_true(self, variables: Sequence[int]) -> int:
         """After YES: the index of the first true one among variables of which some must be."""
         return [self._model[variable - 1] > 0 for variable in variables].index(True)
-
-    def core(self) -> list[int]:
-        """After NO: assumptions that cannot all hold, though fewer may already fail."""
-        return self._core
 
     def prefer(self, literals: Sequence[int]) -> None:
         """Try these values first when their variables are decided, if the solver takes advice."""
@@ -242,8 +237,6 @@ class SatSolver:
             return Status.UNKNOWN
         if found:
             self._model = self._call("model") or []
-        elif self._cadical:
-            self._core = self._call("core", assumptions) or []
         return Status.YES if found else Status.NO
 
     def _solve_apart(self, assumptions: Sequence[int], budget: Budget) -> Status:

@@ -12,11 +12,9 @@ from cpmind.certificate.build import StrategyBuilder
 from cpmind.certificate.graph import MAX_DEPTH
 from cpmind.certificate.model import Certificate, StaticStrategy, Strategy
 from cpmind.errors import InputError
-from cpmind.space.position import Position
+from cpmind.rules.feedback.own import OwnFeedback
 from cpmind.strategy.export import QUESTION, formula_start
-from cpmind.strategy.question import Start
-from cpmind.strategy.sat import size
-from cpmind.strategy.sat.formula import answer_names, as_posed, node_name
+from cpmind.strategy.sat.formula import Branches, Trail, as_posed
 from cpmind.support import Budget, check_range, quoted
 from cpmind.support.typed import decode
 from cpmind.text.board import parse_board
@@ -28,9 +26,14 @@ _LITERAL = re.compile(r"[+-]?\d{1,10}")
 _STATUS = re.compile(r"(?:s\s+)?(?:SAT(?:ISFIABLE)?|(UNSAT\w*|UNKNOWN|INDET\w*))", re.IGNORECASE)
 
 
-def certificate_of_model(formula: bytes, model: bytes, budget: Budget) -> Certificate:
+def certificate_of_model(
+    formula: bytes, model: bytes, budget: Budget, feedback: object = None
+) -> Certificate:
+    """A file never names a `feedback` of one's own, so the caller must."""
     text = decode(formula, MAX_BYTES)
-    start, depth, static = _question(text)
+    board, depth, static, by_part = _question(text)
+    own = {"feedback": feedback} if isinstance(feedback, OwnFeedback) else {}
+    start = formula_start(parse_board(board, **own), None, static, budget)
     true = set(_true_variables(decode(model, MAX_BYTES), budget))
     labels = [label for number, label in _VARIABLE.findall(text) if int(number) in true]
     game, position = start.board.game, as_posed(start.position)
@@ -38,11 +41,11 @@ def certificate_of_model(formula: bytes, model: bytes, budget: Budget) -> Certif
     if static:
         evidence = StaticStrategy(tuple(game.playable(it.rpartition(",")[0]) for it in labels))
     else:
-        evidence = _strategy(position, labels, budget)
+        evidence = _strategy(Branches(position, by_part=by_part), labels, budget)
     return Certificate(game, position.ending, depth, evidence, start.board)
 
 
-def _question(formula: str) -> tuple[Start, int, bool]:
+def _question(formula: str) -> tuple[str, int, bool, bool]:
     if (found := _QUESTION.search(formula)) is None:
         raise InputError(
             "the formula does not say what it is about: give the file of cpmind export cnf, "
@@ -54,7 +57,7 @@ def _question(formula: str) -> tuple[Start, int, bool]:
     except (ValueError, TypeError, KeyError, RecursionError):
         raise InputError("the formula's question is damaged") from None
     check_range("the formula's depth", depth, 0, MAX_DEPTH)
-    return formula_start(parse_board(board), None, static), depth, static
+    return board, depth, static, bool(question.get("parts"))  # which format 1 has not
 
 
 def _true_variables(model: str, budget: Budget) -> Iterator[int]:
@@ -79,20 +82,13 @@ def _true_variables(model: str, budget: Budget) -> Iterator[int]:
         raise InputError("the model has no literals: have the solver print its model")
 
 
-def _strategy(start: Position, labels: Sequence[str], budget: Budget) -> Strategy:
+def _strategy(branches: Branches, labels: Sequence[str], budget: Budget) -> Strategy:
     """Play the model out. Where it has no guess the strategy has none, and the checker says so."""
-    space, played = start.space, dict(label.partition(",")[::2] for label in labels)
-    builder, names = StrategyBuilder(space.answers), answer_names(space)
+    space, played = branches.position.space, dict(label.partition(",")[::2] for label in labels)
 
-    def node(path: tuple[int, ...], position: Position) -> int | None:
-        if len(position) < 2 or (text := played.get(node_name(names, path))) is None:
-            return None
-        budget.check()
-        size.check_rounds(len(path))
-        guess = space.index(text)
-        cut, truths = position.cut(guess), set(space.truths[guess, position.candidates].tolist())
-        nodes = {it: node((*path, it), cut.after(space.answers[it])) for it in sorted(truths)}
-        return builder.add(guess, {it: then for it, then in nodes.items() if then is not None})
+    def guess_at(trail: Trail) -> int | None:
+        text = played.get(branches.node_name(trail))
+        return None if text is None else space.index(text)
 
-    node((), start)
+    branches.play_out(guess_at, builder := StrategyBuilder(space.answers), budget)
     return builder.build()

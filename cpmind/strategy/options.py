@@ -14,15 +14,11 @@ from cpmind.support.workers import worker_count
 ALL = "all"  # as a technique to go without: every one that the engine has
 MAX_MEMORY = 1_000_000
 
-SAT_TECHNIQUES = {
-    "symmetry": "offer one guess of each class of equally good ones (lemma 5)",
-    "pair": "forbid two candidates with too many spare lies (lemma 2)",
-    "translation": "a lost position stays lost with a lie and two guesses more (lemma 3)",
-    "pigeonhole": "limit the number of candidates at each node (lemma 4)",
-    "lazy": "grow the formula only where the last model fails",
-    "cubes": "split a large formula on its first guess and answer",
-    "balance": "ask first for a guess that leaves small parts",
-}
+SAT_TECHNIQUES = (
+    *("cubes", "balance", "symmetry", "pigeonhole", "translation", "closing"),
+    *("pair", "lazy", "parts", "support"),
+)
+"""docs/sat.md says what each does."""
 SEARCH_TECHNIQUES = {
     "subposition": "lemma 1: skip the answers that no candidate gives truly",
     "pair": "lemma 2: two candidates with too many spare lies, and repeating a guess",
@@ -71,6 +67,7 @@ class Options:
     depth: int | None = None
     candidates_only: bool = False
     engine: str = EngineName.AUTO
+    solver: str | None = None
     k: int | None = None
     workers: int | None = None
     scheduler: str | None = None
@@ -102,17 +99,34 @@ class Options:
             )
         if self.ending is not None:
             choose(Ending, self.ending)
-        object.__setattr__(self, "engine", choose(EngineName, self.engine, "engine"))
+        self._read_engine()
         object.__setattr__(self, "without", self._techniques_named())
 
     def uses(self, technique: str) -> bool:
         return technique not in self.without
 
+    def _read_engine(self) -> None:
+        """The engine may name its solver, as in "sat:solver=glucose4"."""
+        name, given, setting = str(self.engine).partition(":")
+        object.__setattr__(self, "engine", choose(EngineName, name.strip(), "engine"))
+        key, _, solver = map(str.strip, setting.partition("="))
+        if given or self.solver is not None:
+            from cpmind.model.sat_solver import solver_named
+
+            if self.engine != EngineName.SAT or (given and key != "solver"):
+                raise InputError(
+                    "the only setting of an engine for strategies is the solver of SAT",
+                    cures=[Cure("engine", "sat:solver=NAME")],
+                )
+            object.__setattr__(self, "solver", solver_named(solver if given else self.solver))
+
     def _techniques_named(self) -> frozenset[str]:
         """Each item may be a list, such as "pair,lazy"."""
         text = self.without if isinstance(self.without, str) else " ".join(map(str, self.without))
         names = frozenset(text.lower().replace(",", " ").split())
-        known = sorted(AVERAGE_TECHNIQUES if self.average else SAT_TECHNIQUES | SEARCH_TECHNIQUES)
+        known = sorted(
+            AVERAGE_TECHNIQUES if self.average else {*SAT_TECHNIQUES, *SEARCH_TECHNIQUES}
+        )
         if unknown := sorted(names - {ALL, *known}):
             raise InputError(f"{unknown[0]!r} is not one of the techniques: {', '.join(known)}")
         return names

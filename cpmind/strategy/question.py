@@ -7,7 +7,7 @@ from functools import cached_property
 from cpmind.certificate.follow import has_played
 from cpmind.certificate.graph import check_fits
 from cpmind.errors import Cure, InputError
-from cpmind.rules import Board, Ending, Game
+from cpmind.rules import Board, Ending, Feedback, Game
 from cpmind.space.position import Position, fewest_listed_lies
 from cpmind.strategy.limits import (
     MAX_LIES,
@@ -29,6 +29,7 @@ from cpmind.support import check_range
 
 # Up to here SAT has answered, and had its proof checked, before numba has loaded.
 QUICK_CODES, QUICK_LIES = 16, 1
+QUICK_WEIGHT = 110  # the same with black and white pegs, where a lie counts four times the codes
 _TECHNIQUES = {EngineName.SAT: SAT_TECHNIQUES, EngineName.SEARCH: SEARCH_TECHNIQUES}
 
 
@@ -148,6 +149,8 @@ def _engine_of(game: Game, options: Options) -> EngineName:
     if game.lies > MAX_LIES:
         return EngineName.SAT
     quick = max(game.size, game.guess_count) <= QUICK_CODES and game.lies <= QUICK_LIES
+    if game.feedback is Feedback.BLACK_WHITE and game.symmetric:
+        quick = game.size * 4**game.lies <= QUICK_WEIGHT
     return EngineName.SAT if quick and not options.certify else EngineName.SEARCH
 
 

@@ -1,4 +1,8 @@
+from pathlib import Path
+
 import pytest
+
+from cpmind.strategy.options import AVERAGE_TECHNIQUES, SAT_TECHNIQUES, SEARCH_TECHNIQUES
 
 GAME = ("--pegs", 2, "--colors", 3, "--lies", 1)  # takes 6
 
@@ -82,8 +86,11 @@ def test_bad_usage_exits_2(cli, options):
     assert (result.status, result.json["status"]) == (2, "error")
 
 
-def test_help_lists_the_techniques_of_both_engines(cli):
-    assert {"cubes", "clustering"} <= set(cli("exists", "--help").out.split())
+def test_the_manual_lists_every_technique():
+    pages = {"sat": SAT_TECHNIQUES, "search": SEARCH_TECHNIQUES, "average": AVERAGE_TECHNIQUES}
+    for page, names in pages.items():
+        text = (Path(__file__).parents[2] / "docs" / f"{page}.md").read_text()
+        assert [name for name in names if f"{name}`" not in text] == []
 
 
 def test_a_search_that_keeps_no_refutation_calls_its_no_unchecked(cli, tmp_path):

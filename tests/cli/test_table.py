@@ -7,7 +7,7 @@ STATIC = ("table", "--static", "--pegs", 2, "--colors", "2-3", "--lies", "0,1", 
 
 def test_json_has_the_answers_of_bounds(cli):
     output = cli("table", "--pegs", "2-3", "--colors", 3, "--lies", "0-1", "--json")
-    single = cli("bounds", "--pegs", 3, "--colors", 3, "--lies", 1, "--json").json
+    single = cli("bounds", "--pegs", 3, "--colors=3", "--lies=1", "--engine=search", "--json").json
     assert (output.status, output.json["status"]) == (0, "ok")
     assert [cell["upper"] for cell in output.json["cells"]] == [3, 6, 4, 6]
     assert output.json["cells"][-1].keys() == single.keys()

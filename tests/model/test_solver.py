@@ -91,7 +91,6 @@ def test_clauses_may_be_added_between_calls(forget):
         assert solver.value(-on["unused"])
         cnf.add(-on["b"])
         assert solver.solve(Budget(), [on["c"], -on["a"]]) is Status.NO
-        assert solver.core() == [-on["a"]]
         cnf.add()
         assert solver.solve(Budget()) is Status.NO
         assert solver.statistics()["clauses"] == 3

@@ -92,7 +92,7 @@ def test_a_depth_that_is_too_large_ends_with_the_bounds_so_far(head_start, obsta
 
 def test_a_game_that_is_too_large_is_refused():
     with pytest.raises(InputError, match="--engine search"):
-        cpmind.bounds(small_game(4, 10, repeats=False), engine="sat")
+        cpmind.bounds(small_game(5, 8), engine="sat")
 
 
 def test_ctrl_c_carries_the_bounds_so_far(obstacle, monkeypatch):

@@ -43,7 +43,8 @@ def test_an_answer_and_its_certificate(engine, depth, status, evidence, tmp_path
         (GAME, {"certificate": False, "without": "memo"}, "search", "certificate"),
         (GAME, {"without": "cubes, LAZY"}, "sat", "unchecked"),
         (GAME, {"without": "all"}, "search", "certificate"),
-        (small_game(3, 3), {"certificate": False}, "search", "certificate"),
+        (small_game(3, 3), {"certificate": False}, "sat", "drat"),
+        (small_game(3, 4, lies=1), {"certificate": False}, "search", "certificate"),
         (small_game(1, 2, lies=20), {}, "sat", "drat"),
     ],
 )

@@ -9,21 +9,21 @@ import dratify
 
 from cpmind.certificate.model import Claim
 from cpmind.certificate.shipped import board_stem, game_stem
-from cpmind.errors import InternalError, LimitReached
+from cpmind.errors import InternalError
 from cpmind.model.cnf import Cnf
-from cpmind.model.sat_solver import SatSolver
+from cpmind.model.sat_solver import PROVERS, SatSolver, solver_named
 from cpmind.rules import Board, Game
 from cpmind.space.position import Position
 from cpmind.status import Status
 from cpmind.strategy.options import SAT_TECHNIQUES, Options
 from cpmind.strategy.sat import size
-from cpmind.strategy.sat.encoding import Encoding, Loss
-from cpmind.strategy.sat.formula import code_names
+from cpmind.strategy.sat.formula import secret_names
+from cpmind.strategy.sat.step import Loss
 from cpmind.support import Budget
 from cpmind.support.destinations import staged
 from cpmind.support.files import write_atomically
 
-FORMAT = 1
+FORMAT = 2
 _Item = TypeVar("_Item")
 
 
@@ -49,24 +49,22 @@ def refute(parts: Iterable[Subformula], options: Options, budget: Budget) -> tup
     """Check a proof of each part, and write both to the folder for proofs: all of them, or none."""
     if options.proof is None:
         for part in parts:
-            _checked_proof(part.cnf, options.memory, budget)
+            _checked_proof(part.cnf, options, budget)
         return ()
     folder, names = Path(options.proof), list[str]()
     with staged(folder) as scratch:
         for name, cnf, comments in parts:
-            write_atomically(scratch / f"{name}.drat", _checked_proof(cnf, options.memory, budget))
+            write_atomically(scratch / f"{name}.drat", _checked_proof(cnf, options, budget))
             cnf.write_dimacs(scratch / f"{name}.cnf", comments, budget)
             names[:0] = f"{name}.cnf", f"{name}.drat"  # the claim is proved last, and listed first
     return tuple(folder / name for name in names)
 
 
-def _checked_proof(cnf: Cnf, memory: int | None, budget: Budget) -> str:
-    if len(cnf.clauses) * size.BYTES_PER_CHECKED_CLAUSE > size.byte_limit(memory):
-        raise LimitReached("the memory limit was reached")
-    if not all(cnf.clauses):  # drat-trim exits with an error if a formula has the empty clause
-        false = cnf.variable()
-        cnf.clauses = [clause or (false,) for clause in cnf.clauses] + [(-false,)]
-    with SatSolver(cnf, proof=True) as solver:
+def _checked_proof(cnf: Cnf, options: Options, budget: Budget) -> str:
+    size.check_checkable(len(cnf.clauses), options.memory)
+    cnf.avoid_empty_clauses()
+    chosen = solver_named(options.solver)
+    with SatSolver(cnf, solver=chosen if chosen in PROVERS else None, proof=True) as solver:
         if solver.solve(budget) is not Status.NO:
             raise InternalError("a formula that was refuted has a model")
         proof = solver.proof()
@@ -115,23 +113,19 @@ class TreeProof:
         for number, (loss, name) in enumerate(losses.items()):
             budget.report(f"checking proof {number + 1:,} of {len(losses):,}", number / len(losses))
             comments = header(self._claim(loss), filter(self.options.uses, SAT_TECHNIQUES))
-            comments += [f"relies on: {losses[premise]}.cnf" for premise in loss.premises]
-            yield Subformula(name, self._formula(loss, budget), comments)
+            assert loss.formula is not None
+            cnf, heavy = loss.formula(budget)
+            for premise in [*loss.premises, *heavy]:
+                weight = f"too heavy for {premise.rounds} rounds: {_listed(premise.position)}"
+                comments.append(f"relies on: {losses[premise]}.cnf" if premise.formula else weight)
+            yield Subformula(name, cnf, comments)
 
     def _collect(self, loss: Loss, names: dict[Loss, str]) -> None:
-        """Name the losses, each after all that it relies on."""
+        """Name the losses that have formulas, each after all that it relies on."""
         for premise in loss.premises:
-            if premise not in names:
+            if premise.formula and premise not in names:
                 self._collect(premise, names)
         names[loss] = f"{self._name}.part-{len(names) + 1}"
-
-    def _formula(self, loss: Loss, budget: Budget) -> Cnf:
-        encoding = Encoding(loss.position, loss.rounds, self.options)
-        for path in loss.expanded:
-            encoding.expand(encoding.tree.nodes[path], budget)
-        for premise in loss.premises:
-            encoding.forbid(premise)
-        return encoding.cnf
 
     def _claim(self, loss: Loss) -> str:
         title = f"{loss.position.game}, ending {loss.position.ending}"
@@ -145,6 +139,9 @@ class TreeProof:
 
 
 def position_comment(position: Position) -> str:
-    names = code_names(position.space)
-    pairs = map("{}:{}".format, (names[code] for code in position.candidates), position.spare)
-    return f"position, as code:spare lies: {' '.join(pairs)}"
+    return f"position, as code:spare lies: {_listed(position)}"
+
+
+def _listed(position: Position) -> str:
+    names = secret_names(position.space)
+    return " ".join(map("{}:{}".format, (names[it] for it in position.candidates), position.spare))

@@ -1,51 +1,17 @@
 """How large a formula will be, worked out before anything is built."""
 
-from dataclasses import dataclass
-
+from cpmind.errors import LimitReached
 from cpmind.rules import Game
-from cpmind.space.position import Position
 from cpmind.strategy.decision import TooLarge
 
 DEFAULT_MEMORY = 2_000  # MB
 BYTES_PER_CLAUSE = 320  # in Python and in the solver together
 BYTES_PER_CHECKED_CLAUSE = 1_000  # with dratify's copy too
 MAX_ROUNDS = 120  # cubes nest as deep as this
-_AT_MOST_ONE = 4  # clauses for each literal
+MAX_STREAMED = 200_000_000  # clauses, which take some GB
 _LITERALS_PER_CLAUSE = 16
 _FIRST_PAIRS = 50
 _HUGE = 10**30
-
-
-@dataclass(frozen=True)
-class Shape:
-    """The numbers that decide the size of a formula. `answers` are the children of a node."""
-
-    guesses: int
-    codes: int
-    answers: int
-    lies: int
-
-    @classmethod
-    def of(cls, position: Position) -> "Shape":
-        answers = max(1, min(len(position.space.answers), position.game.size) - position.hit)
-        return cls(len(position.space.guesses), len(position), answers, int(position.spare.max()))
-
-    @property
-    def node(self) -> int:
-        """Roughly the clauses that expanding one node adds."""
-        children = self.answers * self.codes * (2 * self.lies + 1 + _AT_MOST_ONE)
-        return self.guesses * (self.codes + _AT_MOST_ONE) + children
-
-    def line(self, rounds: int) -> int:
-        """The same along one line of play, where the candidates are few once the lies are spent."""
-        return self.node * min(max(rounds, 0), self.lies + 2)
-
-    def tree(self, rounds: int) -> int:
-        """The same for the whole tree, or _HUGE if that is less."""
-        if self.answers == 1:
-            return self.node * max(rounds, 0)
-        nodes: int = (self.answers ** min(max(rounds, 0), 100) - 1) // (self.answers - 1)
-        return min(self.node * nodes, _HUGE)
 
 
 def static(game: Game, depth: int, *, whole: bool) -> int:
@@ -72,9 +38,19 @@ def check_rounds(rounds: int) -> None:
 
 
 def check_clauses(clauses: int, memory: int | None, advice: str) -> None:
-    if clauses > (limit := clause_limit(memory)):
+    _check(clauses, clause_limit(memory), f"{memory or DEFAULT_MEMORY:,} MB{advice}")
+
+
+def check_streamed(clauses: int, advice: str) -> None:
+    _check(clauses, MAX_STREAMED, f"a file{advice}")
+
+
+def _check(clauses: int, limit: int, room: str) -> None:
+    if clauses > limit:
         about = f"about {clauses:,}" if clauses < 10**12 else "over a million million"
-        raise TooLarge(
-            f"the formula would have {about} clauses, and {limit:,} fit in "
-            f"{memory or DEFAULT_MEMORY:,} MB{advice}"
-        )
+        raise TooLarge(f"the formula would have {about} clauses, and {limit:,} fit in {room}")
+
+
+def check_checkable(clauses: int, memory: int | None) -> None:
+    if clauses * BYTES_PER_CHECKED_CLAUSE > byte_limit(memory):
+        raise LimitReached("the memory limit was reached")

@@ -41,7 +41,9 @@ class ListSolver:
             self.formula.separate_all(budget)
         self._position, self._most_clauses = position, size.clause_limit(options.memory)
         self._random = np.random.default_rng(options.seed or 0)
-        self._solver = SatSolver(self.formula.cnf, forget=True, seed=options.seed)
+        self._solver = SatSolver(
+            self.formula.cnf, solver=options.solver, forget=True, seed=options.seed
+        )
         self._counts = self._solver.statistics()
 
     def step(self, budget: Budget) -> None:

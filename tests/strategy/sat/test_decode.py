@@ -1,34 +1,20 @@
 """A formula goes out to another solver, and its model comes back as a certificate."""
 
+from pathlib import Path
+
 import pytest
-from hypothesis import assume, given, settings
-from pysat.formula import CNF
-from pysat.solvers import Minisat22
 
 import cpmind
 from cpmind.strategy.decode import certificate_of_model
-from cpmind.strategy.export import strategy_cnf
 from cpmind.support import Budget
-from tests import brute
-from tests.strategy.test_boards import posed_boards, value
+from tests.strategy.sat.test_formulas import model_of
 
 
-def model_of(text):
-    with Minisat22(bootstrap_with=CNF(from_string=text).clauses) as solver:
-        return solver.get_model() if solver.solve() else None
-
-
-@settings(max_examples=60)
-@given(posed_boards())
-def test_the_formula_of_a_board_has_a_model_at_the_value_and_none_below(board):
-    assume(0 < len(brute.candidates(board)) <= 8 and (least := value(board)) <= 3)
-    for depth in range(max(least - 1, 0), least + 1):
-        cnf, comments = strategy_cnf(board, depth=depth)
-        model = model_of(text := "".join(cnf.dimacs(comments)))
-        assert (model is not None) == (depth == least)
-    certificate = certificate_of_model(text.encode(), f"{model} 0".encode(), Budget())
-    assert certificate.start == board
-    assert cpmind.verify(certificate).worst == least
+@pytest.mark.parametrize("version", [1, 2])
+def test_a_formula_of_any_release_is_decoded(version):
+    formula = Path(__file__).parents[2] / "data" / "formats" / f"strategy-export-{version}.cnf"
+    model = str(model_of(formula.read_text())).encode()
+    assert cpmind.verify(certificate_of_model(formula.read_bytes(), model, Budget())).worst == 3
 
 
 @pytest.fixture
@@ -48,7 +34,14 @@ def certify(cli, tmp_path, model):
     return cli("export", "certificate", "f.cnf", "--model", "model", "-o", "f.cert")
 
 
-@pytest.mark.parametrize("options", [("--depth", 5), ("--depth", 4, "--static")])
+@pytest.mark.parametrize(
+    "options",
+    [
+        ("--depth", 5),
+        ("--depth", 5, "--strengthened"),
+        ("--depth", 4, "--static", "--strengthened"),
+    ],
+)
 def test_each_solvers_way_of_writing_a_model_gives_one_certificate(cli, tmp_path, solved, options):
     words = list(map(str, solved(*options)))
     line, files = " ".join(words), set()

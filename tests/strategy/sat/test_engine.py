@@ -1,33 +1,18 @@
-"""The SAT engine against the table of values, and each technique against brute force."""
+"""The SAT engine against the table of values, with each solver, and at its limits."""
 
 import pytest
 
 import cpmind
 from cpmind import InputError, Status
-from cpmind.strategy.options import SAT_TECHNIQUES
+from cpmind.model.sat_solver import SOLVERS
 from cpmind.strategy.sat import engine, size
-from tests import brute
 from tests.brute import small_game
 from tests.values import ENDINGS, known_values
-
-SMALL = [
-    small_game(1, 1, lies=1),
-    small_game(1, 2, lies=2),
-    small_game(1, 3, lies=1),
-    small_game(1, 4),
-    small_game(2, 2, lies=1),
-    small_game(2, 3),
-    small_game(2, 3, repeats=False),
-    small_game(3, 2, feedback="black"),
-    small_game(3, 3, repeats=False, feedback="black"),
-]
-ONE_OFF = [{name} for name in SAT_TECHNIQUES]
-ONE_ON = [SAT_TECHNIQUES.keys() - {name} for name in SAT_TECHNIQUES]
 
 
 def both_sides(game, ending, value, **options):
     answers = [
-        cpmind.exists(game, depth=depth, ending=ending, engine="sat", **options)
+        cpmind.exists(game, depth=depth, ending=ending, **{"engine": "sat"} | options)
         for depth in (value - 1, value)
         if depth >= 0
     ]
@@ -38,35 +23,30 @@ def both_sides(game, ending, value, **options):
 
 @pytest.mark.parametrize(
     ("game", "ending", "value"),
-    known_values(lambda game: game.size <= 16 and game.lies <= 1),
+    known_values(lambda game: game.size * 4**game.lies <= 150),
 )
 def test_known_values(game, ending, value):
     both_sides(game, ending, value)
 
 
-@pytest.mark.parametrize(
-    ("game", "value"),
-    [
-        (small_game(3, 3, lies=1), 5),
-        (small_game(3, 4, repeats=False, lies=1), 6),
-        (small_game(4, 3), 4),
-        (small_game(4, 4), 4),
-    ],
-    ids=str,
-)
-def test_games_past_the_plain_formula(game, value):
-    both_sides(game, "hit", value)
+def test_knuths_value_and_what_it_implies_for_a_lie(tmp_path):
+    both_sides(cpmind.Game(), "certain", 5)
+    assert cpmind.exists(cpmind.Game(lies=1), depth=6, proof=tmp_path).evidence == "drat"
 
 
-@pytest.mark.parametrize(
-    "without", [set(), {"all"}, *ONE_OFF, *ONE_ON], ids=lambda names: ",".join(sorted(names))
-)
-def test_each_technique_agrees_with_brute_force(without, monkeypatch):
-    monkeypatch.setattr(engine, "SPLIT_ABOVE", 0)  # or games this small would not be split
-    monkeypatch.setattr("cpmind.strategy.sat.encoding._FEW_GUESSES", 0)
-    for game in SMALL:
-        for ending in ("identify", "hit"):
-            both_sides(game, ending, brute.value(game, ending), without=without)
+@pytest.mark.parametrize("solver", SOLVERS)
+def test_every_solver_gives_the_value_and_a_checked_no(solver, tmp_path):
+    options = {"engine": f"sat:solver={solver}", "proof": tmp_path}
+    both_sides(small_game(2, 3, repeats=False, lies=1), "hit", 4, **options)
+    both_sides(small_game(2, 2), "certain", 3, without="cubes", **options)
+
+
+def test_the_solver_that_is_named_does_the_work(cli):
+    words = "exists", "--pegs", 2, "--colors", 3, "--depth", 3, "--without", "all", "--json"
+    work = [cli(*words, "--engine", f"sat:solver={it}").json for it in ("cadical", "kissat")]
+    assert work[0]["conflicts"] > work[1]["conflicts"] == 0  # Kissat keeps no count
+    for wrong in "sat:solver=fast", "sat:solver", "sat:k=3", "search:solver=glucose4", "fast":
+        assert cli(*words, "--engine", wrong).status == 2
 
 
 @pytest.mark.parametrize("ending", ENDINGS)
@@ -88,7 +68,7 @@ def test_a_loss_at_the_longest_formula_is_not_a_no(monkeypatch):
 
 @pytest.mark.parametrize(
     ("game", "without"),
-    [(cpmind.Game(), "all"), (small_game(4, 10, repeats=False), ""), (small_game(8, 10), "")],
+    [(cpmind.Game(), "all"), (small_game(4, 6), "cubes,lazy"), (small_game(8, 10), "")],
 )
 def test_a_formula_that_will_not_fit_is_refused(game, without):
     with pytest.raises(InputError, match="--engine search"):
@@ -98,19 +78,19 @@ def test_a_formula_that_will_not_fit_is_refused(game, without):
 @pytest.mark.parametrize(("lies", "cause"), [(8, "raise --memory"), (200, "at most 127 lies")])
 def test_the_search_is_not_advised_for_more_lies_than_it_takes(lies, cause):
     with pytest.raises(InputError, match=cause) as refusal:
-        cpmind.exists(cpmind.Game(lies=lies), depth=30)
+        cpmind.exists(cpmind.Game(lies=lies), depth=30, without="all")
     assert "search" not in str(refusal.value)
 
 
 def test_a_formula_that_outgrows_its_memory_gives_unknown():
     game = small_game(3, 3, lies=1)
-    answer = cpmind.exists(game, depth=6, engine="sat", without="cubes", memory=4)
+    answer = cpmind.exists(game, depth=6, engine="sat", without="cubes", memory=8)
     assert (answer.status, answer.evidence) == (Status.UNKNOWN, None)
     assert "memory limit" in answer.reason
 
 
 def test_solved_positions_that_outgrow_the_memory_give_unknown(monkeypatch):
-    monkeypatch.setattr(engine, "_MEMO_ENTRY_BYTES", 10**9)
+    monkeypatch.setattr(engine, "_WON_BYTES", 10**9)
     answer = cpmind.exists(small_game(3, 3, lies=1), depth=6, engine="sat")
     assert answer.status is Status.UNKNOWN
     assert "memory limit" in answer.reason

@@ -56,21 +56,19 @@ def test_drat_trim_accepts_the_files(question, tmp_path):
         assert "s VERIFIED" in run.stdout
 
 
-def test_each_part_that_is_relied_on_is_written_and_true(tmp_path):
-    game = SPLIT["game"]
-    formulas = [path for path, _ in pairs_of(cpmind.exists(**SPLIT, proof=tmp_path))]
-    relied_on = {
-        name for path in formulas for name in re.findall("relies on: (.*)", path.read_text())
-    }
-    assert relied_on == {path.name for path in formulas[1:]} != set()
-    for path in formulas[1:]:
-        rounds, listed = re.search(
-            r"in (\d+) rounds\n.*spare lies: (.*)", path.read_text()
-        ).groups()
-        position = frozenset(
-            (tuple(code), int(spare)) for code, spare in re.findall(r"(\d+):(\d+)", listed)
-        )
-        assert not brute.wins(game, position, int(rounds), "identify")
+@pytest.mark.parametrize("question", QUESTIONS[:2], ids=str)
+def test_each_position_that_is_relied_on_is_lost(question, tmp_path):
+    game, hit = question["game"], "ending" in question
+    formulas = [path for path, _ in pairs_of(cpmind.exists(**question, proof=tmp_path))]
+    text = "".join(path.read_text() for path in formulas)
+    assert set(re.findall("relies on: (.*)", text)) == {path.name for path in formulas[1:]}
+    parts = re.findall(r"in (\d+) rounds\n.*spare lies: (.*)", text)
+    heavy = re.findall(r"too heavy for (\d+) rounds: (.*)", text)
+    assert heavy and len(parts) == len(formulas) - 1 > 0
+    for rounds, listed in parts + heavy:
+        pairs = re.findall(r"(\d+):(\d+)", listed)
+        position = frozenset((tuple(code), int(spare)) for code, spare in pairs)
+        assert not brute.wins(game, position, int(rounds) + hit, "hit" if hit else "identify")
 
 
 def test_a_yes_writes_no_proof(tmp_path):
@@ -133,11 +131,11 @@ def test_a_formula_with_a_model_is_never_refuted():
         proof.refute([proof.Subformula("true", cnf, [])], Options(), Budget())
 
 
-def test_format_1_is_still_what_is_written(tmp_path):
-    stored = FORMATS / "strategy-formula-1.cnf", FORMATS / "strategy-formula-1.drat"
-    answer = cpmind.exists(small_game(1, 2, lies=1), depth=3, without="all", proof=tmp_path)
-    assert answer.proof_files[0].read_text() == stored[0].read_text()
-    assert accepted(*stored)
+def test_the_proofs_of_every_format_are_accepted(tmp_path):
+    stored = [FORMATS / f"strategy-formula-{version}.cnf" for version in (1, 2)]
+    answer = cpmind.exists(small_game(2, 2), depth=2, proof=tmp_path, without="pigeonhole")
+    assert answer.proof_files[0].read_text() == stored[-1].read_text()
+    assert all(accepted(path, path.with_suffix(".drat")) for path in stored)
 
 
 def test_a_false_proof_that_leans_on_a_deleted_reason_is_rejected():
