@@ -9,12 +9,11 @@ from contextlib import closing
 from cpmind.codes.candidate import Candidate
 from cpmind.codes.engine import Engine
 from cpmind.codes.engines import open_engine
-from cpmind.codes.lies import with_fewest_lies
 from cpmind.errors import LimitReached
 from cpmind.model.conditions import Query
 from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.rules import OUT, Board, Code, Ending, Game
-from cpmind.space.position import Position, fewest_listed_lies, inseparable_error
+from cpmind.space.position import Position, inseparable_error
 from cpmind.space.space import can_list
 from cpmind.support import Budget
 
@@ -167,17 +166,6 @@ def solution(candidates: Candidates, board: Board, budget: Budget) -> Code | Non
         return None
     left = candidates.some(board, 2, budget)
     return left[0] if len(left) == 1 else None
-
-
-def settle_lies(board: Board, budget: Budget) -> tuple[Board, int | None]:
-    """Settle a board whose lies are assumed. If no number explains it, it has no candidate.
-
-    Also return how many candidates one more lie would leave, where they can be listed.
-    """
-    if not can_list(board.game):
-        return board.with_lies(with_fewest_lies(board, budget).game.lies), None
-    fewest, wider = fewest_listed_lies(board, budget)
-    return board.with_lies(fewest), wider
 
 
 def refuse_inseparable(candidates: Candidates, board: Board, budget: Budget) -> None:

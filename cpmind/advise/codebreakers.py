@@ -13,11 +13,13 @@ from cpmind.advise.lines import follow, follow_from, join
 from cpmind.advise.own import check_ends, own_guess
 from cpmind.advise.picks import LeastTotal, Pick, least_known, with_bound
 from cpmind.advise.rules import RULES, SAMPLE, OwnRule, Rule, RuleFacts, rule_name
+from cpmind.advise.words import for_words
 from cpmind.certificate.follow import Cursor
 from cpmind.certificate.model import Certificate
 from cpmind.errors import Cure, InputError, InternalError, LimitReached
 from cpmind.model.settings import EngineLike, EngineSettings, engine_choice
 from cpmind.rules import Board, Code, CodeLike, Ending, Game
+from cpmind.rules.hard import check_guess, refuse_hard
 from cpmind.space.position import Position
 from cpmind.space.space import MAX_LISTED, can_list
 from cpmind.strategy.greedy import ranking
@@ -68,7 +70,11 @@ class Codebreaker:
         self.rule, self._facts = _rule(game, rule, engine, certificate)
         if self.rule == Rule.AVERAGE:
             check_average(game)
-        self.candidates_only = candidates_only
+        if self._facts.listed or self.rule == Rule.CERTIFIED:
+            refuse_hard(game, f"the rule {self.rule}")
+        self.candidates_only = candidates_only = candidates_only or (
+            game.hard and not can_list(game)
+        )
         self.first = None if first is None else game.playable(first)
         seed = _seed(seed, self.rule)
         default_engine = "cpsat" if self.rule == Rule.CONSISTENT else "sat"
@@ -114,6 +120,11 @@ class Codebreaker:
         return self._guesses[board]
 
     def pick(self, board: Board, budget: Budget) -> Pick | None:
+        if (pick := self._pick(board, budget)) is not None:
+            check_guess(board, pick.guess)
+        return pick
+
+    def _pick(self, board: Board, budget: Budget) -> Pick | None:
         board = board.with_ending(self.ending)
         refuse_inseparable(self.candidates, board, budget)
         if self.first is not None and not board.clues:
@@ -148,13 +159,13 @@ class Codebreaker:
         # A sample is ranked in no time, and may have used the budget up.
         number = plan.guess(position, budget if position.space.whole else Budget())
         name = self.rule
-        if isinstance(plan, Quick):
-            name = SAMPLE if plan.samples(position) else Rule.SQUARES.value
+        if isinstance(self.choice, Quick):
+            name = SAMPLE if self.choice.samples(position) else Rule.SQUARES.value
         return Pick(position.space.code(number), name, plan)
 
     def proved(self, pick: Pick, board: Board, position: Position, budget: Budget) -> Pick:
         """Add the bound and its proof. `auto` changes to a certificate that guarantees more."""
-        if self.own:
+        if self.own or (self.game.hard and board.game.lies):  # a lie may bar the secret
             return pick
         slow = ranking.score_work(self.game) > 1 and self.rule == Rule.AUTO
         bounded = with_bound(pick, position, budget.at_most(_PROOF_SECONDS) if slow else budget)
@@ -172,7 +183,7 @@ class Codebreaker:
         by_name = self.rule == Rule.CERTIFIED
         narrowed = board.fix or board.forbid or board.trust or board.min_lies
         if self._start is None or (narrowed and not by_name):  # a certificate would ignore that
-            return self.choice
+            return for_words(self.choice, board, by_default=self.rule == Rule.AUTO)
         if self._certified_board is None:
             line = follow(self._start, board)
         else:

@@ -2,15 +2,17 @@
 
 from dataclasses import dataclass, field, replace
 
-from cpmind.advise.candidates import settle_lies, solution
+from cpmind.advise.candidates import solution
 from cpmind.advise.certified import checked
 from cpmind.advise.codebreakers import Codebreaker
 from cpmind.advise.rules import OwnRule, Rule, rule_name
 from cpmind.certificate.model import Certificate
+from cpmind.codes.assumed import settle
 from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.rules import OUT, Answer, Board, Code, Ending, Game
 from cpmind.rules.symbols import BLANK
 from cpmind.space.position import Position
+from cpmind.space.space import can_list
 from cpmind.status import Status
 from cpmind.strategy.greedy.ranking import score_work
 from cpmind.support import LIMITS, Budget, ProgressCallback, StrPath, check_type, limit_words
@@ -93,8 +95,11 @@ def suggest(
             end = end if ending or board.ending else certificate.ending
             board = _filled_in(board, certificate.game)
             assumed = board.assumed
-        elif "lies" in assumed:
-            board, wider = settle_lies(board.with_ending(end), budget)
+        else:
+            board = settle(board.with_ending(end), budget)
+            board, assumed = board.with_lies(board.game.lies), board.assumed
+            if "lies" in assumed and can_list(board.game):
+                wider = len(Position.of(board.with_lies(board.game.lies + 1), budget))
         codebreaker = Codebreaker(
             board.game,
             rule=rule,

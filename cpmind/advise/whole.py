@@ -7,9 +7,10 @@ from cpmind.advise.codebreakers import Codebreaker, next_guess
 from cpmind.advise.picks import Pick
 from cpmind.advise.rules import Rule
 from cpmind.rules import Answer, Board, Code
+from cpmind.rules.hard import refuse_hard_lies
 from cpmind.space.position import Position
 from cpmind.space.space import can_list, space_of
-from cpmind.strategy.greedy.choice import GivenFirst
+from cpmind.strategy.greedy.choice import Choice, GivenFirst
 from cpmind.strategy.greedy.playout import Policy
 from cpmind.support import Budget
 
@@ -29,14 +30,16 @@ class WholeGame:
 
 def whole_game(breaker: Codebreaker, budget: Budget) -> WholeGame:
     board, game = _empty(breaker), breaker.game
+    refuse_hard_lies(game)
     if breaker.own or breaker.rule == Rule.CONSISTENT or not can_list(game):
         return WholeGame(breaker, _Asking(breaker, board))
     if breaker.rule == Rule.OPTIMAL:
         # The other half is for playing the strategy.
         return _searched(breaker, budget.at_most(budget.remaining / 2))
-    if breaker.first is None:
-        return WholeGame(breaker, breaker.plan(board))
-    return WholeGame(breaker, GivenFirst(space_of(game).index(breaker.first), breaker.choice))
+    plan = breaker.plan(board)
+    if breaker.first is not None and isinstance(plan, Choice):
+        plan = GivenFirst(space_of(game).index(breaker.first), plan)
+    return WholeGame(breaker, plan)
 
 
 def _searched(breaker: Codebreaker, budget: Budget) -> WholeGame:

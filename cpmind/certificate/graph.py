@@ -17,6 +17,7 @@ from cpmind.certificate.model import (
 from cpmind.errors import InputError, LimitReached
 from cpmind.rules import Game
 from cpmind.rules.feedback.table import MAX_CELLS
+from cpmind.rules.hard import refuse_hard
 from cpmind.support import check_range
 
 MAX_CODES = 65_536
@@ -157,6 +158,7 @@ def _below(numbers: Numbers, limit: Numbers | int) -> bool:
 def check_fits(game: Game) -> None:
     """Raise InputError unless a certificate can be about this game."""
     game.check_built_in()
+    refuse_hard(game, "a strategy that is searched for or certified")
     guesses, built_in = game.guess_count, game.scoring.built_in
     for count, most, things in (game.size, MAX_CODES, "codes"), (guesses, MAX_GUESSES, "guesses"):
         if count > most:

@@ -24,7 +24,6 @@ from cpmind.report.explanation import (
     other_rule_lines,
     unfinished_lines,
 )
-from cpmind.rules import Board
 from cpmind.support import Budget, ProgressCallback
 from cpmind.support.budget import Progress
 
@@ -60,7 +59,7 @@ def command(
     """
     budget, board = Budget.of(time_limit), source.read()
     with ExitStack() as display:
-        shown = _Paragraphs(board, display)
+        shown = _Paragraphs(display)
         answer = cpmind.explain(
             board,
             secret=secret,
@@ -83,8 +82,8 @@ def command(
 class _Paragraphs:
     """Prints each part of an answer once it is known, so that a quick one precedes a slow one."""
 
-    def __init__(self, board: Board, display: ExitStack) -> None:
-        self._board, self._display = board, display
+    def __init__(self, display: ExitStack) -> None:
+        self._display = display
         self._show: ProgressCallback | None = None
         self._waiting: list[tuple[str, Callable[[Explanation], None]]] = [
             ("board", self._marks),
@@ -106,12 +105,12 @@ class _Paragraphs:
 
     def _marks(self, answer: Explanation) -> None:
         if answer.secret is not None:
-            say_all(board_lines(self._board, wrong=answer.secret.wrong_rows))
+            say_all(board_lines(answer.board, wrong=answer.secret.wrong_rows))
             _paragraph(marks_lines(answer))
 
     def _blame(self, answer: Explanation) -> None:
         if answer.secret is None:
-            say_all(board_lines(self._board, wrong=answer.must_be_wrong or ()))
+            say_all(board_lines(answer.board, wrong=answer.must_be_wrong or ()))
         _paragraph(blame_lines(answer))
         _paragraph(false_mark_lines(answer))
 

@@ -151,11 +151,12 @@ def wcnf(
 def _board(
     source: BoardSource, output: str | None, budget: Budget
 ) -> tuple[Board, dict[str, object]]:
-    from cpmind.codes.lies import with_fewest_lies
+    from cpmind.codes.assumed import settle
 
     protect_board(source, output)
     read = source.read()
     announce(answer_json(Status.OK, read.game, read.assumed))
-    board = read.with_lies(with_fewest_lies(read, budget).game.lies)
+    board = settle(read, budget)
+    board = board.with_lies(board.game.lies)
     warn_all(assumptions(board.game, read.assumed))
     return board, answer_json(Status.OK, board.game, read.assumed)

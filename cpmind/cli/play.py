@@ -103,6 +103,7 @@ def command(
 def _setup(source: BoardSource, given: dict[str, Any]) -> "Setup":
     from cpmind.play.loop import GUESSES_A_LIE
     from cpmind.play.session import Role, Setup
+    from cpmind.rules.wider import with_alphabet
 
     stated, has_board = source.stated, source != BoardSource(source.stated)
     for_maker = given.keys() & {"codemaker", "secret"}
@@ -118,6 +119,9 @@ def _setup(source: BoardSource, given: dict[str, Any]) -> "Setup":
     if board is not None and not source.given and stated.lies is None:
         board = replace(board, assumed=("lies",))  # as on a board that does not state them
     game = stated.build() if board is None else board.game
+    if stated.symbols is None and stated.colors is None:
+        game = with_alphabet(game)
+        board = board and replace(board, game=game)
     if role is Role.BREAK and game.code_list and stated.game in _WORD_GAME_ROWS:
         given.setdefault("limit", _WORD_GAME_ROWS[stated.game] + GUESSES_A_LIE * game.lies)
     ending = given.pop("ending", None) or (board and board.ending) or stated.ending

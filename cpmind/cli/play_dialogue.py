@@ -6,6 +6,7 @@ This is what the roles share, and play_roles.py has the rest.
 import difflib
 import itertools
 import os
+import textwrap
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from pathlib import Path
@@ -38,7 +39,8 @@ COMMANDS = {
     "help": ("", "show this list"),
     "quit": ("", "stop here"),
 }
-_SHARED = ("undo", "board", "save", "help", "quit")
+_CODES_SHOWN, _MOST_CODES = 20, 10_000
+_SHARED = ("codes", "undo", "board", "save", "help", "quit")
 _ALIASES = {"?": "help", "h": "hint", "u": "undo", "q": "quit", "exit": "quit", "fix": "mend"}
 
 
@@ -108,7 +110,10 @@ class Dialogue(ABC):
         if (self._match.board, self._match.state) != (board, state):
             if self._match.board.clues[:-1] == board.clues and self._rows > len(board.clues):
                 self._show_last_row()
-            self._show_state()
+            try:
+                self._show_state()
+            except InputError as error:  # the row stands, though no guess can follow it
+                self._screen.say(f"{error}.", style="yellow")
 
     def _act(self, line: str) -> None:
         name, argument = _as_command(line)
@@ -166,7 +171,7 @@ class Dialogue(ABC):
 
     def _introduce(self) -> None:
         game, screen = self._game, self._screen
-        screen.say(str(game), style="bold")
+        screen.say(commentary.game_name(game), style="bold")
         if game.table is None:
             screen.say(
                 f"A code is {game.pegs} of  ",
@@ -211,6 +216,23 @@ class Dialogue(ABC):
         self._show_rows({})
         if self._match.state is State.PLAYING:
             self._screen.say(commentary.standing(self._match), style="dim")
+
+    def _codes(self, argument: str) -> None:
+        from cpmind.codes.solve import solve
+        from cpmind.report.solutions import code_line, headline
+
+        if argument.lower() not in ("", "all"):
+            raise InputError("type codes, or codes all")
+        board, most = self._match.board, _MOST_CODES if argument else _CODES_SHOWN
+        found = solve(board, limit=most, time_limit=self._session.time_limit)
+        lines = [code_line(found.game, code) for code in found.codes]
+        self._screen.say_all(lines if found.game.lies else textwrap.wrap("  ".join(lines)))
+        if found.more is not False or not found.codes:
+            how = f"; `{self._as_typed('codes')} all` lists more" * bool(
+                found.more and not argument
+            )
+            self._screen.say(f"{headline(found)}{how}.")
+        self._session.peek()
 
     def _save(self, argument: str) -> None:
         """It writes over no file but those that this game wrote."""

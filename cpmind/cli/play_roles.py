@@ -1,6 +1,5 @@
 """What each role of `cpmind play` asks for, and its own commands."""
 
-import textwrap
 from contextlib import suppress
 
 from cpmind.cli.play_dialogue import Dialogue
@@ -9,11 +8,11 @@ from cpmind.play.loop import KeepingMatch, ScoredMatch, State
 from cpmind.play.session import Role
 from cpmind.report import commentary
 from cpmind.report.suggestion import advice
-from cpmind.rules import Code, Marks
+from cpmind.report.words import list_lines
+from cpmind.rules import Answer, Clue, Code, Marks
 from cpmind.rules.spelling.scores import parse_score
+from cpmind.rules.wider import admitting, as_played
 from cpmind.text.rows import blame_a_part, guess_in, row_in, spelt_out
-
-_CODES_SHOWN, _MOST_CODES = 20, 10_000
 
 
 class _Hinted(Dialogue):
@@ -29,6 +28,30 @@ class _Hinted(Dialogue):
 
 class _Mended(Dialogue):
     _match: ScoredMatch
+    _greens: Answer | None = None  # what was typed for the last row, if it is only taken for a win
+
+    def _meant(self, row: int, guess: Code, score: Answer) -> Answer:
+        if row < self._rows:  # the game went on, so it was no win
+            return score
+        meant = as_played(self._match.board.first_rows(row - 1), Clue(guess, score)).score
+        self._greens = None if meant == score else score
+        return meant
+
+    def _denies_win(self, line: str) -> bool:
+        if not (self._greens and self._has_won and line.lower() in ("n", "no")):
+            return False
+        self._session.mend(self._rows, self._greens)
+        return True
+
+    @property
+    def _has_won(self) -> bool:
+        return self._rows > 0 and self._game.scoring.is_win(self._match.board.clues[-1].score)
+
+    def _show_doubts(self) -> None:
+        if self._match.state is State.PLAYING:
+            self._screen.say_all(list_lines(self._match.board), "yellow")
+        if self._greens and self._has_won:
+            self._screen.say("I take that row for the win. If it was none, type no.")
 
     def _show_clash(self) -> None:
         if (clash := self._match.clash(time_limit=self._session.time_limit)) is not None:
@@ -45,7 +68,8 @@ class _Mended(Dialogue):
         self._screen.row(number, self._match.clue(number), "mended")
 
     def _change(self, row: int, text: str) -> None:
-        self._session.mend(row, parse_score(text, self._game))
+        guess = self._match.clue(row).guess
+        self._session.mend(row, self._meant(row, guess, parse_score(text, self._game)))
 
 
 class Breaking(_Hinted):
@@ -56,7 +80,7 @@ class Breaking(_Hinted):
 
     def _is_move(self, line: str) -> bool:
         try:
-            self._game.playable(line)
+            admitting(self._game, line).playable(line)
         except InputError:
             return False
         return True
@@ -86,20 +110,25 @@ class Keeping(_Mended):
         return f"score {self._rows + 1}> "
 
     def _move(self, line: str) -> None:
+        if self._denies_win(line):
+            return
         if self._match.over:
             self._confirm(line)
         elif line:
-            self._session.answer(parse_score(line, self._game))
+            score = parse_score(line, self._game)
+            guess = self._match.next_guess(time_limit=self._session.time_limit)
+            self._session.answer(self._meant(self._rows + 1, guess, score))
 
     def _show_state(self) -> None:
         match, told = self._match, self._told
         self._told = commentary.lost_bound(self._session)
         if self._told and not told:
             self._screen.say(self._told)
+        self._show_doubts()
         if match.over:
             self._show_end(scores=self._game.lies > 0 or self._game.scoring.ways == 1)
             # One slip too many can leave a board that fits some other code, so ask.
-            confirmed = self._rows > 0 and self._game.scoring.is_win(match.board.clues[-1].score)
+            confirmed = self._has_won and not self._greens
             self._done = (confirmed and not self._session.disputed) or match.secret is None
         elif match.state is State.CLASH:
             self._show_clash()
@@ -112,22 +141,25 @@ class Keeping(_Mended):
         if line.lower() in ("n", "no"):
             self._session.dispute()
             self._screen.say("Type your code, and I will show which scores were wrong.")
-        elif agreed or self._game.code(spelt_out(line, self._game)) == self._match.secret:
+        elif agreed or self._code(line) == self._match.secret:
             if line:  # Enter alone leaves a dispute as it is
                 self._session.dispute(False)
             self._done = True
         else:
             self._secret(line)
 
+    def _code(self, text: str) -> Code:
+        return admitting(self._game, code := spelt_out(text, self._game)).code(code)
+
     def _secret(self, argument: str) -> None:
-        code, found = self._game.code(spelt_out(argument, self._game)), self._match.secret
+        code, found = self._code(argument), self._match.secret
         if found is not None:
             self._session.dispute(code != found)
         self._screen.say_all(commentary.for_secret(self._session, code))
 
 
 class Assisting(_Hinted, _Mended):
-    own_commands = ("hint", "codes", "suspects", "mend", "trust", "remove")
+    own_commands = ("hint", "suspects", "mend", "trust", "remove")
     _played: Code | None = None  # a guess that waits for its score
 
     def _prompt(self) -> str:
@@ -142,10 +174,12 @@ class Assisting(_Hinted, _Mended):
         return row_in(line, self._game) is not None
 
     def _move(self, line: str) -> None:
+        if self._denies_win(line):
+            return
         if self._match.over and not line:
             self._done = True
         elif row := row_in(line, self._game):
-            self._session.enter(row.guess, row.score)
+            self._enter(row.guess, row.score)
         elif (
             self._played is None
             and (guess := guess_in(line, self._game))
@@ -170,10 +204,16 @@ class Assisting(_Hinted, _Mended):
             raise
         if (guess := self._played or self._hinted) is None:
             raise InputError("give the guess before its score")
-        self._session.enter(guess, score)
+        self._enter(guess, score)
+
+    def _enter(self, guess: Code, score: Answer) -> None:
+        if self._greens and self._has_won:  # a further row shows that it was none
+            self._session.mend(self._rows, self._greens)
+        self._session.enter(guess, self._meant(self._rows + 1, guess, score))
 
     def _show_state(self) -> None:
         self._played = self._hinted = None
+        self._show_doubts()
         if self._match.over:
             self._show_end(scores=self._game.lies > 0)
         elif self._match.state is State.CLASH:
@@ -183,7 +223,7 @@ class Assisting(_Hinted, _Mended):
 
     def _change(self, row: int, text: str) -> None:
         if whole := row_in(text, self._game):
-            self._session.change(row, whole.guess, whole.score)
+            self._session.change(row, whole.guess, self._meant(row, whole.guess, whole.score))
         else:
             super()._change(row, text)
 
@@ -200,20 +240,6 @@ class Assisting(_Hinted, _Mended):
     def _remove(self, argument: str) -> None:
         self._session.remove(_row_number(argument))
         self._board()
-
-    def _codes(self, argument: str) -> None:
-        from cpmind.codes.solve import solve
-        from cpmind.report.solutions import code_line, headline
-
-        if argument.lower() not in ("", "all"):
-            raise InputError("type codes, or codes all")
-        board, most = self._match.board, _MOST_CODES if argument else _CODES_SHOWN
-        found = solve(board, limit=most, time_limit=self._session.time_limit)
-        lines = [code_line(found.game, code) for code in found.codes]
-        self._screen.say_all(lines if found.game.lies else textwrap.wrap("  ".join(lines)))
-        if found.more is not False or not found.codes:
-            how = "; `codes all` lists more" if found.more and not argument else ""
-            self._screen.say(f"{headline(found)}{how}.")
 
     def _suspects(self) -> None:
         from cpmind.codes.explain import explain

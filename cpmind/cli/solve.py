@@ -7,6 +7,7 @@ import sys
 from collections.abc import Callable
 from contextlib import closing, nullcontext
 from dataclasses import replace
+from functools import cache
 from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
@@ -25,6 +26,7 @@ from cpmind.report.solutions import (
     solutions_json,
     statistics_lines,
 )
+from cpmind.report.words import list_lines
 from cpmind.rules import Board
 from cpmind.support import LIMITS, Budget, limit_words
 from cpmind.support.budget import Progress
@@ -116,6 +118,7 @@ def command(
         if as_json:
             print_json(solutions_json(answer, stats=stats))
         else:
+            say_all(list_lines(answer.board))
             say_all(code_line(answer.game, code) for code in answer.codes)
     if not as_json:
         say_all(conclusion(answer, budget))
@@ -164,7 +167,15 @@ def _stream(listing: BoardListing, write: Callable[[Candidate], object]) -> Solu
 
 
 def _stream_text(listing: BoardListing) -> Solutions:
-    return _stream(listing, lambda code: say(code_line(listing.board.game, code)))
+    preface = cache(lambda: say_all(list_lines(listing.board)))  # once the board is settled
+
+    def write(code: Candidate) -> None:
+        preface()
+        say(code_line(listing.board.game, code))
+
+    answer = _stream(listing, write)
+    preface()
+    return answer
 
 
 def _stream_json(listing: BoardListing) -> Solutions:

@@ -4,17 +4,20 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 
 from cpmind.codes import blame
+from cpmind.codes.assumed import widened
 from cpmind.codes.blame import Correction as Correction
 from cpmind.codes.blame import FalseMark
 from cpmind.codes.candidate import Candidate, rank
 from cpmind.codes.engine import Engine
 from cpmind.codes.engines import open_engine
-from cpmind.codes.lies import fewest_lies, granted_lies
-from cpmind.codes.other_rules import OtherRule, other_rules, unlisted_code
+from cpmind.codes.lies import fewest_lies
+from cpmind.codes.odds import Odds, odds
+from cpmind.codes.other_rules import OtherRule, other_rules
 from cpmind.errors import InputError
 from cpmind.model.conditions import ANY, Query
 from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.rules import Answer, Board, Code, CodeLike, Game
+from cpmind.rules.wider import admitting
 from cpmind.status import Status
 from cpmind.support import LIMITS, Budget, ProgressCallback, check_type, limit_words
 from cpmind.support.reported import WithStatus
@@ -42,6 +45,8 @@ class Explanation(WithStatus):
     """For each such row whose true score is the same for all the codes that make it wrong."""
     false_marks: tuple[FalseMark, ...] | None = None
     """With marks: those of each row whose true marks are the same for all of those codes."""
+    odds: tuple[Odds, ...] | None = None
+    """With a list: for how many of those codes each row and each mark is false."""
     example: Candidate | None = None
     """One of those codes."""
     unique: bool | None = None
@@ -96,6 +101,7 @@ def _explanations(
 ) -> Iterator[Explanation]:
     """Yield the answer each time that it grows, so that a limit loses only the step under way."""
     check_type("the board", board, Board)
+    board = replace(board, game=admitting(board.game, secret))
     answer = Explanation(status=Status.OK, game=board.game, assumed=board.assumed, board=board)
     if secret is not None:
         code = _read_secret(board, secret)
@@ -120,6 +126,13 @@ def _read_secret(board: Board, secret: CodeLike) -> Code:
 def _findings(
     answer: Explanation, board: Board, name: EngineLike, settings: EngineSettings, budget: Budget
 ) -> Iterator[Explanation]:
+    board = widened(board, budget)
+    answer = replace(answer, board=board, game=board.game, assumed=board.assumed)
+    if (word := board.unlisted) is not None:
+        free = replace(board, game=replace(board.game, code_list=None, guess_list=None))
+        code = Candidate(word, free.wrong_rows(word)) if word else None
+        answer = replace(answer, unlisted_fits=bool(word), unlisted=code)
+    yield answer
     budget.report("finding the fewest lies")
     if (lies := fewest_lies(board, budget, name, settings)) is None:
         answer = replace(answer, status=Status.NONE)
@@ -129,16 +142,13 @@ def _findings(
         budget.report("finding the rows to blame")
         with open_engine(board.with_lies(lies), name, replace(settings, likely=True)) as engine:
             codes = blame.witnesses(engine, budget)
+            answer = replace(answer, odds=odds(board.with_lies(lies), budget))
             yield (answer := _blamed(answer, codes))
             yield (answer := _with_likeliest(answer, codes, engine, budget))
     budget.report("finding a conflict")
     with open_engine(replace(board, clues=(), trust=(), min_lies=0), name, settings) as engine:
         conflicts = (_conflict(board, rows, engine, budget) for rows in _suspects(answer))
         yield (answer := replace(answer, conflict=next(filter(None, conflicts), ())))
-    if board.game.code_list is not None and (lies is None or lies > granted_lies(board)):
-        budget.report("trying the strings that are not listed")
-        code = unlisted_code(board, budget)
-        yield (answer := replace(answer, unlisted_fits=code is not None, unlisted=code))
     if answer.secret is not None:
         board = replace(board, fix=tuple(enumerate(answer.secret, 1)), forbid=())
     needs_lies = lies != 0 if answer.secret is None else bool(answer.secret.wrong_rows)

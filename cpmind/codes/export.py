@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from cpmind.codes.lies import with_fewest_lies
+from cpmind.codes.assumed import settle
 from cpmind.codes.minizinc import model_lines, needs_whole_model
 from cpmind.errors import InputError
 from cpmind.model.conditions import Conditions
@@ -26,7 +26,7 @@ _MINIZINC = (_PACKAGE / "data" / "board.mzn", _PACKAGE.parent / "models" / "boar
 
 def dimacs_text(board: Board, budget: Budget, engine: EngineLike = "sat") -> str:
     """Return a formula with one model for each consistent code, as far as `peg` goes."""
-    return _cnf_text(with_fewest_lies(board, budget), budget, engine, maxsat=False)
+    return _cnf_text(settle(board, budget), budget, engine, maxsat=False)
 
 
 def wcnf_text(board: Board, budget: Budget, engine: EngineLike = "sat") -> str:
@@ -39,7 +39,7 @@ def cpsat_text(board: Board, budget: Budget, engine: EngineLike = "cpsat") -> st
     """Return the model in protobuf's text format, which `proto.parse_text_format` reads."""
     from cpmind.codes.cpsat import whole_model
 
-    whole = whole_model(board := with_fewest_lies(board, budget), budget, engine)
+    whole = whole_model(board := settle(board, budget), budget, engine)
     comments = "".join(f"# {line}\n" for line in description(board, whole.name))
     return comments + str(whole.formulation.model.proto)
 
@@ -52,7 +52,7 @@ def write_cpsat(board: Board, path: StrPath, budget: Budget, engine: EngineLike 
         if scratch.suffix != ".pb":
             scratch.write_text(cpsat_text(board, budget, engine), encoding="utf-8")
             return
-        model = whole_model(with_fewest_lies(board, budget), budget, engine).formulation.model
+        model = whole_model(settle(board, budget), budget, engine).formulation.model
         if not model.export_to_file(str(scratch)):
             raise InputError(f"cannot write {path}")
 
@@ -65,7 +65,7 @@ def minizinc_model() -> str:
 
 def minizinc_text(board: Board, budget: Budget, *, whole: bool = False) -> str:
     """Return a board's data, with its model if `whole` or if that is one of its own."""
-    board = with_fewest_lies(board, budget)
+    board = settle(board, budget)
     comments = "".join(f"% {line}\n" for line in description(board))
     if needs_whole_model(board):
         return comments + _joined((f"{line}\n" for line in model_lines(board)), budget)

@@ -6,14 +6,16 @@ from dataclasses import replace
 from itertools import islice
 from typing import Self
 
+from cpmind.codes.assumed import settle
 from cpmind.codes.auto import Purpose
 from cpmind.codes.candidate import Candidate, rank
 from cpmind.codes.engine import CodeStream, Engine
 from cpmind.codes.engines import open_engine
-from cpmind.codes.lies import granted_lies, with_fewest_lies
+from cpmind.codes.lies import granted_lies
 from cpmind.model.conditions import Query
 from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.rules import Board
+from cpmind.rules.wider import commonness
 from cpmind.support import Budget, check_type
 
 _CODES_PER_REPORT = 1024
@@ -102,7 +104,7 @@ class CodeListing:
 
 
 class BoardListing(CodeListing):
-    """Opens its own engine. Assumed lies are settled by the time that the first code is read."""
+    """Opens its own engine. What is assumed is settled by the time that the first code is read."""
 
     def __init__(
         self,
@@ -120,16 +122,22 @@ class BoardListing(CodeListing):
 
     def _stream(self) -> CodeStream:
         self.budget.report(f"solving by {self.engine.name}")
-        with closing(super()._stream()) as codes:
+        with closing(self._commonest_first(super()._stream())) as codes:
             if (first := next(codes, None)) is not None:
                 yield first
                 yield from codes
-        if first is None and "lies" in self.board.assumed:
-            spent, settings = self.engine, self._settings
-            self.board = with_fewest_lies(
-                self.board, self.budget, self._choice, settings, at_least=self.board.min_lies + 1
-            )
+                return
+        before, spent, settings = self.board, self.engine, self._settings
+        self.board = settle(before, self.budget, self._choice, settings, unfit=True)
+        if self.board != before:
             self.engine = open_engine(self.board, self._choice, settings, task=self._task)
             spent.close()
             self.budget.report(f"solving by {self.engine.name}")
-            yield from self._by_lies(self.board.game.lies, self.board.game.lies)
+            lies = self.board.game.lies
+            fewest = lies if "lies" in before.assumed else before.min_lies
+            yield from self._commonest_first(self._by_lies(fewest, lies))
+
+    def _commonest_first(self, codes: CodeStream) -> CodeStream:
+        """A solver would take too long to give all the words, so it keeps its own order."""
+        counts = commonness(self.board.game) if self.engine.name == "enum" else {}
+        yield from sorted(codes, key=lambda it: (rank(it), -counts.get(it, 0))) if counts else codes

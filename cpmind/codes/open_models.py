@@ -4,9 +4,9 @@ from collections.abc import Callable
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from cpmind.codes.assumed import settle
 from cpmind.codes.engine import Engine
 from cpmind.codes.export import description
-from cpmind.codes.lies import with_fewest_lies
 from cpmind.codes.listing import CodeListing
 from cpmind.codes.solve import DEFAULT_LIMIT, Solutions, collect
 from cpmind.errors import InputError
@@ -25,7 +25,7 @@ class _OpenModel:
 
     def _settle(self, board: Board, time_limit: float | None) -> Budget:
         check_type("the board", board, Board)
-        self._board = with_fewest_lies(board, budget := Budget.of(time_limit))
+        self._board = settle(board, budget := Budget.of(time_limit))
         return budget
 
     def _has_objective(self) -> bool:

@@ -8,9 +8,7 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.codes.candidate import Candidate
 from cpmind.codes.engines import open_engine
-from cpmind.codes.lies import granted_lies
 from cpmind.errors import LimitReached
 from cpmind.model.conditions import Query
 from cpmind.rules import Board, Clue, Code, Ending, Feedback, Score
@@ -46,13 +44,6 @@ def other_rules(board: Board, budget: Budget) -> tuple[OtherRule, ...]:
             budget.check()
             found.append(replace(rule, fits=None))
     return tuple(found)
-
-
-def unlisted_code(board: Board, budget: Budget) -> Candidate | None:
-    """Return a string that would fit a board, if the game had no list."""
-    game = replace(board.game, code_list=None, guess_list=None, lies=granted_lies(board))
-    with open_engine(replace(board, game=game)) as engine:
-        return engine.find(budget)
 
 
 def _rules(board: Board) -> Iterator[tuple[OtherRule, Callable[[Budget], bool]]]:

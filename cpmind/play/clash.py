@@ -2,7 +2,6 @@
 
 from dataclasses import dataclass, replace
 
-from cpmind.codes.candidate import Candidate
 from cpmind.rules import OUT, Board, Ending
 
 
@@ -11,14 +10,12 @@ class Clash:
     """`rows` cannot all be true, and mending one of the `suspects` may be enough.
 
     Under `hit`, the `hidden` rows would be wins that were denied, and `won` is the row of a win.
-    `unlisted` would fit, but is missing from the game's list of codes.
     """
 
     rows: tuple[int, ...] = ()
     suspects: tuple[int, ...] = ()
     hidden: tuple[int, ...] = ()
     won: int | None = None
-    unlisted: Candidate | None = None
 
 
 def find_clash(board: Board, time_limit: float | None) -> Clash:
@@ -28,7 +25,7 @@ def find_clash(board: Board, time_limit: float | None) -> Clash:
         return clash
     why = explain(board, time_limit=time_limit)
     suspects = {*(why.must_be_wrong or ()), *(why.may_be_wrong or ())}
-    return Clash(why.conflict or (), tuple(sorted(suspects)), unlisted=why.unlisted)
+    return Clash(why.conflict or (), tuple(sorted(suspects)))
 
 
 def clash_over_a_win(board: Board) -> Clash | None:
@@ -40,7 +37,8 @@ def clash_over_a_win(board: Board) -> Clash | None:
         if scoring.is_win(clue.score):
             wrong = board.wrong_rows(clue.guess) if board.game.is_secret(clue.guess) else ()
             return Clash(suspects=tuple(sorted({row, *wrong})), won=row)
-    hidden = tuple(row for row in rows if _hides_a_win(board, row))
+    # Where the list may lack the secret, that is likelier than a win that went unnoticed.
+    hidden = tuple(row for row in rows if not board.unlisted and _hides_a_win(board, row))
     return Clash(suspects=hidden, hidden=hidden) if hidden else None
 
 

@@ -14,6 +14,7 @@ from cpmind.advise.rules import CODEMAKERS
 from cpmind.errors import InputError, LimitReached
 from cpmind.model.settings import EngineSettings
 from cpmind.rules import Answer, Board, Code, CodeLike, Ending, Game
+from cpmind.rules.wider import deal
 from cpmind.space.codes import numbered
 from cpmind.space.position import Position, Spare
 from cpmind.space.space import can_list
@@ -36,7 +37,7 @@ def make_codemaker(
     if name not in CODEMAKERS:
         raise InputError(f"the codemaker must be one of {', '.join(CODEMAKERS)}, not {name!r}")
     dice = random.Random(seed)
-    code = game.random_code(dice) if secret is None else game.code(secret)
+    code = deal(game, dice) if secret is None else game.code(secret)
     if name == "honest":
         return Codemaker(code, dice.getrandbits(64))
     if name == "random":

@@ -16,6 +16,7 @@ from cpmind.errors import InputError, InternalError, LimitReached
 from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.play.codemakers import make_codemaker
 from cpmind.rules import OUT, Board, Clue, Code, Feedback, Game
+from cpmind.rules.hard import refuse_hard
 from cpmind.status import Status
 from cpmind.support import LIMITS, Budget, ProgressCallback, check_range, check_type, limit_words
 from cpmind.support.ranges import MAX_SEED
@@ -77,6 +78,7 @@ def generate(
 
 def _check_game(game: Game) -> None:
     check_type("the game", game, Game)
+    refuse_hard(game, "the rows of a puzzle")
     check_range("the lies of a puzzle", game.lies, 0, MAX_PUZZLE_LIES)
     if game.size == 1:
         raise InputError("this game has one code, so every row of a puzzle would be spare")

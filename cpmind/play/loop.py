@@ -15,17 +15,19 @@ from cpmind.advise.candidates import (
     Listed,
     candidates_of,
     refuse_inseparable,
-    settle_lies,
     solution,
 )
 from cpmind.advise.codebreakers import Codebreaker, next_guess
 from cpmind.advise.rules import Rule
 from cpmind.advise.suggest import Suggestion, suggest
+from cpmind.codes.assumed import settle
 from cpmind.errors import InputError
 from cpmind.play.clash import Clash, find_clash
 from cpmind.play.codemakers import make_codemaker
 from cpmind.rules import OUT, Answer, Board, Clue, Code, CodeLike, Ending, Game
 from cpmind.rules.board import MAX_ROWS
+from cpmind.rules.hard import check_guess, refuse_hard_lies
+from cpmind.rules.wider import admitting
 from cpmind.support import Budget, check_range
 
 GUESSES_A_LIE = 3
@@ -91,10 +93,10 @@ class Match:
 
     def lies(self, secret: CodeLike | None = None) -> tuple[Lie, ...]:
         """Return the wrong scores, with the true ones, for `secret` or else for the match's own."""
-        code = self.secret if secret is None else self.game.code(secret)
-        if code is None:
+        if (code := secret or self.secret) is None:
             return ()
-        wrong = ((row, self.board.clues[row - 1]) for row in self.board.wrong_rows(code))
+        board = replace(self.board, game=admitting(self.game, code))
+        wrong = ((row, board.clues[row - 1]) for row in board.wrong_rows(code))
         return tuple(
             Lie(row, clue.guess, clue.score, self.game.score(code, clue.guess))
             for row, clue in wrong
@@ -162,6 +164,7 @@ class BreakingMatch(Match):
         seed: int | None = None,
         candidates: Candidates | None = None,
     ) -> None:
+        refuse_hard_lies(game := admitting(game, secret))
         super().__init__(game, ending, default_limit(game) if limit is None else limit, candidates)
         self.codemaker = make_codemaker(codemaker, game, secret=secret, seed=seed)
         self._honest, self._secret_given = codemaker == "honest", secret is not None
@@ -173,7 +176,9 @@ class BreakingMatch(Match):
     def guess(self, guess: CodeLike, *, time_limit: float | None = None) -> Answer:
         """Play a guess, and return the codemaker's answer."""
         self._check_playing()
-        code, budget = self.game.playable(guess), Budget.of(time_limit)
+        wider = admitting(self.game, guess) if self.game.language else self.game
+        code, budget = wider.playable(guess), Budget.of(time_limit)
+        check_guess(self.board, code)
         answer = self.codemaker.answer(self.board, code, budget)
         self._judge(self.board.with_clue(code, answer), budget, may_clash=False)
         return answer
@@ -196,7 +201,16 @@ class BreakingMatch(Match):
 
 
 class ScoredMatch(Match):
-    """The scores come from the caller, so they may clash, and can be mended."""
+    """The scores come from the caller, so they may clash, and can be mended.
+
+    What the board only assumes is settled anew after every change.
+    """
+
+    def __init__(
+        self, game: Game, ending: str | None, limit: int | None, candidates: Candidates | None
+    ) -> None:
+        super().__init__(game, ending, limit, candidates)
+        self._stated = game
 
     def clue(self, row: int) -> Clue:
         """Return a row, counted from 1."""
@@ -216,6 +230,16 @@ class ScoredMatch(Match):
         """Name the rows to look at again, if the allowed lies are passed."""
         return find_clash(self.board, time_limit) if self.state is State.CLASH else None
 
+    def undo(self) -> None:
+        super().undo()
+        self._judge(self.board, Budget())
+
+    def _judge(self, board: Board, budget: Budget, *, may_clash: bool = True) -> None:
+        assumed = tuple(name for name in board.assumed if name != "codes")
+        board = replace(board, game=self._stated, assumed=assumed, unlisted=None)
+        super()._judge(settle(board, budget, freely=True), budget)
+        self.game = self.board.game
+
     def _put(self, row: int, clue: Clue, budget: Budget) -> None:
         self.clue(row)
         clues = (*self.board.clues[: row - 1], clue, *self.board.clues[row:])
@@ -226,6 +250,7 @@ class KeepingMatch(ScoredMatch):
     """The caller keeps the code, and may lie or slip. The codebreaker sets the game and ending."""
 
     def __init__(self, codebreaker: Codebreaker, *, limit: int | None = None) -> None:
+        refuse_hard_lies(codebreaker.game)
         super().__init__(codebreaker.game, codebreaker.ending, limit, codebreaker.candidates)
         self.codebreaker = codebreaker
 
@@ -317,14 +342,3 @@ class AssistedMatch(ScoredMatch):
     def remove(self, row: int, *, time_limit: float | None = None) -> None:
         self.clue(row)
         self._judge(self._without(row), Budget.of(time_limit))
-
-    def undo(self) -> None:
-        if not self.board.clues:
-            raise InputError("there is no row to take back")
-        self.remove(len(self.board.clues))
-
-    def _judge(self, board: Board, budget: Budget, *, may_clash: bool = True) -> None:
-        if "lies" in board.assumed:
-            board = replace(settle_lies(board, budget)[0], assumed=board.assumed)
-        super()._judge(board, budget)
-        self.game = board.game

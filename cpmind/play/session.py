@@ -158,8 +158,12 @@ class Session:
         hint = self.match.hint(
             rule=setup.rule, engine=setup.engine, seed=seed, time_limit=self.time_limit
         )
-        self.moves += [["hint"]] if setup.role is Role.BREAK else []
+        self.peek()
         return hint
+
+    def peek(self) -> None:
+        """Note that a person who is to find the code has had help."""
+        self.moves += [["hint"]] if self.setup.role is Role.BREAK else []
 
     def answer(self, score: Answer) -> None:
         self._as(KeepingMatch).answer(score := self._checked(score), time_limit=self.time_limit)

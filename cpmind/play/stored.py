@@ -28,8 +28,8 @@ class OtherFeedback(InputError):
 
 def game_cells(game: Game) -> tuple[dict[str, object], str | None]:
     """Return a game's keys and its lists. Those are stored once, and the keys have their digest."""
-    (keys, lists), language = _game_cells(game), game.code_list and game.code_list.language
-    return keys | ({"language": language} if language else {}), lists
+    keys, lists = _game_cells(game)
+    return keys | ({"language": game.language} if game.language else {}), lists
 
 
 @lru_cache(maxsize=4)

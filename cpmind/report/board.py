@@ -56,6 +56,8 @@ def _further_rules(board: Board) -> Iterator[str]:
         exactly = board.min_lies == game.lies and "lies" not in board.assumed
         bound = "exactly" if exactly else "at least"
         yield f"{bound} {counted(board.min_lies, 'wrong row')}{among}"
+    if game.hard:
+        yield "hard mode"
     if game.max_slip:
         yield f"no score is off by more than {game.max_slip}"
     if board.ending not in (None, Ending.CERTAIN):

@@ -1,14 +1,18 @@
 """What the terminal and the page say about a game, as plain sentences."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from cpmind.play.clash import Clash
 from cpmind.play.loop import KeepingMatch, Lie, Match, State
 from cpmind.play.session import Role, Session
-from cpmind.report.common import codes_fit, conflict_sentence, on_condition
-from cpmind.report.solutions import unlisted_sentence
+from cpmind.report.common import codes_fit, conflict_sentence, on_condition, only_false_marks
+from cpmind.report.words import list_lines, word_game_name
 from cpmind.rules import OUT, Board, Code, Ending, Game
 from cpmind.rules.feedback.table import AnswerTable
+from cpmind.rules.game import NAMED_GAMES
+from cpmind.rules.scores import IN_PLACE
+from cpmind.rules.wider import admitting
 from cpmind.support import counted
 from cpmind.support.words import count_guesses, named_rows, some_of
 
@@ -17,8 +21,17 @@ _ENDINGS = {
     Ending.IDENTIFY: "The game ends when one code is left; it need not be played.",
     Ending.HIT: "The game ends when the code is guessed, and a win is never hidden or faked.",
 }
+_TITLES = {"mastermind": "Mastermind", "super": "Super Mastermind", "ab": "Bulls and Cows"}
 NO_FALSE_WIN = "in this game a win is never hidden or faked"
 DOUBTED_WIN = "That winning score may be a lie, so the game goes on until one code is left."
+
+
+def game_name(game: Game) -> str:
+    """Return what players call a game, with its size and its lies."""
+    titled = (
+        f"{it}: {game}" for key, it in _TITLES.items() if NAMED_GAMES[key] == game.with_lies(0)
+    )
+    return word_game_name(game) or next(titled, str(game))
 
 
 def name_legend(game: Game) -> str:
@@ -59,7 +72,7 @@ def opening(session: Session) -> list[str]:
         lines += [f"I need at most {count_guesses(session.bound)}."] if session.bound else []
     elif session.setup.role is Role.ASSIST:
         lines = ["Type each guess that you play with its score, or just the score of my guess."]
-        if "lies" in match.board.assumed:
+        if "lies" in match.board.assumed and not only_false_marks(game):
             lines.append("I assume as few wrong scores as the rows allow.")
         elif game.lies:
             lines.append(f"{wrong} may be wrong.")
@@ -73,9 +86,13 @@ def opening(session: Session) -> list[str]:
             lines.append(f"{wrong} may be {'lies' if game.lies > 1 else 'a lie'}.")
     if session.rule_lost:
         lines.append("The record does not hold your own rule, so I go on with the default.")
+    if game.hard:
+        lines.append("A guess keeps each green in its place, and holds each yellow.")
     if slip := game.liar.slip_limit:
         lines.append(f"No wrong score is off by more than {slip}.")
-    if game.scoring.announces_win and match.ending is Ending.HIT:
+    if game.false_marks and session.setup.role is not Role.BREAK:
+        lines.append(f'For the right guess, type "win" or {IN_PLACE * game.pegs}.')
+    elif game.scoring.announces_win and match.ending is Ending.HIT:
         lines.append('The right guess is answered with "win", and no other is.')
     elif game.lies or match.ending is Ending.IDENTIFY:
         lines.append(_ENDINGS[match.ending])
@@ -116,7 +133,7 @@ def lost_bound(session: Session) -> str | None:
 
 def closing(session: Session, *, scores: bool) -> list[str]:
     """Give the verdict, and where they could be wrong, the true `scores`."""
-    match, lines = session.match, [_verdict(session)]
+    match, lines = session.match, [_verdict(session), *list_lines(session.match.board)]
     if match.secret is not None and not session.disputed:
         lines += _false_marks(match.board, match.secret)
         lines += _wrong_scores(match.game, match.lies()) if match.lies() or scores else []
@@ -126,6 +143,7 @@ def closing(session: Session, *, scores: bool) -> list[str]:
 def for_secret(session: Session, code: Code) -> list[str]:
     """Tell a keeper who has shown the code which scores were wrong."""
     board, game, lies = session.match.board, session.match.game, session.match.lies(code)
+    board = replace(board, game=admitting(game, code))
     lines = [*["Then I did not find your code."] * session.disputed, *_wrong_scores(game, lies)]
     lies = tuple(sorted(lies, key=lambda it: board.spare_after(it.row, code, 1) != OUT))
     if lies and board.ending is Ending.HIT and game.scoring.win in (lies[0].given, lies[0].true):
@@ -205,11 +223,9 @@ def win_clash_sentence(board: Board, clash: Clash) -> str | None:
 def clash_report(board: Board, clash: Clash) -> list[str]:
     game = board.game
     allowed = f"with at most {counted(game.lies, 'wrong score')}" if game.lies else "every score"
-    lines = [win_clash_sentence(board, clash) or f"No code fits {allowed}."]
+    lines = [*list_lines(board), win_clash_sentence(board, clash) or f"No code fits {allowed}."]
     if clash.rows:
         lines.append(conflict_sentence(clash.rows))
-    if clash.unlisted:
-        lines.append(unlisted_sentence(game, clash.unlisted))
     if clash.suspects:
         lines.append(f"Look again at {named_rows(clash.suspects)}.")
     return lines

@@ -59,13 +59,22 @@ def one_more_lie(option: str, codes: int | None, with_one_more: int | None) -> s
     return f"{option} would allow {counted(more, 'more code') if more else 'no other code'}"
 
 
+def only_false_marks(game: Game) -> bool:
+    """Whether every row is a little wrong and no more, so that "no wrong row" would mislead."""
+    return bool(game.false_marks) and not game.lies
+
+
 def on_condition(sentence: str, game: Game, assumed: Sequence[str]) -> str:
-    """A promise rests on the number of lies, so it says so where nobody gave that number."""
-    if "lies" not in assumed:
-        return sentence
-    most = f"no more than {counted(game.lies, 'row')}" if game.lies else "no row"
-    wrong = f"{most} of the whole game {'are' if game.lies > 1 else 'is'} wrong"
-    return f"{sentence.removesuffix('.')}, if {wrong}."
+    """A promise rests on the list and the number of lies, so it names what is only assumed."""
+    unsure, conditions = "lies" in assumed, []
+    if game.language or (game.code_list and unsure):
+        conditions.append("the secret is on the list")
+    if unsure and not only_false_marks(game):
+        most = f"no more than {counted(game.lies, 'row')}" if game.lies else "no row"
+        conditions.append(f"{most} of the whole game {'are' if game.lies > 1 else 'is'} wrong")
+    return (
+        f"{sentence.removesuffix('.')}, if {' and '.join(conditions)}." if conditions else sentence
+    )
 
 
 def answer_json(status: Status, game: Game, assumed: Sequence[str] = ()) -> dict[str, object]:

@@ -13,10 +13,9 @@ from cpmind.report.solutions import (
     no_code_at_all,
     rule_lines,
     slip_words,
-    unlisted_sentence,
 )
+from cpmind.report.words import COLOURS, list_lines, odds_lines
 from cpmind.rules import OUT, Board
-from cpmind.rules.scores import ABSENT, ELSEWHERE, IN_PLACE
 from cpmind.status import Status
 from cpmind.support import counted
 from cpmind.support.words import named_rows
@@ -28,7 +27,6 @@ if TYPE_CHECKING:
 
 
 _MOST_ROWS_MARKED = 100  # of a longer board, only the wrong ones are
-_COLOURS = {IN_PLACE: "green", ELSEWHERE: "yellow", ABSENT: "grey"}
 
 
 def explanation_json(answer: Explanation) -> dict[str, object]:
@@ -41,6 +39,7 @@ def explanation_json(answer: Explanation) -> dict[str, object]:
         "may_be_wrong": answer.may_be_wrong,
         "corrections": _corrections_json(answer.corrections),
         "false_marks": false_marks and [mark._asdict() for mark in false_marks],
+        "odds": answer.odds and [it._asdict() for it in answer.odds],
         "example": answer.example and code_json(answer.example),
         "unique": answer.unique,
         "likeliest": answer.likeliest and code_json(answer.likeliest),
@@ -101,6 +100,7 @@ def marks_lines(answer: Explanation) -> Iterator[str]:
 
 def blame_lines(answer: Explanation) -> Iterator[str]:
     game, lies, code = answer.game, answer.fewest_lies, answer.example
+    yield from list_lines(answer.board)
     if lies is None:
         yield from [no_code_at_all(answer.board)] if answer.status is Status.NONE else ()
         return
@@ -149,7 +149,9 @@ def false_mark_lines(answer: Explanation) -> Iterator[str]:
         yield from (f"  {line}" for line in _false_marks(board, marks))
     settled = {mark.row for mark in marks} | set(answer.must_be_wrong or ())
     told = (row for row, it in enumerate(board.clues, 1) if it.score != board.game.scoring.win)
-    if board.game.false_marks and (rows := [row for row in told if row not in settled]):
+    if answer.odds:
+        yield from odds_lines(board, answer.odds)
+    elif board.game.false_marks and (rows := [row for row in told if row not in settled]):
         yield f"Which marks are false in {named_rows(rows)} depends on the secret."
 
 
@@ -158,7 +160,7 @@ def _false_marks(board: Board, marks: Iterable[FalseMark]) -> Iterator[str]:
         clue = board.clues[row - 1]
         peg = f"the {clue.guess[place - 1]} at place {place} of {board.game.text(clue.guess)}"
         given = str(clue.score)[place - 1]
-        yield f"row {row}: {peg} should be {_COLOURS[mark]}, not {_COLOURS[given]}"
+        yield f"row {row}: {peg} should be {COLOURS[mark]}, not {COLOURS[given]}"
 
 
 def _suspects(answer: Explanation, board: Board) -> Iterator[str]:
@@ -199,8 +201,6 @@ def conflict_lines(answer: Explanation) -> Iterator[str]:
 
 
 def other_rule_lines(answer: Explanation) -> Iterator[str]:
-    if answer.unlisted_fits is not None:
-        yield unlisted_sentence(answer.game, answer.unlisted)
     for fits, heading in ((True, EVERY_ROW_IF), (None, "There was no time to test whether:")):
         if rules := [rule for rule in answer.other_rules or () if rule.fits is fits]:
             yield from (heading, *rule_lines(rules))

@@ -8,7 +8,8 @@ from cpmind.errors import InputError
 from cpmind.report.commentary import DOUBTED_WIN, solved_sentence
 from cpmind.report.common import assumptions, conflict_sentence, one_more_lie, rows_are
 from cpmind.report.explanation import likeliest_words
-from cpmind.report.solutions import no_code_at_all, unlisted_sentence
+from cpmind.report.solutions import no_code_at_all
+from cpmind.report.words import list_lines
 from cpmind.rules import Board
 from cpmind.status import Status
 from cpmind.support import counted
@@ -39,14 +40,13 @@ def notes(board: Board, found: Solutions) -> list[str]:
 def blame(why: Explanation) -> list[str]:
     """Say what is wrong with a board, with the likeliest correction first."""
     if why.status is Status.NONE:
-        return [no_code_at_all(why.board)]
-    lines = [_sentence(likeliest)] if (likeliest := likeliest_words(why)) else []
+        return [*list_lines(why.board), no_code_at_all(why.board)]
+    lines = [*list_lines(why.board)]
+    lines += [_sentence(likeliest)] if (likeliest := likeliest_words(why)) else []
     if why.fewest_lies:
         lines.append(f"At least {rows_are(why.fewest_lies)} wrong.")
     if why.conflict:
         lines.append(conflict_sentence(why.conflict))
-    if why.unlisted_fits is not None:
-        lines.append(unlisted_sentence(why.game, why.unlisted))
     rules = (rule.description for rule in why.other_rules or () if rule.fits)
     lines += [f"Every row would be right if {description}." for description in rules]
     if why.must_be_wrong is None:

@@ -6,7 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
-from cpmind.report.common import Stressed, answer_json, codes_fit, one_more_lie
+from cpmind.report.common import Stressed, answer_json, codes_fit, one_more_lie, only_false_marks
+from cpmind.report.words import list_lines
 from cpmind.rules import Board, Ending, Game
 from cpmind.status import Status
 from cpmind.support import LIMITS, Budget, counted
@@ -19,7 +20,6 @@ if TYPE_CHECKING:
 
 
 EVERY_ROW_IF = "Every row would be right if:"
-_LIST_SECONDS = 5  # for advice where a missing word is the likeliest cause
 _MOST_ROWS_TRACED = 100  # of a longer board, only those that change the count are
 
 
@@ -37,6 +37,7 @@ def solutions_json(answer: Solutions, *, stats: bool = False) -> dict[str, objec
         "count_with_one_more_lie": answer.count_with_one_more_lie,
         **({} if answer.trace is None else {"trace": list(answer.trace)}),
         **({"statistics": dict(answer.statistics)} if stats else {}),
+        "unlisted": answer.board.unlisted or None,
         "reason": answer.reason,
         "codes": [code_json(code) for code in answer.codes],
     }
@@ -82,12 +83,6 @@ def no_code_at_all(board: Board) -> str:
     return f"No code meets {named}, however many rows are wrong."
 
 
-def unlisted_sentence(game: Game, code: Candidate | None) -> str:
-    if code is None:
-        return "The list is not to blame: no other string of its symbols would fit either."
-    return f"The secret may be missing from the list: {game.text(code)}, for one, would fit."
-
-
 def headline(found: Solutions) -> str:
     if found.status is Status.NONE:
         return "No code fits"
@@ -98,6 +93,7 @@ def headline(found: Solutions) -> str:
 
 def solution_lines(answer: Solutions) -> Iterator[str]:
     """Yield the whole answer, but for advice that would take more solving."""
+    yield from list_lines(answer.board)
     yield from (code_line(answer.game, code) for code in answer.codes)
     yield from conclusion(answer)
 
@@ -111,7 +107,7 @@ def conclusion(answer: Solutions, budget: Budget | None = None) -> Iterator[str]
         yield from (*_trace_lines(board, answer.trace), "")
     colour = {Status.FOUND: "green", Status.NONE: "red"}.get(answer.status, "yellow")
     yield Stressed(f"{_verdict(answer)} (engine: {answer.engine})", f"bold {colour}")
-    if answer.status is Status.FOUND and assumed:
+    if answer.status is Status.FOUND and assumed and not only_false_marks(answer.game):
         yield _assumption(answer, board)
     needs_lies = assumed and answer.status is Status.FOUND and answer.game.lies > board.min_lies
     if budget is not None and board.clues and (answer.status is Status.NONE or needs_lies):
@@ -168,15 +164,13 @@ def _assumption(answer: Solutions, board: Board) -> str:
 def _advice(answer: Solutions, board: Board, budget: Budget) -> Iterator[str]:
     """Yield what would make a board fit, if no code fits all of its rows."""
     from cpmind.codes.lies import fewest_lies
-    from cpmind.codes.other_rules import other_rules, unlisted_code
+    from cpmind.codes.other_rules import other_rules
     from cpmind.codes.solve import SPARE_SECONDS
 
-    budget = budget.at_most(SPARE_SECONDS if board.game.code_list is None else _LIST_SECONDS)
+    budget = budget.at_most(SPARE_SECONDS)
     if answer.status is Status.NONE and "lies" not in answer.assumed:
         lies = fewest_lies(board, budget, at_least=board.game.lies + 1)
         cure = f"It takes --lies {lies} to explain the board."
         yield no_code_at_all(board) if lies is None else cure
-    if board.game.code_list is not None:
-        yield unlisted_sentence(board.game, unlisted_code(board, budget))
     if rules := [rule for rule in other_rules(board, budget) if rule.fits]:
         yield from (EVERY_ROW_IF, *rule_lines(rules))

@@ -14,8 +14,10 @@ from cpmind.report.common import (
     codes_fit,
     on_condition,
     one_more_lie,
+    only_false_marks,
 )
 from cpmind.report.solutions import no_code_at_all
+from cpmind.report.words import list_lines
 from cpmind.rules import Answer, Game
 from cpmind.status import Status
 from cpmind.support import counted
@@ -49,6 +51,7 @@ def suggestion_json(answer: Suggestion) -> dict[str, object]:
         "sampled": answer.sampled,
         "candidates": answer.candidates,
         "candidates_with_one_more_lie": answer.candidates_with_one_more_lie,
+        "unlisted": (answer.board and answer.board.unlisted) or None,
         "reason": answer.reason,
         "parts": [
             {
@@ -68,13 +71,13 @@ def _score_json(game: Game, score: Answer) -> dict[str, object]:
 
 def suggestion_lines(answer: Suggestion) -> Iterator[str]:
     if (board := answer.board) is not None:
-        yield from board_lines(board)
+        yield from (*board_lines(board), *list_lines(board))
     if answer.status is Status.UNKNOWN:
         yield f"Unknown: {answer.reason}."
     elif answer.guess is None:
         yield _no_code(answer)
     else:
-        expected = answer.game.false_marks and not answer.game.lies  # every row is a little wrong
+        expected = only_false_marks(answer.game)
         if "lies" in answer.assumed and board is not None and board.clues and not expected:
             yield _assumed_lies(answer)
         elif answer.game.lies:
@@ -143,7 +146,7 @@ def _how_good(answer: Suggestion) -> Iterator[str]:
 def _can_search(game: Game) -> bool:
     from cpmind.space.space import can_list  # --help loads no numpy
 
-    return can_list(game)
+    return can_list(game) and not game.hard
 
 
 def _guarantee(answer: Suggestion) -> str:

@@ -32,8 +32,9 @@ class Board(Reported):
     `trust` names rows that are no lies; `fix` and `forbid` hold (place, symbol) pairs.
     At least `min_lies` rows are wrong; with `min_lies_rows`, among so many first rows. `ending` is
     the game's, if the board names one. `assumed` names the fields of the game that nobody gave.
-    Where it has "lies", the board is solved with the fewest lies that explain it. `warnings` are
-    the reader's remarks.
+    Where it has "lies", the board is solved with the fewest lies that explain it; where it has
+    "codes", its list has been widened. `warnings` are the reader's remarks. If no listed code fits,
+    an answer's board has an `unlisted` string that would, or () if there is none.
     """
 
     game: Game
@@ -46,6 +47,7 @@ class Board(Reported):
     ending: Ending | None = field(default=None, kw_only=True)
     assumed: tuple[str, ...] = field(default=(), kw_only=True)
     warnings: tuple[str, ...] = field(default=(), kw_only=True, compare=False)
+    unlisted: Code | None = field(default=None, kw_only=True, compare=False)
     _building: bool = field(default=False, kw_only=True, compare=False, repr=False)
 
     def __post_init__(self) -> None:
@@ -109,7 +111,7 @@ class Board(Reported):
             self._building or not self.clues,
         )
         counted = None if building else self.counted_rows
-        return replace(self, clues=clues, min_lies_rows=counted, _building=building)
+        return replace(self, clues=clues, min_lies_rows=counted, unlisted=None, _building=building)
 
     def with_rows(self, clues: Sequence[Clue], trust: Sequence[int]) -> "Board":
         """Return this board after any edit of its rows, with `min_lies` still about the old ones.
@@ -117,6 +119,8 @@ class Board(Reported):
         One of those that is gone or changed may have been a lie, so it lowers the minimum.
         """
         board = replace(self, clues=tuple(clues), trust=tuple(trust), _building=False)
+        if board != self:
+            board = replace(board, unlisted=None)
         if not self.min_lies:
             return board
         if not self.clues:

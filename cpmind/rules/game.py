@@ -32,7 +32,7 @@ from cpmind.rules.symbols import (
     split_symbols,
     symbols_among,
 )
-from cpmind.support import StrPath, check_range, counted, quoted
+from cpmind.support import StrPath, check_range, check_type, counted, quoted
 from cpmind.support.ranges import choose
 
 MAX_PEGS = Scoring.max_pegs
@@ -83,7 +83,7 @@ class Game:
     pegs and symbols unless they are named; it is kept as `code_list`. `words` names a
     built-in list, such as "en". `guess_list` has further
     codes that may be guessed. Exactly `false_marks` marks are false in each true row, and no lie
-    is off by more than `max_slip` key pegs.
+    is off by more than `max_slip` key pegs. `hard` is Wordle's hard mode.
 
     `feedback` is a name, a function of a secret and a guess, or an OwnFeedback. `answers` names a
     CSV file that holds a whole game; see `from_answers`.
@@ -96,6 +96,7 @@ class Game:
     lies: int
     false_marks: int = 0
     max_slip: int | None = None
+    hard: bool = False
     code_list: CodeList | None = None
     guess_list: CodeList | None = None
 
@@ -114,6 +115,7 @@ class Game:
         colors: int | None = None,
         false_marks: int = 0,
         max_slip: int | None = None,
+        hard: bool = False,
         codes: Iterable[CodeLike] | None = None,
         words: str | None = None,
         guess_list: Iterable[CodeLike] | None = None,
@@ -124,7 +126,7 @@ class Game:
             if symbols is not None:
                 raise InputError("colors and symbols both name the symbols: give one of them")
             symbols = numbered_symbols(colors)
-        vars(self).update(lies=lies, false_marks=false_marks, max_slip=max_slip)
+        vars(self).update(lies=lies, false_marks=false_marks, max_slip=max_slip, hard=hard)
         if answers is not None or isinstance(feedback, AnswerTable):
             table = _table(feedback if answers is None else answers)
             others = codes, words, guess_list, code_list, not repeats
@@ -194,9 +196,14 @@ class Game:
                 raise InputError("a slip has no size in a game of one's own, so it has no limit")
         if not self.repeats and colors < pegs:
             raise InputError(f"{pegs} pegs with no repeats need {pegs} symbols, not {colors}")
-        if self.false_marks and kind is not PegByPeg:
-            cure = Cure("feedback", Feedback.MARKS)
-            raise InputError("false marks need a mark for each peg", cures=[cure])
+        check_type("hard", self.hard, bool)
+        if (self.false_marks or self.hard) and kind is not PegByPeg:
+            what = "hard mode needs" if self.hard else "false marks need"
+            raise InputError(
+                f"{what} a mark for each peg", cures=[Cure("feedback", Feedback.MARKS)]
+            )
+        if self.false_marks and self.hard:
+            raise InputError("hard mode needs true marks: a false one may bar the secret itself")
 
     def _listed(self, codes: Sequence[CodeLike], besides: Sequence[Code] | None) -> CodeList:
         """Return the secrets; or given those as `besides`, the guesses that are no secrets."""
@@ -280,6 +287,11 @@ class Game:
             return len(self.code_list)
         colors = len(self.symbols)
         return int(colors**self.pegs) if self.repeats else math.perm(colors, self.pegs)
+
+    @property
+    def language(self) -> str | None:
+        """That of the dictionary, if the secrets are its words."""
+        return None if self.code_list is None else self.code_list.language
 
     @property
     def has_lists(self) -> bool:
@@ -407,6 +419,7 @@ class Game:
             self.guess_list and counted(len(self.guess_list), "further guess", "es"),
             self.feedback is not Feedback.BLACK_WHITE and f"{self.feedback} feedback",
             self.false_marks and f"{counted(self.false_marks, 'false mark')} a row",
+            self.hard and "hard mode",
         ]
         told = "".join(f", {fact}" for fact in facts if fact)
         return f"{name}{told}{told and ','} with {self.liar}"

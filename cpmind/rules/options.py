@@ -70,6 +70,7 @@ class GameOptions:
     false_marks: int | None = _option(
         Kind.NUMBER, "N", "Exactly N marks a row are false.", (0, MAX_PEGS)
     )
+    hard: bool | None = _option(Kind.YES_NO, None, "Guesses keep to Wordle's hard mode.")
     codes: ListSource | None = _option(Kind.FILE, "FILE", "The secret is one of these, one a line.")
     guess_list: ListSource | None = _option(Kind.FILE, "FILE", "Further codes that may be guessed.")
     words: str | None = _option(Kind.NAME, "LANG", "The secret is a word of this language: en.")
@@ -89,7 +90,7 @@ class GameOptions:
     def of(cls, game: Game) -> "GameOptions":
         """Return the options that state all of a game."""
         rules = {name: getattr(game, name) for name in GAME_RULES}
-        rules["false_marks"] = game.false_marks or None
+        rules |= {"false_marks": game.false_marks or None, "hard": game.hard or None}
         if game.table is not None:
             return cls(answers=game.table, lies=game.lies)
         return cls(**rules, codes=game.code_list, guess_list=game.guess_list)

@@ -260,15 +260,11 @@ class Cut:
         return true + scoring.untrue(true) if lies else true
 
 
-def fewest_listed_lies(board: Board, budget: Budget | None = None) -> tuple[int, int]:
-    """Return the fewest lies that explain a board, and how many codes fit with one more.
-
-    If no number explains it, they are the fewest that it allows.
-    """
+def fewest_listed_lies(board: Board, budget: Budget | None = None) -> int:
+    """Return the fewest lies that explain a board, or if none do, the fewest that it allows."""
     most = max(len(board.clues), board.min_lies)
     told = most - Position.of(board.with_lies(most), budget).spare
-    fewest = int(told.min()) if len(told) else board.min_lies
-    return fewest, int((told <= fewest + 1).sum())
+    return int(told.min()) if len(told) else board.min_lies
 
 
 def inseparable_error(ending: Ending, cause: str) -> InputError:

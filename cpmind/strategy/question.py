@@ -52,8 +52,7 @@ class Start:
         check_fits(board.game)
         board = board.with_ending(ending)
         if "lies" in board.assumed:
-            lies, _ = fewest_listed_lies(board)
-            board = replace(board, game=board.game.with_lies(lies))
+            board = replace(board, game=board.game.with_lies(fewest_listed_lies(board)))
             check_fits(board.game)
         return cls(board)
 

@@ -8,18 +8,18 @@ from pathlib import Path
 from typing import Any
 
 from cpmind.errors import InputError, WrongType
-from cpmind.rules import Board, Clue, Code, Ending, Feedback, Game, Marks
+from cpmind.rules import Board, Clue, Ending, Feedback, Game
 from cpmind.rules.board import MAX_ROWS
 from cpmind.rules.game import MAX_PEGS
 from cpmind.rules.lists import speller
 from cpmind.rules.options import GameOptions
-from cpmind.rules.scores import IN_PLACE
 from cpmind.rules.symbols import BLANK, fold
-from cpmind.support import StrPath, check_range, check_type
+from cpmind.rules.wider import as_played, is_all_green
+from cpmind.support import StrPath, check_range, check_type, quoted
 from cpmind.support.files import read_bytes
 from cpmind.support.typed import MAX_BYTES, decode
 from cpmind.text.assume import assume_symbols
-from cpmind.text.headers import BOARD_FORMAT, Headers, at_line, from_options
+from cpmind.text.headers import BOARD_FORMAT, Headers, Pegs, at_line, from_options
 from cpmind.text.paste.read import read_paste
 from cpmind.text.plain import Row, read_stored
 from cpmind.text.rows import read_own
@@ -105,23 +105,14 @@ def _board(text: str, folder: Path | None, given: Headers) -> Board:
 
 
 def _with_win(game: Game, clues: tuple[Clue, ...], warnings: list[str]) -> tuple[Clue, ...]:
-    """Fibble shows its winning row truly. So a last row that is all green has won, unless the
-    rows above rule its word out and leave one that is a false mark away."""
-    if not game.false_marks or not clues or clues[-1].score != Marks(IN_PLACE * game.pegs):
+    if not clues or not is_all_green(game, clues[-1]):
         return clues
-    word, above = clues[-1].guess, clues[:-1]
-
-    def fits(code: Code) -> bool:
-        costs = (game.liar.cost(it.score, game.scoring.score(code, it.guess)) for it in above)
-        return sum(costs) <= game.lies
-
-    near = ((*word[:at], it, *word[at + 1 :]) for at in range(game.pegs) for it in game.symbols)
     goes_on = any("no score yet" in it for it in warnings)
-    if goes_on or (not fits(word) and any(game.is_secret(it) and fits(it) for it in near)):
+    if goes_on or (last := as_played(Board(game, clues[:-1]), clues[-1])) == clues[-1]:
         warnings.append("the last row is all green, but is read as no win: write win if it won")
         return clues
     warnings.append("the last row is read as the win: if it was none, add the next guess with a ?")
-    return (*above, Clue(word, game.scoring.win))
+    return (*clues[:-1], last)
 
 
 def _check_size(rows: Sequence[Row]) -> None:
@@ -139,7 +130,8 @@ def _game(stated: GameOptions, rows: Sequence[Row], settings: Headers, warnings:
     known |= {"pegs": len(rows[0].guess)} if rows else {}
     rules, seen = known | stated.rules(), []
     if "symbols" not in rules:
-        seen = _symbols_seen(rows) + [it[1] for key, it, _ in settings.sides if key != "trust"]
+        seen = _symbols_seen(rows)
+        seen += [one for key, it, _ in settings.sides if key != "trust" for one in it.symbols]
         seen += settings.implied * (not stated.lists_secrets and "".join(seen).isdecimal())
     if "symbols" not in rules and not stated.lists_secrets:
         fewest = 1 if rules.get("repeats", True) else rules.get("pegs", Game().pegs)
@@ -185,13 +177,22 @@ def _clues(game: Game, rows: Sequence[Row]) -> tuple[Clue, ...]:
     return tuple(clues)
 
 
+def _placed(key: str, pegs: Pegs, game: Game) -> list[tuple[int, str]]:
+    check_range("a place", pegs.place, 1, game.pegs)
+    names = pegs.symbols
+    if game.table is not None:  # whose names may hold spaces, and even commas
+        cuts = [pegs.text], re.split(" ?[,;] ?", pegs.text), names
+        names = next((it for it in cuts if all(map(game.table.typed["secrets"].find, it))), cuts[1])
+    if key == "fix" and len(names) > 1:
+        raise InputError(f"fix takes PLACE=SYMBOL, as in 1=0, not {quoted(pegs.text)}")
+    return [(pegs.place, game.symbol(name)) for name in names]
+
+
 def _side_constraints(settings: Headers, game: Game, rows: int) -> dict[str, Any]:
     sides: dict[str, list[Any]] = {"trust": [], "fix": [], "forbid": []}
     for key, value, line in settings.sides:
         with at_line(line):
             if key == "trust" and not 1 <= value <= rows:
                 raise InputError(f"there is no row {value} to trust: the board has {rows}")
-            if key != "trust":
-                check_range("a place", value[0], 1, game.pegs)
-            sides[key].append(value if key == "trust" else (value[0], game.symbol(value[1])))
+            sides[key] += [value] if key == "trust" else _placed(key, value, game)
     return {key: tuple(dict.fromkeys(values)) for key, values in sides.items()}

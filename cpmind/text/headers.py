@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from cpmind.errors import Cure, InputError
 from cpmind.rules import Ending, Feedback, Game
@@ -184,7 +184,7 @@ def check_near_miss(text: str, line: int) -> None:
     key, sign, _ = _header(text) or ("", "", "")
     if key.count(" ") > (sign in ":=") and not key.startswith("number of"):
         return
-    keys = READERS.keys() - {*FILE_OPTIONS, "words", "ending", "game"}  # too like ordinary words
+    keys = READERS.keys() - {*FILE_OPTIONS, "words", "ending", "game", "hard"}  # like any word
     for word in (it for it in re.split("[ _-]", key)[:3] if it not in _NO_SETTINGS):
         known = [right for right, wrong in _MISTAKEN.items() if word in wrong.split()]
         if meant := known or get_close_matches(word, keys, 1, 0.66 if len(word) == 3 else 0.72):
@@ -263,20 +263,25 @@ def _rows(key: str, value: object) -> list[int]:
     return [_whole_number("a trusted row", word) for word in words]
 
 
-def _pegs(key: str, value: object) -> list[tuple[int, str]]:
+class Pegs(NamedTuple):
+    """A place and its `symbols`. Only the game knows whether their `text` is one name instead."""
+
+    place: int
+    symbols: list[str]
+    text: str
+
+
+def _pegs(key: str, value: object) -> list[Pegs]:
     """Read "1=0 4=7". In "1=0,9", the 9 is another symbol for the same place."""
-    pegs: list[tuple[int, str]] = []
+    pegs: list[Pegs] = []
     for item in _items(value):
         if isinstance(item, list | tuple) and len(item) == 2:
-            pegs.append((_whole_number("a place", item[0]), str(item[1])))
+            pegs.append(Pegs(_whole_number("a place", item[0]), [str(item[1])], str(item[1])))
             continue
-        place = None
-        for word in re.split(r"[\s,;]+", re.sub(" ?= ?", "=", " ".join(str(item).split()))):
-            if peg := re.fullmatch(r"(\d{1,9})[=:](.+)", word):
-                place, word = int(peg[1]), peg[2]
-            elif place is None or key == "fix":
+        for part in re.split(r"[ ,;]+(?=\d{1,9} ?[=:].)", " ".join(str(item).split())):
+            if not (peg := re.fullmatch(r"(\d{1,9}) ?[=:] ?(.+)", part)):
                 raise InputError(f"{key} takes PLACE=SYMBOL, as in 1=0, not {quoted(str(item))}")
-            pegs.append((place, word))
+            pegs.append(Pegs(int(peg[1]), re.split("[ ,;]+", peg[2]), peg[2]))
     return pegs
 
 

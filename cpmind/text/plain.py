@@ -100,6 +100,7 @@ def board_to_json(board: Board) -> dict[str, Any]:
 def _lines(board: Board, values: dict[str, Any]) -> Iterator[str]:
     game = board.game
     values |= {"symbols": game.text(game.symbols), "repeats": "yes" if game.repeats else "no"}
+    values |= {"hard": "yes"} if game.hard else {}
     for key, value in values.items():
         if key in _ITEMS_A_LINE:
             write = game.text if key in _INLINE else str if key == "trust" else _format_peg

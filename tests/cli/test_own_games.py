@@ -221,3 +221,18 @@ def test_files_of_format_3_are_read(cli):
     assert record.resume(first).match.game == coins.with_lies(1)
     runs = cli("bench", "--report", "--results", formats / "bench-results-3.jsonl", "--json").json
     assert [it["instance"]["game"]["feedback_name"] for it in runs["runs"]] == ["table", "Halves"]
+
+
+@pytest.mark.parametrize(
+    ("sides", "left"),
+    [
+        (["--forbid", "1=Guinea Pig"], ["Cat", "Pig"]),
+        (["--forbid", "1=guinea pig, Cat"], ["Pig"]),
+        (["--forbid", "1=Cat Pig"], ["Guinea Pig"]),
+        (["--fix", "1 = Guinea Pig"], ["Guinea Pig"]),
+    ],
+)
+def test_a_side_constraint_takes_a_name_with_a_space(cli, tmp_path, sides, left):
+    (table := tmp_path / "pets.csv").write_text(",a,b\nCat,x,1\nGuinea Pig,x,2\nPig,x,3\n")
+    found = cli("solve", "--answers", table, "--clue", "a x", *sides, "--json").json
+    assert [it["code"][0] for it in found["codes"]] == left

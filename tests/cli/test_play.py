@@ -14,6 +14,7 @@ from cpmind.play.record import Record
 
 SECRET = ("--secret", "3632", "--codemaker", "honest")
 SLIP = Path(__file__).parents[2] / "examples" / "mis-scored.txt"
+LIST = Path(__file__).parents[1] / "data" / "words.txt"
 WORDS = ("CRANE", "TRACE", "CRATE", "SLOTH", "REACT")
 
 
@@ -383,11 +384,52 @@ def words(tmp_path):
     return ("--codes", "words.txt")
 
 
-def test_assist_says_when_the_list_lacks_the_word(play, words):
-    options = ("--role", "assist", "--game", "wordle", "--lies", 0, *words)
-    out = play(["CRANE GGG--", "CRASH GGGGG"], *options).out
-    assert "The secret may be missing from the list" in out
-    assert "Row 2 is a win, which is never faked, but CRASH is not on the list of codes." in out
+@pytest.mark.parametrize("lies", [(), ("--lies", 0)])
+def test_assist_says_when_the_list_lacks_the_word_and_takes_its_win(play, words, lies):
+    options = ("--role", "assist", "--feedback", "marks", *lies, *words)
+    out = play(["CRANE GGG--", "CRAZY GGGGG"], *options).out  # and it lacks a Z, too
+    assert out.startswith("Wordle, with 5 words") and "may be missing from the list" in out
+    assert "Solved in 2 guesses: the code is CRAZY." in out and "Every score was" not in out
+
+
+@pytest.mark.parametrize("role", ["keep", "assist"])
+@pytest.mark.parametrize("game", [("--game", "fibble"), ("--game", "wordle", "--hard")])
+@pytest.mark.parametrize("secret", ["GRACE", "NIGHT", "GEESE"])
+def test_a_whole_word_game_ends_on_its_all_green_row(play, role, game, secret):
+    def script(player):
+        for row in range(9):
+            guess = re.findall(r"(?:I guess|Try)  (.*)", player.getvalue())[-1].replace(" ", "")
+            marks = list(cpmind.rules.game.NAMED_GAMES["wordle"].score(secret, guess).marks)
+            if "fibble" in game and guess != secret:
+                marks[row % 5] = "Y-"[marks[row % 5] == "Y"]
+            yield "".join(marks)
+            if guess == secret:
+                return
+
+    out = play(script, "--role", role, *game, "--codes", LIST).out
+    assert f"code is {secret}." in out and "wrong row" not in out
+    assert [tally.wins for tally in Record("games.db").tallies()] == [1]
+
+
+@pytest.mark.parametrize("denial", ["no", "GRADE GGGGG"])
+def test_five_greens_that_did_not_win_can_be_taken_back(play, denial):
+    options = ("--role", "assist", "--game", "fibble", "--codes", LIST)
+    out = play(["GRAPE GGGGG", denial, "board"], *options).out
+    assert "1  G R A P E  win" in out and "1  G R A P E  GGGGG" in out
+
+
+def test_a_breaker_keeps_to_hard_mode_and_may_list_the_codes(play):
+    options = ("--game", "wordle", "--hard", "--codes", LIST, "--secret", "GRADE")
+    out = play(["TRACE", "LIGHT", "codes", "GRADE"], *options).out
+    assert "needs R at place 2" in out and "BRAVE  DRAPE" in out and "in 2 guesses" in out
+    assert [tally.helped for tally in Record("games.db").tallies()] == [1]
+
+
+def test_a_breaker_may_play_a_rare_word(play):
+    out = play(
+        ["MOULD", "ZZZZZ", "MANGA"], "--game", "wordle", "--words", "en", "--secret", "manga"
+    )
+    assert "You broke the code in 2 guesses: it was MANGA." in out.out
 
 
 @pytest.mark.parametrize("codemaker", ["honest", "random", "adaptive"])

@@ -109,8 +109,15 @@ def test_a_query_holds_for_one_question_only(name, board, data):
 @settings(max_examples=50)
 @given(board=any_board())
 def test_assumed_lies_are_the_fewest_that_explain_the_board(name, board):
-    fewest, expected = fewest_codes(board)
     answer = cpmind.solve(replace(board, assumed=("lies",)), engine=name, limit=None)
+    fewest, expected = fewest_codes(board)
+    if fewest != board.min_lies and board.game.code_list:  # the wider reading comes first
+        more = {*answer.game.code_list} - {*board.game.code_list}
+        further = replace(board.game, code_list=list(board.game.guesses()), lies=board.min_lies)
+        fitting = brute.candidates(replace(board, game=further))
+        won = {it.guess for it in board.clues if board.game.scoring.is_win(it.score)}
+        assert more == set(fitting) or (board.ending == "hit" and more and more <= won)
+        fewest, expected = fewest_codes(replace(board, game=answer.game.with_lies(board.game.lies)))
     assert answer.status is (Status.FOUND if expected else Status.NONE)
     assert (answer.game.lies, set(answer.codes)) == (fewest or board.min_lies, set(expected))
 

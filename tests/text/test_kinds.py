@@ -36,9 +36,7 @@ def rows(text, **options):
 
 
 @pytest.mark.parametrize("paste", PASTES, ids=lambda paste: paste["name"])
-def test_sample_pastes(cli, tmp_path, monkeypatch, request, paste):
-    if paste["name"] == "played-word-named-secret":
-        request.applymarker(pytest.mark.xfail(reason="solve does not try the wider lists yet"))
+def test_sample_pastes(cli, tmp_path, monkeypatch, paste):
     monkeypatch.chdir(tmp_path)
     for name, text in {"paste.txt": paste["text"], **paste.get("files", {})}.items():
         Path(name).write_text(text, encoding="utf-8")

@@ -8,7 +8,7 @@ import pytest
 from cpmind import Game, InputError, parse_board, read_board
 from cpmind.cli.boards import BoardSource
 from cpmind.rules.options import GameOptions
-from cpmind.rules.wider import commonness, deal, widened
+from cpmind.rules.wider import commonness, deal, wider_lists
 
 ROW = "CRANE G-Y--"
 CLEAN = Game(codes=["CHAMP", "CLASS"], symbols="ACEHLMNPRS", feedback="marks")
@@ -138,10 +138,10 @@ def test_a_bad_list_is_refused(options, cause):
 
 def test_ordinary_words_are_the_secrets_and_the_others_stand_behind_them():
     board = parse_board(ROW, game="wordle", words="en", guess_list=["xyzzy"])
-    games = [board.game, *widened(board.game.with_lies(1))]
+    games = [board.game.code_list, *wider_lists(board.game.with_lies(1))]
 
     def first_in(word):
-        return next((n for n, it in enumerate(games) if it.is_secret(tuple(word))), None)
+        return next((n for n, it in enumerate(games) if tuple(word) in it), None)
 
     assert board.warnings == ()
     words = "CHAMP", "XYZZY", "MANGA", "MOULD", "DYLAN", "KMART"

@@ -118,7 +118,7 @@ class GivenFirst(Choice):
         return self.first
 
     def after(self, guess: int, answer: Answer) -> Choice:
-        return self.then
+        return self.then.after(guess, answer)
 
     def key(self, position: Position) -> Hashable:
         return "opening"

@@ -42,7 +42,7 @@ def read_paste(text: str, settings: Headers, options: Headers, warnings: list[st
         but = ", but an option says otherwise" * overruled
         warnings.append(f"line {line} is read as {key.replace('_', '-')}: {told}{but}")
 
-    for (key, value), line in (it for it in rules if it[0][0] != "count"):
+    for (key, value), line in (it for it in rules if it[0][0] not in ("count", "hard")):
         obey(key, value, line)
     pegs, signs = _from_list(options if options.stated().lists_secrets else settings)
     known = settings.under(options)
@@ -69,6 +69,9 @@ def read_paste(text: str, settings: Headers, options: Headers, warnings: list[st
             obey("colors", count, line)
     if "feedback" not in stated and scores.feedback:
         settings.set("feedback", scores.feedback)
+    if scores.feedback == Feedback.MARKS and not stated.get("false_marks"):  # or it is just a title
+        for line in (line for it, line in rules if it[0] == "hard"):
+            obey("hard", True, line)
     if re.search(r"(?i)\block\b|\b(?:is|are) (?:right|correct)\b|正确|正確", text[:2000]):
         settings.implied = "0"  # a lock has ten digits, whichever its hints show
     return [Row(row.line, row.code, it) for row, it in zip(rows, scores.answers, strict=False)]

@@ -81,6 +81,7 @@ _RULES: dict[_Gives, str] = {
         all but <N> <ROWS> <BE> <TRUE>""",
     _saying(feedback="marks", false_marks=1): "fibble|lirdle",
     _saying(feedback="marks"): "wordle",
+    _saying(hard=True): "hard mode",
     _saying(repeats=False): r"""
         (?:no|none of the) <PARTS> (?:<BE> |<MAY> (?:be )?|gets? )?<AGAIN>
         <REPEATS> <NOT>(?: be)? (?:allowed|permitted)
