@@ -1,3 +1,5 @@
+from .advise.review import Review as Review
+from .advise.review import review as review
 from .advise.rules import Rule as Rule
 from .advise.suggest import Suggestion as Suggestion
 from .advise.suggest import suggest as suggest

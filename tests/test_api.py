@@ -17,6 +17,7 @@ CALLS = {
     f"solve {MIS_SCORED}": lambda: cpmind.solve(cpmind.read_board(MIS_SCORED)),
     f"explain {MIS_SCORED}": lambda: cpmind.explain(cpmind.read_board(MIS_SCORED)),
     f"suggest {MIS_SCORED}": lambda: cpmind.suggest(cpmind.read_board(MIS_SCORED)),
+    f"review {MIS_SCORED}": lambda: cpmind.review(cpmind.read_board(MIS_SCORED)),
     f"evaluate {OPTIONS}": lambda: cpmind.evaluate(TINY),
     f"generate {OPTIONS} --seed 1": lambda: cpmind.generate(TINY, seed=1),
     f"exists {OPTIONS} --depth 3 --engine sat": lambda: cpmind.exists(TINY, depth=3, engine="sat"),

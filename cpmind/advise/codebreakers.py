@@ -7,11 +7,11 @@ from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from cpmind.advise.candidates import Listed, Solved, refuse_inseparable
+from cpmind.advise.candidates import Listed, Sampled, Solved, refuse_inseparable
 from cpmind.advise.certified import Certified, start_of
 from cpmind.advise.lines import follow, follow_from, join
 from cpmind.advise.own import check_ends, own_guess
-from cpmind.advise.picks import LeastTotal, Pick, least_known, with_bound
+from cpmind.advise.picks import PROOF_WORK, LeastTotal, Pick, least_known, with_bound
 from cpmind.advise.rules import RULES, SAMPLE, OwnRule, Rule, RuleFacts, rule_name
 from cpmind.advise.words import for_words
 from cpmind.certificate.follow import Cursor
@@ -23,8 +23,16 @@ from cpmind.rules.hard import check_guess, refuse_hard
 from cpmind.space.position import Position
 from cpmind.space.space import MAX_LISTED, can_list
 from cpmind.strategy.greedy import ranking
-from cpmind.strategy.greedy.choice import Choice, Drawn, First, Quick, Ranked, best_among
-from cpmind.strategy.greedy.playout import Policy
+from cpmind.strategy.greedy.choice import (
+    Choice,
+    Drawn,
+    First,
+    GivenFirst,
+    Quick,
+    Ranked,
+    best_among,
+)
+from cpmind.strategy.greedy.playout import Playout, Policy
 from cpmind.strategy.limits import check_average
 from cpmind.support import Budget, check_range, check_type
 from cpmind.support.ranges import MAX_SEED, choose
@@ -76,14 +84,14 @@ class Codebreaker:
             game.hard and not can_list(game)
         )
         self.first = None if first is None else game.playable(first)
-        seed = _seed(seed, self.rule)
-        default_engine = "cpsat" if self.rule == Rule.CONSISTENT else "sat"
+        self.seed = seed = _seed(seed, self.rule)
         self._settings = replace(settings or EngineSettings(), seed=seed)
-        self.solver = Solved(engine or default_engine, self._settings)
+        if self.rule == Rule.CONSISTENT:
+            engine = engine or "cpsat"
+        draws = not (self.own or self.rule in (Rule.CONSISTENT, Rule.FIRST) or can_list(game))
+        self.solver = (Sampled if draws else Solved)(engine, self._settings)
         self.candidates = Listed() if can_list(game) else self.solver
-        self._quick = Quick(
-            candidates_only or (not can_list(game) and game.scoring.self_parting), seed
-        )
+        self._quick = Quick(candidates_only, seed)
         self.choice = _choice(self.rule, self._quick)
         self._certificate, self._restricted = certificate, candidates_only or first is not None
         self._certified_board = None if certificate is None else certificate.board
@@ -137,7 +145,12 @@ class Codebreaker:
             return self._bare(self._telling(self.solver.next_guess(board, budget), board, budget))
         if self.rule == Rule.FIRST and not can_list(self.game):
             return self._bare(self._telling(self.solver.first(board, budget), board, budget))
-        if not (position := self.candidates.position(board, budget)):
+        free = not (self.candidates_only or self.rule == Rule.RANDOM)
+        if free and isinstance(self.candidates, Sampled):
+            position = self.candidates.padded(board, budget)
+        else:
+            position = self.candidates.position(board, budget)
+        if not position:
             return None
         if (plan := self._strategy) is not None:
             for row in board.clues:
@@ -156,7 +169,7 @@ class Codebreaker:
             return plan.pick(position, budget)
         if self.rule == Rule.CERTIFIED and (joined := self._joined(board, position, budget)):
             return joined
-        # A sample is ranked in no time, and may have used the budget up.
+        # A sample is soon ranked, and may have used the budget up.
         number = plan.guess(position, budget if position.space.whole else Budget())
         name = self.rule
         if isinstance(self.choice, Quick):
@@ -168,6 +181,7 @@ class Codebreaker:
         if self.own or (self.game.hard and board.game.lies):  # a lie may bar the secret
             return pick
         slow = ranking.score_work(self.game) > 1 and self.rule == Rule.AUTO
+        slow |= not position.space.whole
         bounded = with_bound(pick, position, budget.at_most(_PROOF_SECONDS) if slow else budget)
         if pick.total is not None:
             return bounded
@@ -177,6 +191,19 @@ class Codebreaker:
                 if joined and joined.bound and joined.bound < (bounded.bound or joined.bound + 1):
                     bounded = joined
         return replace(bounded, optimal=bounded.bound == least_known(position))
+
+    def suggested(self, board: Board, position: Position, budget: Budget) -> Code:
+        """Return the guess that `proved` ends with, and skip its playout where that has no say."""
+        pick = self.pick(board, budget)
+        assert pick is not None
+        joined = None if pick.bound else self._joined(board, position, budget)
+        if joined is None or not (most := joined.bound):
+            return pick.guess
+        with suppress(LimitReached):
+            plan = GivenFirst(position.space.index(pick.guess), self.choice)
+            if Playout(budget, work=PROOF_WORK).longest(plan, position, most) <= most:
+                return pick.guess
+        return joined.guess
 
     def plan(self, board: Board) -> Choice | Certified:
         """Return the certificate if the rows follow it, and otherwise the greedy rule."""
@@ -292,7 +319,7 @@ def _rule(
 def _choice(rule: str, quick: Quick) -> Choice:
     """Return what a rule plays where it has only the position to go by."""
     if rule in RANKINGS:
-        return Ranked(RANKINGS[rule], quick.candidates_only)
+        return Ranked(RANKINGS[rule], quick.candidates_only, quick.seed)
     others: dict[str, Choice] = {
         Rule.FIRST: First(),
         Rule.RANDOM: Drawn(quick.seed),

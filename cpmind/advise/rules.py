@@ -1,10 +1,13 @@
 """The one table of the rules for guessing. Standard library only, so that `--help` is quick."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
+from cpmind.errors import InputError
 from cpmind.rules import Board, CodeLike
+from cpmind.support import check_type, quoted
 
 
 class Rule(StrEnum):
@@ -44,7 +47,7 @@ class RuleFacts:
 
 RULES: dict[str, RuleFacts] = {
     Rule.AUTO: RuleFacts(
-        "a shipped certificate or squares; in a large game, among a sample", shipped=True
+        "a shipped certificate or squares; in a large game, entropy over a sample", shipped=True
     ),
     Rule.OPTIMAL: RuleFacts(
         "the fewest guesses at worst, by a search", ranks=True, listed=True, shipped=True
@@ -65,6 +68,19 @@ SAMPLE = "sample"
 CODEMAKERS = ("honest", "random", "adaptive")
 WORST = "worst"
 """For `evaluate` alone: the codemaker who knows the rule, and tries every way to lie."""
+
+
+def read_codemaker(text: str, names: Sequence[str] = CODEMAKERS) -> tuple[str, float | None]:
+    """Return a codemaker's name, and the chance of a lie if it gives one, as random:0.1 does."""
+    check_type("the codemaker", text, str)
+    name, colon, rate = text.partition(":")
+    if name not in names or (colon and name != "random"):
+        listed = ", ".join((*names, "random:RATE"))
+        raise InputError(f"the codemaker must be one of {listed}, not {quoted(text)}")
+    with suppress(ValueError):
+        if not colon or 0 <= float(rate) <= 1:
+            return name, float(rate) if colon else None
+    raise InputError(f"a rate of lies is from 0 to 1, as in random:0.1, and not {quoted(rate)}")
 
 
 def rule_name(rule: str | OwnRule | None) -> str:

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field, replace
 
-from cpmind.advise.candidates import solution
+from cpmind.advise.candidates import Sampled, solution
 from cpmind.advise.certified import checked
 from cpmind.advise.codebreakers import Codebreaker
 from cpmind.advise.rules import OwnRule, Rule, rule_name
@@ -137,7 +137,12 @@ def _suggest(codebreaker: Codebreaker, board: Board, budget: Budget) -> Suggesti
         return replace(found, guarantee=0, proof="count", optimal=True)
     if (pick := codebreaker.pick(board, budget)) is None:
         return replace(found, status=Status.NONE, candidates=0)
-    position = candidates.position(board, budget) if pick.plan or candidates.complete else None
+    position = None
+    if isinstance(candidates, Sampled):
+        if not (position := candidates.drawn(board, budget)):
+            pick = replace(pick, reason="no code that fits has been found, nor ruled out")
+    elif pick.plan or candidates.complete:
+        position = candidates.position(board, budget)
     if position is not None and candidates.complete:
         if codebreaker.rule != Rule.OPTIMAL:
             pick = codebreaker.proved(pick, board, position, budget)
@@ -147,7 +152,7 @@ def _suggest(codebreaker: Codebreaker, board: Board, budget: Budget) -> Suggesti
         rule=pick.rule,
         guess=pick.guess,
         is_candidate=board.spare_lies(pick.guess) != OUT,
-        parts=() if position is None else _parts(position, pick.guess),
+        parts=_parts(position, pick.guess) if position else (),
         optimal=pick.optimal,
         reason=pick.reason,
         total=pick.total,

@@ -38,6 +38,11 @@ class BoardSource:
     def given(self) -> bool:
         return self.path is not None or bool(self.clues)
 
+    @property
+    def options(self) -> dict[str, Any]:
+        """What the command line says of the game and the board, as `parse_board` takes it."""
+        return self.stated.given() | {name: getattr(self, name) for name in _OF_THE_BOARD}
+
     def files(self) -> list[StrPath]:
         """Return every file that the board is read from, with its lists."""
         options = (self.path, *(getattr(self.stated, name) for name in FILE_OPTIONS))
@@ -53,7 +58,7 @@ class BoardSource:
             raise InputError('give a board or --clue, not both; quote each row: --clue "1122 1A0B"')
         if self.min_lies and not self.given:
             raise InputError("--min-lies counts the wrong rows of a board: give a board with it")
-        options = self.stated.given() | {name: getattr(self, name) for name in _OF_THE_BOARD}
+        options = self.options
         if self.path == "-":
             board = parse_own(read_stdin(MAX_BYTES, "the board"), Path(), options)
         elif self.path is not None:

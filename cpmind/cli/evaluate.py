@@ -44,10 +44,10 @@ PLOT_KINDS = (".png", ".svg", ".pdf")
 @click.option("--first", metavar="CODE", help="Open with this guess.")
 @click.option(
     "--codemaker",
-    type=click.Choice([*CODEMAKERS, WORST]),
+    metavar=f"[{'|'.join((*CODEMAKERS, WORST))}]",
     default="honest",
     show_default=True,
-    help="How lies are told; worst tries every way.",
+    help="How lies are told; random:0.1 gives their chance, and worst tries every way.",
 )
 @click.option("--sample", type=int, metavar="N", help="Play N random secrets, not all.")
 @click.option("--plot", metavar="FILE", help="Draw the histogram: .png, .svg or .pdf.")

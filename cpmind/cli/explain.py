@@ -5,11 +5,13 @@ from __future__ import annotations
 import sys
 from collections.abc import Callable, Iterable
 from contextlib import ExitStack
+from functools import partial
 from typing import TYPE_CHECKING
 
 import click
 
 import cpmind
+from cpmind.cli.batches import answer_each, jsonl_option
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.options import json_option, seed_option, time_limit_option, workers_option
 from cpmind.cli.output import exit_status, print_json, progress_display, say, say_all, warn
@@ -40,6 +42,7 @@ if TYPE_CHECKING:
 @workers_option
 @seed_option
 @json_option
+@jsonl_option
 def command(
     source: BoardSource,
     secret: str | None,
@@ -48,6 +51,7 @@ def command(
     workers: int | None,
     seed: int | None,
     as_json: bool,
+    jsonl: bool,
 ) -> int:
     """Tell which rows or marks of a board are wrong, and what they should have been.
 
@@ -57,16 +61,19 @@ def command(
     Example:
       cpmind explain --clue "1122 0A0B" --clue "1234 3A0B" --clue "3344 1A2B"
     """
+    explain = partial(cpmind.explain, engine=engine, workers=workers, seed=seed)
+    if jsonl:
+        timed = partial(explain, time_limit=time_limit)
+        return answer_each(
+            source, lambda it, own: explanation_json(timed(it, secret=own or secret))
+        )
     budget, board = Budget.of(time_limit), source.read()
     with ExitStack() as display:
         shown = _Paragraphs(display)
-        answer = cpmind.explain(
+        answer = explain(
             board,
             secret=secret,
-            engine=engine,
             time_limit=budget.remaining,
-            workers=workers,
-            seed=seed,
             progress=shown.report,
             so_far=None if as_json else shown.add,
         )

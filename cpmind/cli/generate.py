@@ -1,12 +1,17 @@
 """cpmind generate: puzzles with exactly one answer."""
 
+import sys
+
 import click
 
+from cpmind.cli.batches import streaming
 from cpmind.cli.options import game_options, json_option, seed_option, time_limit_option
 from cpmind.cli.output import exit_status, print_data, print_json, progress_display, warn
 from cpmind.cli.solve import engine_option
-from cpmind.report.puzzles import check_lock, puzzle_lines, puzzles_json
+from cpmind.errors import InputError
+from cpmind.report.puzzles import check_lock, puzzle_json, puzzle_lines, puzzles_json
 from cpmind.rules.options import GameOptions
+from cpmind.support import Budget
 
 
 @click.command("generate")
@@ -18,6 +23,7 @@ from cpmind.rules.options import GameOptions
 @time_limit_option
 @seed_option
 @json_option
+@click.option("--jsonl", is_flag=True, help="Print each board as a line of JSON, once it is made.")
 def command(
     stated: GameOptions,
     count: int,
@@ -27,6 +33,7 @@ def command(
     time_limit: float | None,
     seed: int | None,
     as_json: bool,
+    jsonl: bool,
 ) -> int:
     """Make a puzzle: a board that exactly one code fits, with no row to spare.
 
@@ -36,9 +43,20 @@ def command(
     Example:
       cpmind generate --pegs 3 --colors 10 --no-repeats --lies 1 --lock --seed 1
     """
-    from cpmind.play.generate import generate
+    from cpmind.play.generate import each_puzzle, generate, settled_seed
 
     game = stated.build()
+    if jsonl:
+        if lock:
+            raise InputError("--lock gives hints in words, and --jsonl boards: give one of them")
+        if seed is None:
+            warn(f"seed: {(seed := settled_seed(None))}")
+        with streaming() as progress:
+            budget = Budget.of(time_limit, progress)
+            for puzzle in each_puzzle(game, count, seed, stated.ending, engine, budget):
+                print_json(puzzle_json(puzzle, reveal=reveal))
+                sys.stdout.flush()
+        return 0
     if lock:
         check_lock(game)
     with progress_display() as progress:

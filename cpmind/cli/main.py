@@ -25,8 +25,8 @@ from cpmind.errors import InputError, InternalError, LimitReached
 
 # Each is `command` in the module of that name, loaded only when it runs.
 COMMANDS = (
-    *("score", "solve", "explain", "generate", "suggest", "evaluate", "play", "stats", "serve"),
-    *("exists", "bounds", "table", "verify", "export", "bench"),
+    *("score", "solve", "explain", "generate", "suggest", "review", "evaluate", "play", "stats"),
+    *("serve", "exists", "bounds", "table", "verify", "export", "bench"),
 )
 
 
@@ -57,7 +57,7 @@ def cli() -> None:
 
 def run(args: Sequence[str]) -> int:
     """Run one command line and return its exit status."""
-    as_json = "--json" in args
+    as_json = "--json" in args or "--jsonl" in args
     subject: dict[str, object] = {}  # what a command says of its game before a limit can stop it
     try:
         with cli.make_context("cpmind", list(args), obj=subject) as context:

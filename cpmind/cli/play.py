@@ -33,9 +33,9 @@ _WORD_GAME_ROWS = {"wordle": 6, "fibble": 9}
 @ending_option
 @click.option(
     "--codemaker",
-    type=click.Choice(CODEMAKERS),
-    help="Tells the truth, lies at random, or stays as hard as it can.  "
-    "[default: random; with no lies, honest]",
+    metavar=f"[{'|'.join(CODEMAKERS)}]",
+    help="Tells the truth, lies at random (random:0.1 gives the chance), or stays as hard as it "
+    "can.  [default: random; with no lies, honest]",
 )
 @click.option("--secret", metavar="CODE", help="The code to break, chosen by a friend.")
 @click.option(

@@ -7,13 +7,14 @@ import sys
 from collections.abc import Callable
 from contextlib import closing, nullcontext
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain, repeat
 from typing import TYPE_CHECKING
 
 import click
 
 from cpmind.cli import options
+from cpmind.cli.batches import answer_each, jsonl_option
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.options import json_option, seed_option, time_limit_option, workers_option
 from cpmind.cli.output import exit_status, print_json, progress_display, say, say_all, warn
@@ -62,6 +63,7 @@ engine_option = options.engine_option(
 @workers_option
 @seed_option
 @json_option
+@jsonl_option
 def command(
     source: BoardSource,
     engine: EngineLike,
@@ -75,6 +77,7 @@ def command(
     workers: int | None,
     seed: int | None,
     as_json: bool,
+    jsonl: bool,
 ) -> int:
     """Find the codes that fit a board, each with the rows that would be wrong.
 
@@ -91,6 +94,13 @@ def command(
         raise InputError("--all and --limit both say how many codes to list: give one of them")
     budget = Budget.of(time_limit)
     settings = EngineSettings(seed=seed, workers=workers, likely=likely)
+    most = None if every else DEFAULT_LIMIT if limit is None else limit
+    solved = partial(solve, engine=engine, limit=most, count=count, likely=likely, trace=trace)
+    solved = partial(solved, workers=workers, seed=seed)
+    if jsonl:
+        return answer_each(
+            source, lambda it, _: solutions_json(solved(it, time_limit=time_limit), stats=stats)
+        )
     board = source.read()
     if not as_json:
         say_all(board_lines(board))
@@ -103,18 +113,7 @@ def command(
             _end_json(solutions_json(answer, stats=stats))
     else:
         with progress_display() as progress:
-            answer = solve(
-                board,
-                engine=engine,
-                limit=DEFAULT_LIMIT if limit is None else limit,
-                count=count,
-                likely=likely,
-                trace=trace,
-                time_limit=budget.remaining,
-                workers=workers,
-                seed=seed,
-                progress=progress,
-            )
+            answer = solved(board, time_limit=budget.remaining, progress=progress)
         if as_json:
             print_json(solutions_json(answer, stats=stats))
         else:

@@ -7,6 +7,7 @@ import click
 
 from cpmind.advise.rules import RULES
 from cpmind.cli import options
+from cpmind.cli.batches import answer_each, jsonl_option
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.options import (
     ending_option,
@@ -50,7 +51,7 @@ own_rule_option = click.option(
     help="One of the rules below, or your own as module:function.  [default: auto]",
 )
 engine_option = options.engine_option(
-    "As in solve: for the rule consistent [default: cpsat], or for a sample [default: sat]."
+    "As in solve: for the rule consistent [default: cpsat], or for a large game [default: sat]."
 )
 candidates_only_option = click.option(
     "--candidates-only", is_flag=True, help="Guess only codes that could be the secret."
@@ -74,7 +75,10 @@ RULES_HELP = "\b\nRules:\n" + "\n".join(
 @workers_option
 @time_limit_option
 @json_option
-def command(source: BoardSource, time_limit: float | None, as_json: bool, **how: Any) -> int:
+@jsonl_option
+def command(
+    source: BoardSource, time_limit: float | None, as_json: bool, jsonl: bool, **how: Any
+) -> int:
     """Suggest the next guess, and say what it guarantees.
 
     BOARD is a file, or - for stdin. With none, it suggests an opening. --lies counts past and
@@ -87,6 +91,10 @@ def command(source: BoardSource, time_limit: float | None, as_json: bool, **how:
     from cpmind.advise.suggest import suggest
 
     budget = Budget.of(time_limit)
+    if jsonl:
+        return answer_each(
+            source, lambda it, _: suggestion_json(suggest(it, time_limit=time_limit, **how))
+        )
     board = source.read(required=False)
     if how["certificate"] is not None:
         how["certificate"], game = certificate_and_game(how["certificate"], source.stated)

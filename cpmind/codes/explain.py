@@ -104,7 +104,7 @@ def _explanations(
     board = replace(board, game=admitting(board.game, secret))
     answer = Explanation(status=Status.OK, game=board.game, assumed=board.assumed, board=board)
     if secret is not None:
-        code = _read_secret(board, secret)
+        code = read_secret(board, secret)
         marks = tuple(board.game.score(code, clue.guess) for clue in board.clues)
         answer = replace(answer, secret=Candidate(code, board.wrong_rows(code)), marks=marks)
     yield answer
@@ -115,7 +115,7 @@ def _explanations(
         yield replace(answer, status=Status.UNKNOWN, reason=limit_words(limit))
 
 
-def _read_secret(board: Board, secret: CodeLike) -> Code:
+def read_secret(board: Board, secret: CodeLike) -> Code:
     try:
         return board.game.code(secret)
     except InputError as error:

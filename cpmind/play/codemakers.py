@@ -5,13 +5,11 @@ Each works from the board as it stands, so taking a row back needs no word to it
 
 import math
 import random
-from contextlib import suppress
 
 import numpy as np
 
-from cpmind.advise.candidates import Listed, Solved, sample_position
-from cpmind.advise.rules import CODEMAKERS
-from cpmind.errors import InputError, LimitReached
+from cpmind.advise.candidates import Listed, Sampled, sample_position
+from cpmind.advise.rules import read_codemaker
 from cpmind.model.settings import EngineSettings
 from cpmind.rules import Answer, Board, Code, CodeLike, Ending, Game
 from cpmind.rules.wider import deal
@@ -22,7 +20,6 @@ from cpmind.strategy.greedy.ranking import SPARE_LIE_WEIGHT, weights
 from cpmind.support import Budget
 
 LIE_CHANCE = 0.35
-SAMPLE_SECONDS = 0.5
 _BRANCHING = 4  # about how many times smaller a good guess makes a position
 
 
@@ -34,14 +31,13 @@ def make_codemaker(
     seed: int | None = None,
 ) -> "Codemaker":
     """With no `secret` one is drawn, which the adaptive codemaker is free to give up."""
-    if name not in CODEMAKERS:
-        raise InputError(f"the codemaker must be one of {', '.join(CODEMAKERS)}, not {name!r}")
+    name, rate = read_codemaker(name)
     dice = random.Random(seed)
     code = deal(game, dice) if secret is None else game.code(secret)
     if name == "honest":
         return Codemaker(code, dice.getrandbits(64))
     if name == "random":
-        return RandomLiar(code, dice.getrandbits(64))
+        return RandomLiar(code, dice.getrandbits(64), LIE_CHANCE if rate is None else rate)
     return Adaptive(code, dice.getrandbits(31), bound=secret is not None)
 
 
@@ -68,12 +64,16 @@ class Codemaker:
 
 
 class RandomLiar(Codemaker):
-    """While it has a lie left, gives a wrong score that the game allows with chance LIE_CHANCE."""
+    """While it has a lie left, gives a wrong score that the game allows with chance `rate`."""
+
+    def __init__(self, secret: Code, seed: int, rate: float) -> None:
+        super().__init__(secret, seed)
+        self._rate = rate
 
     def answer(self, board: Board, guess: Code, budget: Budget) -> Answer:
         game, honest = board.game, super().answer(board, guess, budget)
         dice = self._dice(board, guess)
-        if dice.random() >= LIE_CHANCE or len(board.wrong_rows(self.secret)) >= game.lies:
+        if dice.random() >= self._rate or len(board.wrong_rows(self.secret)) >= game.lies:
             return honest
         true, alone = game.score(self.secret, guess), Board(game, ending=board.ending)
         scores = game.liar.lies_about(true, dice, lambda: game.score(game.random_code(dice), guess))
@@ -86,15 +86,15 @@ class RandomLiar(Codemaker):
 class Adaptive(Codemaker):
     """Gives the answer that leaves the position that looks hardest.
 
-    In a game too large to list it judges by the codes that a solver finds in SAMPLE_SECONDS, and
-    always holds one consistent code, for which it answers if the solver finds no other.
+    In a game too large to list it judges by the codes that local search draws, and always
+    holds one consistent code, for which it answers if no other is drawn.
     If it is `bound` to its secret, it only chooses when to lie, and how.
     """
 
     def __init__(self, secret: Code, seed: int, *, bound: bool) -> None:
         super().__init__(secret, seed)
         self._bound, self._swaps = bound, random.Random(seed)
-        self._listed, self._solved = Listed(), Solved("sat", EngineSettings(seed=seed))
+        self._listed, self._sampled = Listed(), Sampled(None, EngineSettings(seed=seed))
 
     def answer(self, board: Board, guess: Code, budget: Budget) -> Answer:
         position, scoring = self._position(board, budget), board.game.scoring
@@ -111,10 +111,8 @@ class Adaptive(Codemaker):
     def _position(self, board: Board, budget: Budget) -> Position:
         if can_list(board.game):
             return self._listed.position(board, budget)
-        with suppress(LimitReached):
-            self._solved.position(board, budget.at_most(SAMPLE_SECONDS))
         held = {self.secret: board.spare_lies(self.secret)}
-        return sample_position(board, self._solved.found(board) | held)
+        return sample_position(board, self._sampled.walked(board, budget) | held)
 
 
 def hardness(spare: Spare) -> tuple[float, float]:

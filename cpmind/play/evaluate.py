@@ -1,6 +1,8 @@
 """A rule against every secret, or against a sample of them."""
 
+import math
 import random
+import statistics
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
@@ -11,7 +13,7 @@ import numpy as np
 from cpmind.advise.candidates import refuse_inseparable
 from cpmind.advise.certified import checked
 from cpmind.advise.codebreakers import Codebreaker
-from cpmind.advise.rules import CODEMAKERS, RULES, WORST, OwnRule, Rule, rule_name
+from cpmind.advise.rules import CODEMAKERS, RULES, WORST, OwnRule, Rule, read_codemaker, rule_name
 from cpmind.advise.whole import WholeGame, whole_game
 from cpmind.certificate.model import Certificate
 from cpmind.errors import Cure, InputError
@@ -71,6 +73,15 @@ class Evaluation(WithStatus):
         return None if self.total is None else self.total / self.games
 
     @property
+    def standard_error(self) -> float | None:
+        """That of the mean, where chance had a say: in which secrets, or in which answers."""
+        drawn = self.codemaker != WORST and _has_choices(self.game, self.codemaker)
+        drawn &= self.codemaker != "adaptive"
+        if self.games < 2 or not (drawn or self.games < self.game.size):
+            return None
+        return statistics.stdev(Counter(self.histogram).elements()) / math.sqrt(self.games)
+
+    @property
     def worst(self) -> int | None:
         return max(self.histogram, default=None)
 
@@ -94,8 +105,8 @@ def evaluate(
     """Play a rule, or a certificate, against every secret or against a `sample` of them.
 
     The `rule` is a name, or a function from a Board to a code. The `codemaker` is "honest", lies
-    at "random", lies as the "adaptive" one of the game does, or is the "worst": each secret then
-    counts with its longest game over all ways to lie.
+    at "random" or at a rate such as "random:0.1", lies as the "adaptive" one of the game does, or
+    is the "worst": each secret then counts with its longest game over all ways to lie.
     """
     _check(game, codemaker, sample)
     budget, seed = Budget.of(time_limit, progress), 0 if seed is None else seed
@@ -159,8 +170,7 @@ def _has_choices(game: Game, codemaker: str) -> bool:
 
 def _check(game: Game, codemaker: str, sample: int | None) -> None:
     check_type("the game", game, Game)
-    if codemaker not in (names := (*CODEMAKERS, WORST)):
-        raise InputError(f"the codemaker must be one of {', '.join(names)}, not {codemaker!r}")
+    read_codemaker(codemaker, (*CODEMAKERS, WORST))
     if sample is not None:
         check_range("the sample", sample, 1, MAX_SAMPLE)
     if not can_list(game) and sample is None:

@@ -22,7 +22,7 @@ from cpmind.support import LIMITS, Budget, ProgressCallback, check_range, check_
 from cpmind.support.ranges import MAX_SEED
 from cpmind.support.reported import WithStatus
 
-MAX_PUZZLES = 10_000
+MAX_PUZZLES, MAX_STREAMED = 10_000, 10**9
 MAX_PUZZLE_LIES = 100
 _SECRETS_TRIED = 200
 _GUESSES_TRIED = 20
@@ -60,20 +60,32 @@ def generate(
     progress: ProgressCallback | None = None,
 ) -> Puzzles:
     """Make boards that one code fits, with `game.lies` wrong rows, of which none can be dropped."""
-    _check_game(game)
     check_range("the number of puzzles", count, 1, MAX_PUZZLES)
-    seed = random.randint(0, MAX_SEED) if seed is None else seed
-    check_range("the seed", seed, 0, MAX_SEED)
-    empty = Board(game) if ending is None else Board(game).with_ending(ending)
-    budget, puzzles, reason = Budget.of(time_limit, progress), list[Puzzle](), None
-    setter = _Setter(empty, random.Random(seed), engine, budget)
+    seed, puzzles, reason = settled_seed(seed), list[Puzzle](), None
     try:
-        while len(puzzles) < count:
-            puzzles.append(setter.puzzle(len(puzzles), count))
+        budget = Budget.of(time_limit, progress)
+        puzzles.extend(each_puzzle(game, count, seed, ending, engine, budget))
     except LIMITS as limit:
         reason = limit_words(limit)
     status = Status.FOUND if reason is None else Status.UNKNOWN
     return Puzzles(status=status, game=game, seed=seed, puzzles=tuple(puzzles), reason=reason)
+
+
+def each_puzzle(
+    game: Game, count: int, seed: int, ending: str | None, engine: EngineLike, budget: Budget
+) -> Iterator[Puzzle]:
+    """Yield the puzzles of `generate` as they are made. Raises LimitReached."""
+    _check_game(game)
+    check_range("the number of puzzles", count, 1, MAX_STREAMED)
+    empty = Board(game) if ending is None else Board(game).with_ending(ending)
+    setter = _Setter(empty, random.Random(seed), engine, budget)
+    return (setter.puzzle(made, count) for made in range(count))
+
+
+def settled_seed(seed: int | None) -> int:
+    seed = random.randint(0, MAX_SEED) if seed is None else seed
+    check_range("the seed", seed, 0, MAX_SEED)
+    return seed
 
 
 def _check_game(game: Game) -> None:
@@ -162,11 +174,16 @@ class _Setter:
         self._go_on("choosing the lies")
         for _ in range(_LIES_TRIED):
             self._budget.check()
-            row = self._row("random", near, secret, self._game.random_guess(self._dice))
+            row = self._row("random:1", near, secret, self._game.random_guess(self._dice))
             no_win = row.guess != secret and not self._game.scoring.is_win(row.score)
-            if no_win and self._costs(row, secret):
+            if no_win and self._costs(row, secret) and self._is_possible(row):
                 return row
         return None
+
+    def _is_possible(self, row: Clue) -> bool:
+        """A lie that is true for no code would give itself away."""
+        with open_engine(self._board([row]).with_lies(0)) as engine:
+            return engine.find(self._budget) is not None
 
     def _row(self, codemaker: str, board: Board, secret: Code, guess: Code) -> Clue:
         maker = make_codemaker(

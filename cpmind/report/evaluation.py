@@ -32,6 +32,7 @@ def evaluation_json(answer: Evaluation) -> dict[str, object]:
         "ending": answer.ending.value,
         "static": False,
         **{name: getattr(answer, name) for name in names},
+        "standard_error": answer.standard_error,
         "optimal": answer.optimal,
         "reason": answer.reason,
     }
@@ -50,13 +51,23 @@ def comparison_json(answers: Sequence[Evaluation]) -> dict[str, object]:
 
 def evaluation_title(answers: Sequence[Evaluation]) -> str:
     game, ending, codemaker = answers[0].game, answers[0].ending, answers[0].codemaker
-    against = _AGAINST[codemaker] if game.liar.has_choices else ""
+    name, _, rate = codemaker.partition(":")
+    against = (
+        _AGAINST[name] + (rate and f", with chance {float(rate):g}")
+        if game.liar.has_choices
+        else ""
+    )
     rule = f": rule {answers[0].rule}" if len(answers) == 1 else ""
     return f"{game}, ending {ending}{rule}{against and ', against '}{against}"
 
 
 def evaluation_summary(answer: Evaluation) -> str:
-    return f"Total {answer.total}, mean {answer.mean:.4f}, worst {answer.worst}, {_over(answer)}"
+    return f"Total {answer.total}, mean {_mean(answer)}, worst {answer.worst}, {_over(answer)}"
+
+
+def _mean(answer: Evaluation) -> str:
+    error = answer.standard_error
+    return f"{answer.mean:.4f}" + ("" if error is None else f" ± {error:.4f}")
 
 
 def _over(answer: Evaluation) -> str:
@@ -78,7 +89,7 @@ def comparison_lines(answers: Sequence[Evaluation]) -> Iterator[str]:
     lengths = sorted({length for answer in done for length in answer.histogram})
     table = [["rule", "first", "total", "mean", "worst", *(f"in {n}" for n in lengths)]]
     for it in done:
-        figures = [it.total, f"{it.mean:.4f}", it.worst, *(it.histogram.get(n, 0) for n in lengths)]
+        figures = [it.total, _mean(it), it.worst, *(it.histogram.get(n, 0) for n in lengths)]
         table.append([it.rule, it.game.text(it.first or ()), *map(str, figures)])
     yield from aligned(table) if done else ()
     for answer in answers:

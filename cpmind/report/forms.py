@@ -6,6 +6,7 @@ from dataclasses import replace
 from html import escape
 from typing import Any
 
+from cpmind.advise.review import Review
 from cpmind.advise.suggest import Suggestion
 from cpmind.checker.verify import Verdict
 from cpmind.codes.explain import Explanation
@@ -19,6 +20,7 @@ from cpmind.report import (
     existence,
     explanation,
     puzzles,
+    review,
     solutions,
     suggestion,
     table,
@@ -40,6 +42,7 @@ _REPORTS: dict[type, tuple[Callable[[Any], object], Callable[[Any], Iterable[str
     Existence: (existence.existence_json, existence.existence_lines),
     Explanation: (explanation.explanation_json, explanation.explanation_lines),
     Puzzles: (puzzles.puzzles_json, puzzles.puzzle_lines),
+    Review: (review.review_json, review.review_lines),
     Solutions: (solutions.solutions_json, solutions.solution_lines),
     Suggestion: (suggestion.suggestion_json, suggestion.suggestion_lines),
     ValueTable: (table.table_json, lambda it: table.table_markdown(it).splitlines()),

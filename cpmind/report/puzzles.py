@@ -12,7 +12,7 @@ from cpmind.rules import Answer, Board, Feedback, Game
 from cpmind.support import counted
 from cpmind.support.words import named_rows
 from cpmind.text.board import parse_board
-from cpmind.text.plain import format_board
+from cpmind.text.plain import board_to_json, format_board
 
 if TYPE_CHECKING:
     from cpmind.play.generate import Puzzle, Puzzles
@@ -32,6 +32,11 @@ def puzzles_json(answer: Puzzles, *, lock: bool = False) -> dict[str, object]:
     ]
     facts = {"seed": answer.seed, "reason": answer.reason, "puzzles": puzzles}
     return answer_json(answer.status, answer.game) | facts
+
+
+def puzzle_json(puzzle: Puzzle, *, reveal: bool) -> dict[str, object]:
+    """Return a line of a batch."""
+    return board_to_json(puzzle.board) | ({"secret": puzzle.secret} if reveal else {})
 
 
 def puzzle_lines(answer: Puzzles, *, lock: bool = False, reveal: bool = False) -> Iterator[str]:

@@ -55,7 +55,7 @@ def suggestion_json(answer: Suggestion) -> dict[str, object]:
         "reason": answer.reason,
         "parts": [
             {
-                **_score_json(answer.game, part.score),
+                **score_json(answer.game, part.score),
                 "candidates": part.candidates,
                 "left": part.left,
             }
@@ -64,7 +64,7 @@ def suggestion_json(answer: Suggestion) -> dict[str, object]:
     }
 
 
-def _score_json(game: Game, score: Answer) -> dict[str, object]:
+def score_json(game: Game, score: Answer) -> dict[str, object]:
     announced = game.scoring.is_announced(score)
     return {"win": True} if announced else dict(score._asdict())
 
@@ -118,6 +118,8 @@ def _guess_lines(answer: Suggestion, guess: str) -> Iterator[str]:
         return
     if answer.is_candidate:
         yield f"It can win: it is {'one' + among if among else 'consistent with the board'}."
+    elif answer.candidates is None:
+        yield "It cannot win, and is played for what it tells."
     elif not answer.game.guessable:
         yield f"{codes_fit(answer.candidates or 0).capitalize()}."
     else:

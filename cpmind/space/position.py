@@ -5,7 +5,7 @@ the next goes through it, but for the checker, the kernels and the models, which
 """
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -65,13 +65,6 @@ class Position:
             if row == board.counted_rows:
                 position = position.having_told(board.min_lies)
         return position.only(np.arange(0)) if board.min_lies > board.counted_rows else position
-
-    @classmethod
-    def among(cls, game: Game, ending: Ending, spare: Mapping[Code, int]) -> "Position":
-        """Return the position of some candidates of a game that is too large to list."""
-        codes = sorted(spare, key=lambda code: [game.symbols.index(symbol) for symbol in code])
-        lies = np.array([spare[code] for code in codes], np.int32)
-        return cls(Space.sample(game, codes), ending, np.arange(len(codes)), lies)
 
     def __len__(self) -> int:
         return len(self.candidates)

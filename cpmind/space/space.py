@@ -1,7 +1,5 @@
 """A game small enough to list: its secrets, its guesses and its answers, as numbers."""
 
-import random
-from collections.abc import Sequence
 from functools import cached_property, lru_cache
 from typing import Any
 
@@ -16,7 +14,6 @@ from cpmind.space.codes import CodeRows, Codes, Indices, numbered
 
 MAX_LISTED = 1 << 20
 _TABLE_CHUNK = 256
-_OTHER_GUESSES = 200
 
 
 def can_list(game: Game) -> bool:
@@ -33,17 +30,6 @@ class Space:
     def __init__(self, game: Game, guesses: Codes, size: int, *, whole: bool = True) -> None:
         self.game, self.size, self.whole, self.guesses = game, size, whole, guesses
         self.secrets = guesses[:size] if game.guessable else Codes.of(game, game.codes())
-
-    @classmethod
-    def sample(cls, game: Game, codes: Sequence[Code]) -> "Space":
-        """Where the codes may fail to tell each other apart, some others may be guessed too."""
-        dice = random.Random(repr(codes[:2]))
-        others = [
-            game.random_code(dice)
-            for _ in range(0 if game.scoring.self_parting else _OTHER_GUESSES)
-        ]
-        guesses = list(dict.fromkeys([*codes, *others]))
-        return cls(game, Codes.of(game, guesses), len(codes), whole=False)
 
     @property
     def symmetric(self) -> bool:

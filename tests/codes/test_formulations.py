@@ -4,6 +4,7 @@ import random
 import sys
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import partial
 
 import pytest
 from hypothesis import given, settings
@@ -232,7 +233,7 @@ def test_a_fault_is_named_and_gives_no_answer(own, fault):
 
 def test_a_wrong_none_is_caught_where_the_codes_cannot_be_listed():
     board = Board(small_game(16, 16)).with_clue("0" * 16, "2A0B")
-    for ask in (cpmind.solve, cpmind.explain, cpmind.suggest):
+    for ask in (cpmind.solve, cpmind.explain, partial(cpmind.suggest, rule="consistent")):
         with pytest.raises(FaultyFormulation, match="missed"):
             ask(board, engine=NoRepeats)
 

@@ -100,7 +100,7 @@ def test_anagrams_are_refused_unless_a_win_is_announced(rule):
 @pytest.mark.parametrize("rule", ["auto", "first"])
 def test_a_word_game_with_no_list_gets_a_string_that_fits(name, rule):
     board = Board(NAMED_GAMES[name], ending="hit").with_clue("CRANE", "G-Y--")
-    answer = suggest(board, rule=rule)
+    answer = suggest(board, rule=rule, candidates_only=True)
     assert board.is_consistent(answer.guess)
     assert (answer.candidates, answer.guarantee) == (None, None)
 

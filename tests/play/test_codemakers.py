@@ -4,9 +4,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from cpmind import Game
+from cpmind import Board, Game, InputError
 from cpmind.advise.rules import CODEMAKERS
+from cpmind.play.codemakers import make_codemaker
 from cpmind.play.loop import BreakingMatch
+from cpmind.support import Budget
 from tests import brute
 from tests.variants import any_game
 
@@ -33,6 +35,19 @@ def test_a_random_liar_keeps_within_the_largest_slip_and_does_lie():
         answer = BreakingMatch(game, codemaker="random", secret="3632", seed=seed).guess("3526")
         slips.append(game.scoring.slip(answer, game.score("3632", "3526")))
     assert set(slips) == {0, 1}
+
+
+@pytest.mark.parametrize("rate", [0, 0.1, 1])
+def test_a_random_liar_lies_at_its_rate(rate):
+    makers = (make_codemaker(f"random:{rate}", Game(), secret="3632", seed=it) for it in range(400))
+    answers = [it.answer(Board(Game(lies=1)), tuple("3526"), Budget()) for it in makers]
+    assert 1 - answers.count((1, 2)) / 400 == pytest.approx(rate, abs=0.04 * (0 < rate < 1))
+
+
+@pytest.mark.parametrize("name", ["random:", "random:2", "random:nan", "random:10%", "honest:0.1"])
+def test_a_bad_rate_is_refused(name):
+    with pytest.raises(InputError, match="random:"):
+        make_codemaker(name, Game())
 
 
 def test_a_false_mark_may_be_in_any_place_and_of_either_other_colour():

@@ -129,6 +129,16 @@ def test_a_large_game_is_played_on_a_sample(codemaker):
     assert (answer.status, answer.games) == (Status.OK, 1)
 
 
+def test_only_a_mean_that_chance_had_a_say_in_has_a_standard_error():
+    answer = evaluate(Game(), rule="first", sample=50)
+    squares = sum(games * (n - answer.mean) ** 2 for n, games in answer.histogram.items())
+    assert answer.to_json()["standard_error"] == pytest.approx((squares / 49 / 50) ** 0.5)
+    assert f"± {answer.standard_error:.4f}" in str(answer)
+    game = small_game(2, 3, lies=1)
+    assert evaluate(game).standard_error is None is evaluate(game, codemaker="worst").standard_error
+    assert evaluate(game, codemaker="random:0.5").standard_error > 0
+
+
 def test_the_time_limit_gives_unknown():
     answer = evaluate(Game(), rule="minimax", time_limit=0)
     assert (answer.status, answer.total, answer.worst) == (Status.UNKNOWN, None, None)

@@ -20,6 +20,7 @@ def check(puzzle):
     assert brute.candidates(board) == {puzzle.secret: 0}
     wrong = [row for row, it in enumerate(clues, 1) if brute.slip(board.game, puzzle.secret, it)]
     assert puzzle.wrong_rows == tuple(wrong)
+    assert all(brute.candidates(replace(board, clues=(it,)).with_lies(0)) for it in clues)
     assert puzzle.secret not in [clue.guess for clue in clues]
     for row in range(len(clues)):
         assert len(brute.candidates(replace(board, clues=clues[:row] + clues[row + 1 :]))) > 1

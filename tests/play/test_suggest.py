@@ -148,12 +148,15 @@ def test_a_certificate_of_another_game_is_refused():
 @pytest.mark.usefixtures("too_large")
 def test_with_a_solver_in_place_of_the_list(how, board, ending):
     answer, spare = suggest(board, ending=ending, **how), oracle.spare_lies(board, ending)
-    assert answer.guess in (spare or [None])
+    assert (answer.guess in spare, bool(answer)) == (bool(answer.is_candidate), bool(spare))
     if spare:
-        assert longest_game(board, ending, **how) <= sum(spare.values()) + len(spare)
+        most = answer.guarantee or sum(spare.values()) + len(spare)
+        assert longest_game(board, ending, **how) <= most
 
 
-@pytest.mark.parametrize("how", [{}, {"engine": "cpsat"}, {"rule": "consistent"}])
+@pytest.mark.parametrize(
+    "how", [{"candidates_only": True}, {"rule": "random"}, {"rule": "consistent"}]
+)
 def test_a_large_game_gets_a_consistent_guess(how):
     game, dice = small_game(9, 9, lies=1), random.Random(1)
     board, secret = Board(game), game.random_code(dice)
@@ -162,7 +165,7 @@ def test_a_large_game_gets_a_consistent_guess(how):
     answer = suggest(board, **how)
     assert board.is_consistent(answer.guess)
     assert (answer.is_candidate, answer.guarantee, answer.candidates) == (True, None, None)
-    assert answer.sampled == ("rule" not in how)
+    assert answer.sampled == (how.get("rule") != "consistent")
 
 
 @pytest.mark.parametrize("game", [Game(lies=1), small_game(12, 12)])

@@ -14,7 +14,9 @@ import numpy as np
 from cpmind.rules import Answer
 from cpmind.space.codes import Indices
 from cpmind.space.position import Position
+from cpmind.strategy.greedy.climb import SAMPLE_SIZE, climb
 from cpmind.strategy.greedy.ranking import (
+    ENTROPY,
     SQUARES,
     TIE,
     Ranking,
@@ -24,11 +26,10 @@ from cpmind.strategy.greedy.ranking import (
     score_work,
     telling,
     tells,
-    weights,
+    weights_of,
 )
 from cpmind.support import Budget
 
-SAMPLE_SIZE = 1000
 MAX_QUICK_PAIRS = 1 << 25  # `Quick` ranks every guess if that takes no more scores than this
 
 
@@ -66,7 +67,7 @@ class Drawn(Choice):
     seed: int = 0
 
     def guess(self, position: Position, budget: Budget) -> int:
-        weight = weights(position.spare)
+        weight = weights_of(position)
         drawn = _dice(self.seed, position).choice(position.candidates, p=weight / weight.sum())
         return telling(int(drawn), position)
 
@@ -78,29 +79,38 @@ class Drawn(Choice):
 class Ranked(Choice):
     ranking: Ranking
     candidates_only: bool = False
+    seed: int = 0
 
     def guess(self, position: Position, budget: Budget) -> int:
-        return best_guess(self.ranking, position, budget, candidates_only=self.candidates_only)
+        own = self.candidates_only
+        if position.space.whole:
+            return best_guess(self.ranking, position, budget, candidates_only=own)
+        return climb(self.ranking, position, self.seed, budget, candidates_only=own)
 
 
 @dataclass(frozen=True)
 class Quick(Choice):
-    """The smallest expected part; in a large position, among a sample of the likeliest codes."""
+    """The smallest expected part; in a large position, the most information about a sample."""
 
     candidates_only: bool = False
     seed: int = 0
 
     def samples(self, position: Position) -> bool:
-        return position.pairs * score_work(position.game) > MAX_QUICK_PAIRS
+        work = position.pairs * score_work(position.game)
+        return work > MAX_QUICK_PAIRS or not position.space.whole
 
     def guess(self, position: Position, budget: Budget) -> int:
+        game, own = position.game, self.candidates_only
         if not self.samples(position):
-            return best_guess(SQUARES, position, budget, candidates_only=self.candidates_only)
+            return best_guess(SQUARES, position, budget, candidates_only=own)
+        if not position.space.whole or (game.scoring.built_in and not game.has_lists):
+            return climb(ENTROPY, position, self.seed, budget, candidates_only=own)
+        # A list has no neighbours to climb to, so the likeliest codes are ranked.
         shuffled = _dice(self.seed, position).permutation(len(position))
-        size = min(SAMPLE_SIZE, isqrt(MAX_QUICK_PAIRS // score_work(position.game)))
+        size = min(SAMPLE_SIZE, isqrt(MAX_QUICK_PAIRS // score_work(game)))
         chosen = shuffled[np.argsort(-position.spare[shuffled], kind="stable")[:size]]
         sample = position.only(np.sort(chosen))
-        if position.candidates_tell or self.candidates_only:
+        if position.candidates_tell or own:
             return telling(best_among(sample.candidates, sample, budget), position)
         others = _dice(self.seed, position).permutation(len(position.space.guesses))
         guess = best_among(others, sample, budget)

@@ -23,6 +23,7 @@ from cpmind.rules import Game
 from cpmind.rules.feedback.scoring import AnswerNumbers, shown_table
 from cpmind.space.codes import Indices
 from cpmind.space.position import Position, Spare
+from cpmind.space.sample import Sample
 from cpmind.space.symmetry import distinct_guesses
 from cpmind.support import Budget
 
@@ -82,6 +83,19 @@ def weights(spare: Spare) -> Sizes:
     return weight
 
 
+def weights_of(position: Position) -> Sizes:
+    """A code of a sample weighs as much as the candidates that it stands for."""
+    if isinstance(space := position.space, Sample) and space.weight is not None:
+        return space.weight[position.candidates]
+    return weights(position.spare)
+
+
+def ideal_cost(ranking: Ranking, position: Position) -> float:
+    """Return the cost of a guess that gives each candidate parts of its own."""
+    alone = np.tile(weights_of(position), position.game.scoring.ways)
+    return float(ranking.combine.reduce(ranking.part_cost(alone, alone)))
+
+
 def tells(guess: int, position: Position) -> bool:
     truths = position.cut(guess).truths
     return position.hit or bool((truths != truths[0]).any())
@@ -112,12 +126,9 @@ def best_guess(
     distinct = _distinct(position, budget)
     if distinct is not None:
         own = own[np.isin(own, distinct)]
-    weight = weights(position.spare)
-    tie = TIE * weight.sum()
+    tie = TIE * weights(position.spare).sum()
     own_costs = costs(ranking, own, position, budget)
-    alone = np.tile(weight, position.game.scoring.ways)  # each in parts of its own
-    ideal = ranking.combine.reduce(ranking.part_cost(alone, alone))
-    if candidates_only or own_costs.min() <= ideal + tie:
+    if candidates_only or own_costs.min() <= ideal_cost(ranking, position) + tie:
         return int(own[first_best(own_costs, tie)])
     others = np.arange(len(position.space.guesses)) if distinct is None else distinct
     other_costs = costs(ranking, others, position, budget)
@@ -151,11 +162,12 @@ def first_best(costs: Sizes, tie: float) -> int:
 
 def costs(ranking: Ranking, guesses: Indices, position: Position, budget: Budget) -> Sizes:
     """Return the cost of each guess. It is infinite if one part holds all the candidates."""
-    scoring, weight = position.game.scoring, weights(position.spare)
+    scoring, weight = position.game.scoring, weights_of(position)
     classes = [(float(each), np.flatnonzero(weight == each)) for each in sorted({*weight.tolist()})]
     shown = len(position) * scoring.ways
-    cells = len(position) + scoring.top if scoring.top < _MOST_COUNTED else 4 * shown
-    if scoring.top >= _MOST_COUNTED and shown > _MOST_SORTED:
+    counted = scoring.top < _MOST_COUNTED or scoring.worths
+    cells = len(position) + scoring.top if counted else 4 * shown
+    if not counted and shown > _MOST_SORTED:
         raise LimitReached(f"a guess shows {shown:,} answers here, too many to rank")
     step, result = max(1, _PAIRS_AT_ONCE // cells), np.empty(len(guesses))
     for start in range(0, len(guesses), step):
@@ -186,7 +198,7 @@ def _counts(guesses: Indices, position: Position, classes: list[Indices]) -> Ite
     else:
         answers = played.answers_from(position.codes).T[None]
     if scoring.top >= _MOST_COUNTED:
-        answers = _renumbered(arrays.shown(answers[0]))
+        answers = answers if scoring.worths else _renumbered(arrays.shown(answers[0]))
         parts = int(answers.max()) + 1
     cells = answers * np.intp(len(guesses))
     cells += np.arange(len(guesses))

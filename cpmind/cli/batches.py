@@ -1,0 +1,105 @@
+"""`--jsonl`: a board a line in, and an answer a line out, with one line in memory at a time."""
+
+import io
+import json
+import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
+from pathlib import Path
+from typing import Any
+
+import click
+
+from cpmind.cli.boards import BoardSource
+from cpmind.cli.output import (
+    EXIT_BAD_INPUT,
+    EXIT_NO,
+    EXIT_UNKNOWN,
+    exit_status,
+    print_json,
+    progress_display,
+    warn,
+)
+from cpmind.errors import InputError
+from cpmind.rules import Board
+from cpmind.status import Status
+from cpmind.support import LIMITS, ProgressCallback, limit_words
+from cpmind.support.budget import Progress
+from cpmind.support.typed import MAX_BYTES
+from cpmind.text.board import parse_own
+
+_BY_GRAVITY = (0, EXIT_NO, EXIT_UNKNOWN, EXIT_BAD_INPUT)
+
+jsonl_option = click.option(
+    "--jsonl", is_flag=True, help="Read a board a line, and print a JSON answer a line."
+)
+
+
+def answer_each(source: BoardSource, answer: Callable[[Board, Any], dict[str, Any]]) -> int:
+    """`answer` makes JSON of a board and its line's secret. Return the gravest status."""
+    if source.clues:
+        raise InputError("--jsonl reads its boards from a file or from stdin, and not from --clue")
+    path, options, gravest = source.path or "-", source.options, 0
+    with streaming() as progress:
+        for number, line in _lines(path):
+            progress(Progress(f"line {number:,}"))
+            beside: dict[str, Any] = {}
+            try:
+                board = parse_own(_board_text(line, beside), Path(path).parent, options)
+                for warning in board.warnings:
+                    warn(f"warning: line {number}: {warning.removeprefix('line 1: ')}")
+                fields = answer(board, beside.get("secret"))
+                status = exit_status(Status(fields["status"]))
+            except (InputError, *LIMITS) as error:
+                bad = isinstance(error, InputError)
+                kind, status = ("error", EXIT_BAD_INPUT) if bad else ("unknown", EXIT_UNKNOWN)
+                cause = limit_words(error).removeprefix("line 1: ")
+                fields = {"status": kind, "error": cause, "line": number}
+                warn(f"{kind}: line {number}: {cause}")
+            print_json({"id": beside["id"]} | fields if "id" in beside else fields)
+            sys.stdout.flush()
+            gravest = max(gravest, status, key=_BY_GRAVITY.index)
+    return gravest
+
+
+@contextmanager
+def streaming() -> Iterator[ProgressCallback]:
+    """Show progress, unless it would be drawn over lines that go to the same terminal."""
+    with nullcontext(lambda _: None) if sys.stdout.isatty() else progress_display() as progress:
+        yield progress
+
+
+def _lines(path: str) -> Iterator[tuple[int, str]]:
+    """Yield each line that is not blank, with its number. One that is too long is cut short."""
+    if path == "-" and sys.stdin is None:
+        raise InputError("stdin is closed, so the boards cannot be read from it")
+    try:
+        stream = click.open_file(path, "rb")
+    except OSError as error:
+        raise InputError(f"cannot read {path}: {error.strerror}") from error
+    with stream:
+        data: Any = stream if hasattr(stream, "peek") else io.BufferedReader(stream)
+        text = io.TextIOWrapper(data, json.detect_encoding(data.peek(4)[:4]), "replace")
+        for number, line in enumerate(iter(lambda: text.readline(MAX_BYTES + 1), ""), 1):
+            rest = line
+            while len(rest) > MAX_BYTES and not rest.endswith("\n"):
+                rest = text.readline(MAX_BYTES + 1)
+            if line.strip() or len(line) > MAX_BYTES:
+                yield number, line
+        text.detach()
+
+
+def _board_text(line: str, beside: dict[str, Any]) -> str:
+    """A line is a board, or a JSON string that holds one. Its `id` and `secret` go `beside` it."""
+    if "\ufffd" in line:
+        raise InputError("the line is not text in UTF-8")
+    with suppress(ValueError, RecursionError):  # the reader of boards will say what is wrong
+        value = json.loads(line)
+        if isinstance(value, str):
+            return value
+        if isinstance(value, dict):
+            beside |= {key: value.pop(key) for key in ("id", "secret") if key in value}
+        if isinstance(secret := beside.get("secret"), list | int):
+            beside["secret"] = list(map(str, secret)) if isinstance(secret, list) else str(secret)
+        return json.dumps(value) if beside else line
+    return line
