@@ -19,7 +19,7 @@ from cpmind.certificate.model import Certificate
 from cpmind.errors import Cure, InputError, InternalError, LimitReached
 from cpmind.model.settings import EngineLike, EngineSettings, engine_choice
 from cpmind.rules import Board, Code, CodeLike, Ending, Game
-from cpmind.rules.hard import check_guess, refuse_hard
+from cpmind.rules.hard import check_guess, refuse_hard, refuse_hard_lies
 from cpmind.space.position import Position
 from cpmind.space.space import MAX_LISTED, can_list
 from cpmind.strategy.greedy import ranking
@@ -78,6 +78,7 @@ class Codebreaker:
         self.rule, self._facts = _rule(game, rule, engine, certificate)
         if self.rule == Rule.AVERAGE:
             check_average(game)
+        refuse_hard_lies(game, whole=False)
         if self._facts.listed or self.rule == Rule.CERTIFIED:
             refuse_hard(game, f"the rule {self.rule}")
         self.candidates_only = candidates_only = candidates_only or (

@@ -15,7 +15,7 @@ class Stressed(str):
 
     style: str | None
 
-    def __new__(cls, text: str, style: str | None) -> Self:
+    def __new__(cls, text: str, style: str | None = None) -> Self:
         line = super().__new__(cls, text)
         line.style = style
         return line

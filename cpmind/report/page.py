@@ -4,11 +4,17 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
-from cpmind.errors import InputError
+from cpmind.errors import Cure, InputError
+from cpmind.report import solutions
 from cpmind.report.commentary import DOUBTED_WIN, solved_sentence
-from cpmind.report.common import assumptions, conflict_sentence, one_more_lie, rows_are
+from cpmind.report.common import (
+    assumptions,
+    conflict_sentence,
+    one_more_lie,
+    only_false_marks,
+    rows_are,
+)
 from cpmind.report.explanation import likeliest_words
-from cpmind.report.solutions import no_code_at_all
 from cpmind.report.words import list_lines
 from cpmind.rules import Board
 from cpmind.status import Status
@@ -31,16 +37,28 @@ TRY_AGAIN = ("I found no guess in time.", "Let me try again.")
 def notes(board: Board, found: Solutions) -> list[str]:
     """Say what was assumed, and what the reader remarked on."""
     lines = assumptions(board.game, [it for it in board.assumed if it in ("symbols", "repeats")])
-    if "lies" in board.assumed and board.clues and found.codes:
+    if language := board.game.language:
+        lines.append(f'The words are those of the dictionary "{language}", the commonest first.')
+    if "lies" in board.assumed and board.clues and found.codes and not only_false_marks(found.game):
         more = one_more_lie("one more", found.count, found.count_with_one_more_lie)
         lines.append(f"Assuming {counted(found.game.lies, 'wrong row')}: {more}.")
     return lines + [_sentence(it) for it in board.warnings[:_WARNINGS_SHOWN]]
 
 
+def headline(found: Solutions) -> str:
+    line = solutions.headline(found)
+    return line.replace("code", "word") if found.game.language else line
+
+
+def unlisted(board: Board) -> str | None:
+    """Say what the list lacks, if it may lack the secret."""
+    return None if board.unlisted == () else next(list_lines(board), None)
+
+
 def blame(why: Explanation) -> list[str]:
     """Say what is wrong with a board, with the likeliest correction first."""
     if why.status is Status.NONE:
-        return [*list_lines(why.board), no_code_at_all(why.board)]
+        return [*list_lines(why.board), solutions.no_code_at_all(why.board)]
     lines = [*list_lines(why.board)]
     lines += [_sentence(likeliest)] if (likeliest := likeliest_words(why)) else []
     if why.fewest_lies:
@@ -76,13 +94,16 @@ def doubt(board: Board, hint: Suggestion | None) -> str | None:
 def with_advice(error: InputError) -> InputError:
     """Return an error whose cures are worded as header lines, which is how the page takes them."""
     ways = [
-        " ".join(
-            filter(None, [f'"{cure.option.replace("_", "-")}: {cure.value or "..."}"', cure.when])
-        )
-        for cure in error.cures
+        f'"{_header(cure)}" {cure.when}'.strip() for cure in error.cures if cure.value != "FILE"
     ]
     advice = f": above the rows, add the line {', or '.join(ways)}" if ways else ""
     return InputError(error.cause + advice, error.line)
+
+
+def _header(cure: Cure) -> str:
+    key = cure.option.removeprefix("no_")
+    value = cure.value or ("yes" if key == cure.option else "no")
+    return f"{key.replace('_', '-')}: {value}"
 
 
 def _sentence(words: str) -> str:

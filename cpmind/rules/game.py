@@ -202,8 +202,6 @@ class Game:
             raise InputError(
                 f"{what} a mark for each peg", cures=[Cure("feedback", Feedback.MARKS)]
             )
-        if self.false_marks and self.hard:
-            raise InputError("hard mode needs true marks: a false one may bar the secret itself")
 
     def _listed(self, codes: Sequence[CodeLike], besides: Sequence[Code] | None) -> CodeList:
         """Return the secrets; or given those as `besides`, the guesses that are no secrets."""

@@ -42,6 +42,7 @@ def refuse_hard(game: Game, what: str) -> None:
         raise InputError(f"{what} cannot keep to hard mode", cures=[Cure("no_hard")])
 
 
-def refuse_hard_lies(game: Game) -> None:
-    if game.lies:
-        refuse_hard(game, "a false mark may bar the secret itself, so a whole game with lies")
+def refuse_hard_lies(game: Game, *, whole: bool = True) -> None:
+    """A lie only may bar the secret, so it stands in the way of a `whole` game alone."""
+    if game.false_marks or (whole and game.lies):
+        refuse_hard(game, "a false mark may bar the secret itself, so this game")

@@ -4,12 +4,13 @@ from dataclasses import replace
 
 from cpmind.advise.suggest import suggest
 from cpmind.codes.explain import Explanation, explain
+from cpmind.codes.odds import Odds
 from cpmind.codes.solve import solve
 from cpmind.errors import InputError
 from cpmind.play.clash import clash_over_a_win
 from cpmind.report import commentary, page
-from cpmind.report.solutions import headline
 from cpmind.rules import Board
+from cpmind.rules.dictionary import installed
 from cpmind.space.space import can_list
 from cpmind.status import Status
 from cpmind.support import Budget
@@ -50,7 +51,7 @@ def analyse(form: BoardForm, limits: Limits) -> Json:
         notes.append(page.UNCHOSEN)
     return board_view(replace(board, game=found.game)) | {
         "status": found.status.value,
-        "headline": headline(found),
+        "headline": page.headline(found),
         "verdict": page.verdict(replace(board, game=found.game), hint),
         "doubt": page.doubt(board, hint),
         "notes": notes,
@@ -60,7 +61,8 @@ def analyse(form: BoardForm, limits: Limits) -> Json:
         "must_be_wrong": why.must_be_wrong or (),
         "may_be_wrong": why.may_be_wrong or (),
         "corrections": dict(why.corrections or ()),
-        "true_marks": _true_marks(why),
+        "odds": _odds(why),
+        "unlisted": page.unlisted(board),
         "blame": blame,
         "assumed": board.assumed,
         "next": None if hint is None else suggestion_view(hint),
@@ -73,7 +75,7 @@ def best_guess(form: BoardForm, limits: Limits) -> Json:
     if not _searchable(board := _board(form), limits):
         raise InputError(
             f"the page looks for the best guess in games of at most {limits.ranked_codes:,} codes, "
-            "with no false marks and no limit on slips"
+            "with no false marks, no limit on slips and no hard mode"
         )
     return suggestion_view(suggest(board, rule="optimal", workers=1, time_limit=limits.seconds))
 
@@ -81,18 +83,19 @@ def best_guess(form: BoardForm, limits: Limits) -> Json:
 def compile_search() -> None:
     """The first search after installing compiles for longer than a request may take."""
     best_guess(BoardForm(text="1122 1A0B", lies=1), Limits(seconds=_COMPILE_SECONDS))
+    if installed():  # and so does the first ranking of words
+        analyse(BoardForm(text="Fibble\nCRANE --Y--"), Limits(seconds=_COMPILE_SECONDS))
 
 
 def _searchable(board: Board, limits: Limits) -> bool:
-    return board.game.size <= limits.ranked_codes and board.game.liar.plain
+    game = board.game
+    return game.size <= limits.ranked_codes and game.liar.plain and not game.hard
 
 
-def _true_marks(why: Explanation) -> dict[int, list[str]]:
-    """Return, as scores, the true marks of the rows whose false ones are known."""
-    rows: dict[int, list[str]] = {}
-    for row, place, mark in why.false_marks or ():
-        rows.setdefault(row, list(str(why.board.clues[row - 1].score)))[place - 1] = mark
-    return {row: ["".join(marks)] for row, marks in rows.items()}
+def _odds(why: Explanation) -> list[Json]:
+    """With no list to count, only the marks that are surely false are known."""
+    odds = why.odds or [Odds(*mark, 1, 1) for mark in why.false_marks or ()]
+    return [it._asdict() for it in odds]
 
 
 def _board(form: BoardForm) -> Board:

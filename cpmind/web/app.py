@@ -1,7 +1,7 @@
 """The routes. A plain function runs in a thread, so a slow one delays no other."""
 
-import importlib.util
 import mimetypes
+import re
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
 from functools import partial
@@ -20,9 +20,11 @@ from cpmind.errors import CpmindError, InputError, LimitReached
 from cpmind.play.record import Record
 from cpmind.play.session import Session
 from cpmind.rules import Score
+from cpmind.rules.dictionary import installed
 from cpmind.rules.game import NAMED_GAMES
 from cpmind.web import atlas, forms
 from cpmind.web.analysis import analyse, best_guess
+from cpmind.web.boards import codes_in
 from cpmind.web.games import Games
 from cpmind.web.guard import Guard, refusal
 from cpmind.web.limits import Limits, Refusal
@@ -124,15 +126,25 @@ def _game_routes(games: Games, shared: bool) -> APIRouter:
 def _study_routes(solvers: Solvers, limits: Limits) -> APIRouter:
     routes = APIRouter()
 
+    async def study(
+        job: Callable[[forms.BoardForm, Limits], Json], form: forms.BoardForm, request: Request
+    ) -> Json:
+        text = re.sub("(?m)^listed-.*", "", form.text).encode(errors="replace")
+        if len(text) > limits.text_bytes:
+            raise Refusal(413, f"a request has at most {limits.text_bytes:,} bytes")
+        return await solvers.run(partial(job, form, limits), request.is_disconnected)
+
     @routes.post("/board")
     async def board(form: forms.BoardForm, request: Request) -> Json:
-        job = partial(analyse, form, limits)
-        return await solvers.run(job, request.is_disconnected)
+        return await study(analyse, form, request)
 
     @routes.post("/board/optimal")
     async def optimal(form: forms.BoardForm, request: Request) -> Json:
-        job = partial(best_guess, form, limits)
-        return await solvers.run(job, request.is_disconnected)
+        return await study(best_guess, form, request)
+
+    @routes.post("/list")
+    async def listing(file: forms.ListFile, request: Request) -> Json:
+        return await solvers.run(partial(codes_in, file), request.is_disconnected)
 
     @routes.post("/strategy")
     def strategy(line: forms.StrategyPath) -> Json:
@@ -145,7 +157,7 @@ def _study_routes(solvers: Solvers, limits: Limits) -> APIRouter:
 
     @routes.get("/words")
     def words() -> Json:
-        return {"installed": importlib.util.find_spec("spellchecker") is not None}
+        return {"installed": installed()}
 
     @routes.get("/certificates/{name}")
     def certificate(name: str) -> FileResponse:

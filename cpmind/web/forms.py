@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Annotated, Any, Literal, cast
 
-from pydantic import BaseModel, ConfigDict, Field, create_model
+from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, create_model
 
 from cpmind.advise.rules import RULES
 from cpmind.play.loop import default_limit
@@ -33,11 +33,15 @@ class RequestBody(BaseModel):
 
 
 class RowForm(RequestBody):
-    """A score is two counts, a total or the marks, in a list, just as the replies give it."""
+    """A score is two counts, a total or the marks, in a list, just as the replies give it.
+
+    Where a row that is all green may be no win, `won` can say which it is.
+    """
 
     guess: list[Symbol] = Field(max_length=MAX_PEGS)
     score: list[ScorePart] = Field(min_length=1, max_length=2)
     trusted: bool = False
+    won: bool | None = None
 
     @property
     def answer(self) -> Answer:
@@ -137,12 +141,22 @@ _GameForm: Any = create_model("GameForm", __base__=RequestBody, **_FIELDS)
 
 
 class BoardForm(_GameForm):  # type: ignore[misc]
-    """The settings win over the text's header, and `rows` over its rows."""
+    """The settings win over the text's header, and `rows` over its rows.
+
+    `words` may also be "none", or "auto" for English in any game that looks like Wordle.
+    """
 
     text: str
     ending: Ending | None = None
     rows: list[RowForm] | None = Field(default=None, max_length=MAX_ROWS)
     likely: bool = False  # whether near misses come first among the codes
+    skip_prose: bool | None = None
+    refused: list[Name] = Field([], max_length=MAX_ROWS)  # words that the game does not take
+
+
+class ListFile(RequestBody):
+    name: Annotated[str, Field(max_length=255)]
+    data: Base64Bytes
 
 
 class StrategyPath(RequestBody):

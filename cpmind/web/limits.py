@@ -7,7 +7,10 @@ from cpmind.errors import CpmindError
 
 @dataclass(frozen=True, kw_only=True)
 class Limits:
-    body_bytes: int = 64_000
+    body_bytes: int = 500_000
+    """Enough for a board with a list of 50,000 words."""
+    text_bytes: int = 64_000
+    """In the text of a board, apart from its lists."""
     body_seconds: float = 10
     """To send a request's body."""
     requests_a_second: float = 20

@@ -13,6 +13,7 @@ from cpmind.play.record import Unfinished
 from cpmind.play.session import Session
 from cpmind.report import commentary, page
 from cpmind.report.suggestion import advice
+from cpmind.report.words import word_game_name
 from cpmind.rules import Board, Game
 from cpmind.rules.game import game_to_json
 from cpmind.support import Budget
@@ -24,6 +25,7 @@ Json = dict[str, Any]
 def game_view(game: Game) -> Json:
     return game_to_json(game, brief=True) | {
         "name": str(game),
+        "title": word_game_name(game),
         "colours": list(colours_of(game).values()),
         "legend": [commentary.name_legend(game), *commentary.score_legend(game)],
         "win": game.scoring.win,

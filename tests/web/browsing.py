@@ -1,5 +1,7 @@
 """What a player does on the page."""
 
+import re
+
 from playwright.sync_api import expect
 
 import cpmind
@@ -8,7 +10,9 @@ PHONE = {"viewport": {"width": 360, "height": 740}, "has_touch": True, "is_mobil
 
 
 def settled(page):
-    expect(page.locator("main > section:visible :is(.row, table, .problem)").first).to_be_visible()
+    expect(
+        page.locator("main > section:visible :is(.row, table, .problem):visible").first
+    ).to_be_visible()
     expect(page.locator("[aria-busy]")).to_have_count(0)
     return page
 
@@ -56,6 +60,25 @@ def double_tap(page, control, then=None):
             session.send("Input.dispatchTouchEvent", touch)
         page.wait_for_timeout(200)
         settled(page)
+
+
+def in_sight(*parts):
+    for part in parts:
+        expect(part).to_be_in_viewport(ratio=0.9)
+
+
+def paste(page, text):
+    page.get_by_label("Or paste a board").fill(text)
+    return settled(page)
+
+
+def choose(page, label, value):
+    page.locator(".rules").get_by_label(re.compile(f"^{label}")).first.select_option(value)
+    settled(page)
+
+
+def headline(page):
+    return page.get_by_label("Codes").locator(".verdict")
 
 
 def centre(control):

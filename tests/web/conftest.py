@@ -1,18 +1,21 @@
 import os
 import shutil
 import threading
-from contextlib import ExitStack
+from contextlib import ExitStack, contextmanager
 
 import pytest
 from starlette.testclient import TestClient
 
 from cpmind import Game
 from cpmind.play import codemakers
+from cpmind.play.record import Record
 from cpmind.web import server
 from cpmind.web.app import create_app
 from cpmind.web.limits import Limits
 
 PATIENT = {"seconds": 120, "grace_seconds": 120, "burst": 10_000}  # for a loaded machine
+PATIENT_PAGE = """const later = setTimeout;
+window.setTimeout = (action, delay) => later(action, delay >= 8000 ? 600_000 : delay);"""
 CHROMIUM_FLAGS = [
     *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-sync"),
     *("--disable-background-networking", "--disable-component-update"),
@@ -45,15 +48,28 @@ def known_secret(monkeypatch):
     monkeypatch.setattr("secrets.randbits", lambda bits: 1)  # each game's seed
 
 
-@pytest.fixture(scope="module")
-def address():
+@contextmanager
+def serving(record=None):
     with server.listen("127.0.0.1", 0) as listener:
-        running = server.server_for(create_app(limits=Limits(**PATIENT)))
+        running = server.server_for(create_app(limits=Limits(**PATIENT), record=record))
         thread = threading.Thread(target=running.run, args=([listener],))
         thread.start()
         yield server.address_of(listener)
         running.should_exit = True
         thread.join()
+
+
+@pytest.fixture(scope="module")
+def address():
+    with serving() as served:
+        yield served
+
+
+@pytest.fixture
+def recorded(tmp_path):
+    """The address of a server that keeps a record, and that record."""
+    with serving(record := Record(tmp_path / "games.db")) as served:
+        yield served, record
 
 
 @pytest.fixture(scope="module")
@@ -64,7 +80,7 @@ def browser():
         stop("the page's tests need chromium on PATH (in Debian: apt install chromium)")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=60_000)
+    expect.set_options(timeout=20_000)
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
         yield chromium
@@ -84,12 +100,14 @@ def visit(browser, address):
         if not request.url.removeprefix("blob:").startswith(tuple(own)):
             troubles.append(request.url)
 
-    def open_page(section, served=address, *, optimal=False, **options):
+    def open_page(section, served=address, *, optimal=False, impatient=False, **options):
         own.append(served)
         page = stack.enter_context(browser.new_context(**options)).new_page()
         if not optimal:  # which costs a search after every row
             page.route("**/api/board/optimal", lambda route: route.abort())
-        page.set_default_timeout(60_000)
+        page.set_default_timeout(20_000)
+        if not impatient:  # on a loaded machine, any request may be slow
+            page.add_init_script(PATIENT_PAGE)
         page.on("pageerror", troubles.append)
         page.on("console", note_message)
         page.on("request", note_request)

@@ -6,7 +6,16 @@ import pytest
 from playwright.sync_api import expect
 
 import cpmind
-from tests.web.browsing import PHONE, answer_truly, enter, fits_the_screen
+from tests.web.browsing import (
+    PHONE,
+    answer_truly,
+    enter,
+    fits_the_screen,
+    in_sight,
+    played,
+    press,
+    settled,
+)
 
 pytestmark = pytest.mark.usefixtures("known_secret")
 
@@ -43,7 +52,7 @@ def test_breaking_a_code_by_keyboard(visit):
 
 def test_trying_to_beat_the_certified_strategy(visit):
     page = visit("keep")
-    page.get_by_role("button", name="AB game, 1 lie").click()
+    page.get_by_role("button", name="Bulls and Cows, 1 lie").click()
     expect(page.locator(".board-name")).to_have_text("AB(4,10) with 1 lie")
     expect(page.locator("#keep .entry")).to_be_focused()
     enter(page, "40", 1)
@@ -142,11 +151,26 @@ def test_walking_a_strategy_and_reading_the_bounds(visit):
     expect(page.get_by_role("columnheader").last).to_contain_text("its ending is not known")
 
 
+def test_explore_keeps_its_board_in_sight_goes_one_step_back_and_drops_it_for_a_bad_link(visit):
+    page = settled(visit("explore", **PHONE))
+    for rows in (1, 2):
+        page.locator(".branch").nth(-2).press("Enter")
+        expect(played(page)).to_have_count(rows)
+        in_sight(page.locator(".row.current"))
+    page.go_back()
+    expect(played(page)).to_have_count(1)
+    page.goto(page.url.replace("lies=1", "lies=9"))
+    in_sight(page.get_by_role("alert"))
+    expect(page.locator("#explore .board")).to_be_hidden()
+    press(page, "From the start")
+    expect(page.locator(".branch")).to_have_count(14)
+
+
 def test_a_branch_of_the_last_strategy_is_not_followed_in_the_next(visit):
     page, held = visit("explore"), []
     expect(page.locator(".branch")).to_have_count(14)
     page.route("**/api/strategy", lambda route: held.append(route), times=1)
-    page.get_by_role("button", name="AB game, 1 lie").click()
+    page.get_by_role("button", name="Bulls and Cows, 1 lie").click()
     page.locator(".branch").first.click()
     while not held:
         page.wait_for_timeout(10)

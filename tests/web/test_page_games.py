@@ -10,12 +10,15 @@ from playwright.sync_api import expect
 
 import cpmind
 from cpmind.play.record import Record
+from cpmind.play.session import Role, Session, Setup
+from tests.play.test_stats import alter
 from tests.web.browsing import (
     PHONE,
     answer_truly,
     button,
     double_tap,
     enter,
+    in_sight,
     played,
     press,
     settled,
@@ -181,20 +184,95 @@ def test_keys_work_after_a_hint_a_list_and_the_theme_button(visit):
     expect(played(page).locator(".code")).to_have_text(["1122", "1344", "5555"])
 
 
-def test_a_code_that_is_not_the_player_s_is_not_announced(visit):
-    page = visit("keep")
+def test_a_finished_game_is_disputed_only_on_purpose(visit):
+    page = settled(visit("keep"))
+    page.get_by_label("Your code").fill("1234")
     without_lies(page)
+    expect(page.get_by_label("Your code")).to_have_value("1234")
+    page.get_by_label("Your code").fill("")
+    page.keyboard.press("Enter")
     answer_truly(settled(page), "1234")
-    page.get_by_label("Your code").fill("3632")
+    page.get_by_label("Your code for the next game").fill("3632")
+    expect(page.locator(".verdict")).to_contain_text("Your code is 1234")
+    assert not settled(page).request.get(game_route(page)).json()["disputed"]
+    press(page, "That is not my code")
     expect(page.locator(".verdict")).to_have_text("I did not find your code, 3632.")
     expect(page.locator(".board-head .code")).to_have_text("????")
     assert settled(page).request.get(game_route(page)).json()["disputed"]
+    press(page, "It is my code after all")
+    page.get_by_label("Your code for the next game").fill("5555")
     press(page, "Play again")
-    press(page, "Go back to it")
-    expect(page.locator(".verdict")).to_be_visible()
-    page.get_by_label("Your code").fill("1234")
-    expect(page.locator(".verdict")).to_contain_text("Your code is 1234")
-    assert not page.request.get(game_route(page)).json()["disputed"]
+    expect(page.get_by_label("Your code", exact=True)).to_have_value("5555")
+
+
+def test_the_record_lists_the_games_and_another_browser_knows_their_kind(visit, recorded):
+    served, record = recorded
+    for guess in ("1111", "2222"):
+        session = Session(
+            Setup(role=Role.BREAK, game=cpmind.Game(lies=2), codemaker="adaptive", limit=9)
+        )
+        session.guess(guess)
+        record.save(session)
+    page = visit("break", served)
+    games = page.locator("#break .aside li")
+    expect(games).to_have_text([re.compile(f"2 lies.*{it}.*Adapts") for it in ("2222", "1111")])
+    button(games.last, "Remove").press("Enter")
+    press(page, "Remove it")
+    expect(games).to_have_count(1)
+    press(page, "Go on")
+    expect(played(page).locator(".code")).to_have_text("2222")
+    session.resign()  # in the terminal
+    record.save(session)
+    settled(page).keyboard.press("h")
+    expect(page.get_by_role("alert")).to_contain_text("had already moved on")
+    expect(page.locator(".board-head .code")).to_have_text("".join(session.match.secret))
+    press(page, "Play again")
+    enter(page, "3333", 1)
+    assert [(it.game.lies, it.opponent, it.games) for it in record.tallies()] == [
+        (2, "adaptive", 2)
+    ]
+
+
+def test_a_move_that_is_not_recorded_says_so_and_outlives_the_server(visit, recorded):
+    served, record = recorded
+    page = visit("keep", served)
+    enter(page, "10", 1)
+    alter(record, "CREATE TRIGGER no BEFORE INSERT ON games BEGIN SELECT RAISE(ABORT, 'full'); END")
+    enter(page, "01", 2)
+    expect(page.get_by_role("alert")).to_contain_text("cannot be written")
+    page.request.delete(game_route(page))
+    alter(record, "DROP TRIGGER no")
+    page.reload()
+    expect(played(page)).to_have_count(2)
+    press(page, "Give up")
+    press(page, "End the game")
+    expect(page.locator(".verdict")).to_have_text("You gave up after 2 guesses.")
+    assert [(it.games, it.unfinished) for it in record.tallies()] == [(1, 0)]
+
+
+def test_a_dropdown_keeps_its_letters_and_a_held_key_undoes_one_row(visit):
+    page = visit("keep")
+    for rows in (1, 2, 3):
+        enter(page, "10", rows)
+    page.get_by_label("rule").press_sequentially("Squ")
+    expect(page.get_by_label("rule")).to_have_value("squares")
+    page.get_by_label("rule").blur()
+    for _ in range(3):
+        page.keyboard.down("u")
+    page.keyboard.up("u")
+    expect(played(page)).to_have_count(2)
+    assert len(settled(page).request.get(game_route(page)).json()["rows"]) == 2
+    page.get_by_role("radio", name="5 pegs of 8").check()
+    page.get_by_label("rule").select_option("certified")
+    expect(page.get_by_role("status")).to_contain_text("No certificate")
+
+
+def test_the_row_that_is_mended_stays_in_sight_on_a_long_board(visit):
+    page = visit("keep", viewport={"width": 360, "height": 420})
+    for rows in range(1, 6):
+        enter(page, "10", rows)
+    press(page, "Mend row 1")
+    in_sight(played(page).first, page.locator("#keep .entry .primary"))
 
 
 def test_undoing_a_mend_that_the_server_has_lost_drops_no_row(visit):
@@ -219,16 +297,24 @@ def test_a_mend_says_why_the_bound_is_gone_and_undo_brings_it_back(visit):
     press(page, "Undo mend")
     expect(page.get_by_label("Status")).to_contain_text("7always suffice")
     expect(played(page).locator(".tally")).to_have_text(["1A0B", "0A1B"])
+    press(page, "Mend row 1")
+    enter(page, "00", 2)
+    enter(page, "01", 3)
+    expect(page.locator(".notice")).to_contain_text(re.compile(r"another guess in row 2\.$"))
 
 
 def test_a_hidden_win_is_the_reason_given_and_the_ending_travels(visit):
     page = settled(visit("keep"))
     page.get_by_label("The game ends when").select_option("hit")
     page.get_by_role("radio", name="Other").check()
-    page.get_by_label("Pegs").select_option("1")
+    page.locator("#keep [name=pegs]").select_option("1")
     page.get_by_label("Colours").select_option("2")
     expect(page.locator(".board-name")).to_have_text("MM(1,2) with 1 lie")
-    enter(page, "00", 1)
+    page.get_by_label("Your code").fill(settled(page).locator(".asked .code").text_content())
+    page.keyboard.type("\n00\n")
+    expect(page.get_by_role("alert")).to_contain_text("never hidden")
+    page.get_by_label("Your code").fill("")
+    enter(page, "\n00", 1)
     enter(page, "00", 2)
     expect(page.locator(".notice")).to_contain_text("a win is never hidden")
     with page.expect_download() as saved:

@@ -9,27 +9,17 @@ from cpmind.text.plain import format_board
 from tests.web.browsing import (
     PHONE,
     button,
+    choose,
     double_tap,
     enter,
     fits_the_screen,
+    headline,
+    in_sight,
+    paste,
     played,
     press,
     settled,
 )
-
-
-def headline(page):
-    return page.get_by_label("Codes").locator(".verdict")
-
-
-def paste(page, text):
-    page.get_by_label("Or paste a board").fill(text)
-    return settled(page)
-
-
-def choose(page, label, value):
-    page.locator(".rules").get_by_label(re.compile(f"^{label}")).first.select_option(value)
-    settled(page)
 
 
 def fitting(text, **options):
@@ -130,8 +120,7 @@ def test_a_phone_plays_in_its_own_colours_with_the_next_guess_in_view(visit):
     button(page, "Add row").tap()
     expect(headline(page)).to_have_text(fitting("1122 1A0B\n1644 0A1B"))
     expect(played(page).locator(".code")).to_have_text([*["RRBB"] * 9, "RWGG"])
-    for part in (played(page).last, page.locator(".row.current"), button(page, "Add row")):
-        expect(part).to_be_in_viewport(ratio=0.9)
+    in_sight(played(settled(page)).last, page.locator(".row.current"), button(page, "Add row"))
     assert fits_the_screen(page)
 
 
@@ -146,29 +135,40 @@ def test_the_optimal_guess_is_offered_and_never_slipped_in(visit):
     expect(page.locator(".current .code")).to_have_text(better)
 
 
-def test_a_tap_changes_a_tile_and_the_false_mark_is_found(visit):
-    page = settled(visit("solve?game=fibble&codes=CRANE%0ASLOTH%0AREACT", **PHONE))
-    page.keyboard.type("crane")
-    for place in ("Place 1: C", "Place 2: R", "Place 3: A", "Place 3: A"):
-        button(page, place).tap()
-    press(page, "Add row")
-    expect(played(page).locator(".tally")).to_have_text("YYG--")
-    expect(page.get_by_label("Codes").locator(".codes")).to_have_text("REACT")
-    expect(played(page)).to_contain_text("truly YYG-Y")
-    button(page, "E, absent").tap()
-    expect(played(page).locator(".tally")).to_have_text("YYG-Y")
-    press(page, "Undo")
-    expect(page.locator(".current .code")).to_have_text("REACT")
-    press(page, "It won")
-    expect(page.locator(".dock")).to_contain_text("the code is REACT")
-    assert fits_the_screen(page)
+LOCK = "682 1A0B\n614 0A1B\n206 0A2B\n738 0A0B\n780 0A1B"
 
 
-def test_tapped_rows_of_another_game_do_not_outlast_its_name(visit):
-    page = settled(visit("solve?game=fibble&codes=CRANE%0ASLOTH%0AREACT"))
-    page.keyboard.type("crane")
-    press(page, "Add row")
-    page.locator("#solve [name=game]").select_option("")
-    expect(page.get_by_label("Codes")).to_contain_text("1,296")
-    press(page, "Undo")
-    expect(played(page)).to_have_count(1)
+def test_a_paste_starts_from_its_own_rules_and_clear_clears_them(visit):
+    page = settled(visit("solve?game=super&lies=2&symbols=red,blue,green"))
+    expect(headline(paste(page, LOCK))).to_have_text("1 code fits")
+    press(page, "Keep them")
+    expect(page.get_by_role("alert")).to_be_visible()
+    expect(button(page, "Save")).to_be_disabled()
+    press(page, "Drop the rules above")
+    choose(page, "Wrong scores", "1")
+    expect(headline(paste(page, "1122 1A0B"))).to_have_text("1,296 codes fit")
+    press(page, "Clear")
+    expect(page.locator(".board-name")).to_have_text("MM(4,6) with no lies")
+
+
+def test_a_refused_line_is_skipped_with_one_tap_and_the_wrong_row_stays_in_sight(visit):
+    rows = "1122 4A0B\n" + "1344 0A1B\n1122 1A0B\n" * 8
+    page = paste(visit("solve", **PHONE), f"{rows}Thanks for all the help!")
+    in_sight(page.get_by_role("alert"))
+    button(page, "Skip line 18").tap()
+    expect(played(page)).to_have_count(17)
+    in_sight(settled(page).locator(".flagged"), played(page).last, button(page, "Add row"))
+
+
+def test_a_request_that_fails_or_hangs_says_so_in_sight(visit):
+    page = settled(visit("solve?" + "row=1122+1.0&" * 12, impatient=True, **PHONE))
+    page.clock.install()
+    page.route("**/api/board", lambda route: None, times=1)
+    with page.expect_request("**/api/board"):
+        page.keyboard.type(" 01\n")
+    page.clock.fast_forward(10_000)
+    in_sight(page.get_by_role("alert"))
+    button(page, "Stop waiting").tap()
+    in_sight(button(page, "Try again"), page.get_by_role("alert"))
+    press(page, "Try again")
+    expect(played(settled(page))).to_have_count(13)

@@ -5,12 +5,12 @@ export function address() {
   return { name: name || "break", params: new URLSearchParams(query) };
 }
 
-/** Write a section's state into the address, unless the reader has gone on to another. */
-export function keepInAddress(root, params) {
+/** Write a section's state into the address, as a `step` if the browser's Back should undo it. */
+export function keepInAddress(root, params, step = false) {
   const query = `${new URLSearchParams(params)}`.replaceAll("%2C", ",");
   if (root.hidden) return;
   try {
-    history.replaceState(null, "", `#${root.id}${query && "?"}${query}`);
+    history[step ? "pushState" : "replaceState"](null, "", `#${root.id}${query && "?"}${query}`);
   } catch {
     // Safari refuses very frequent changes, and the next one makes up for this.
   }

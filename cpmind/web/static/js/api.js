@@ -1,13 +1,37 @@
 // The server, and what the browser remembers.
 
+import { button, h } from "./dom.js";
+
 const BUSY = 409;
 const BUSY_RETRY_MS = 500;
+const SLOW_MS = 8000;
+const HOPELESS_MS = 60_000;
 
 /**
  * Return the answer's JSON, or throw an Error with the server's reason, `status` and `line`.
- * An error is `passing` if the same request may well work later.
+ * An error is `passing` if the same request may well work later. A slow request says so.
  */
 export async function call(method, path, body, signal) {
+  const patience = new AbortController();
+  const stop = () => patience.abort();
+  const notice = h(
+    "p.offer.card.toast",
+    h("span", { role: "alert" }, "The server has not answered yet."),
+    button("Stop waiting", stop, "quiet"),
+  );
+  const timers = [
+    setTimeout(() => document.body.append(notice), SLOW_MS),
+    setTimeout(stop, HOPELESS_MS),
+  ];
+  try {
+    return await send(method, path, body, AbortSignal.any([patience.signal, signal ?? []].flat()));
+  } finally {
+    timers.forEach(clearTimeout);
+    notice.remove();
+  }
+}
+
+async function send(method, path, body, signal) {
   const headers = { "Content-Type": "application/json" };
   const response = await fetch(`api/${path}`, {
     method,
@@ -20,7 +44,7 @@ export async function call(method, path, body, signal) {
   const status = response?.ok ? undefined : response?.status;
   if (status === BUSY) {
     await new Promise((resolve) => setTimeout(resolve, BUSY_RETRY_MS));
-    return call(method, path, body, signal);
+    return send(method, path, body, signal);
   }
   const silence = status
     ? `the server failed with status ${status}`
@@ -29,14 +53,18 @@ export async function call(method, path, body, signal) {
   throw Object.assign(new Error(answer?.error ?? silence), { status, passing, line: answer?.line });
 }
 
-/** Return a function that posts to `path`, and drops the request before it, whose answer is stale. */
+/**
+ * Return a function that posts to `path`, and drops the request before it, whose answer is stale.
+ * With no way to `fail`, nobody waits for it.
+ */
 export function latest(path, show, fail) {
   let pending;
   const ask = (body) => {
     ask.drop();
     const { signal } = (pending = new AbortController());
     const unlessDropped = (action) => (outcome) => signal.aborted || action(outcome);
-    call("POST", path, body, signal).then(unlessDropped(show), unlessDropped(fail));
+    const asked = (fail ? call : send)("POST", path, body, signal);
+    asked.then(unlessDropped(show), unlessDropped(fail ?? Boolean));
   };
   ask.drop = () => pending?.abort();
   return ask;

@@ -1,6 +1,6 @@
 // You break the code.
 
-import { announce, button, confirmed, figure, fill, h, keysLine, number, select } from "./dom.js";
+import { announce, button, figure, fill, h, keysLine, number, select } from "./dom.js";
 import { Draft } from "./draft.js";
 import { ROWS_SHOWN, code, emptyRows, playedRow, row, scoreWords } from "./pegs.js";
 import { Table } from "./table.js";
@@ -12,6 +12,7 @@ const CODEMAKERS = [
 ];
 
 export class Breaker extends Table {
+  giveUpLabel = "Show the code";
   edits = 0;
   draft = new Draft(() => this.edits++);
   entry = h(".entry", { tabindex: 0, role: "group", "aria-label": "Type a guess, then Enter" });
@@ -19,9 +20,7 @@ export class Breaker extends Table {
   constructor(root) {
     super(root, "break", select("Codemaker", "codemaker", CODEMAKERS));
     this.hintButton = button("Hint", () => this.hint(), "quiet");
-    this.resignButton = button("Give up", () => this.resign(), "quiet");
     this.actions.prepend(this.hintButton);
-    this.actions.append(this.resignButton);
     this.layOut();
   }
 
@@ -39,7 +38,7 @@ export class Breaker extends Table {
 
   drawEntry() {
     const { over } = this.view;
-    for (const action of [this.hintButton, this.resignButton]) action.disabled = over;
+    this.hintButton.disabled = over;
     this.undo.disabled ||= over;
     if (over) return fill(this.entry, this.playAgain());
     fill(
@@ -102,10 +101,5 @@ export class Breaker extends Table {
       if (guess && (edits === this.edits || this.draft.untouched)) this.draft.set(guess, true);
       this.focus();
     });
-  }
-
-  async resign() {
-    const question = ["Give up?", "You will see the code, and cannot go on with this game."];
-    if (await confirmed(...question, "Show the code", "Keep playing")) this.move("resign");
   }
 }

@@ -1,5 +1,7 @@
 // Building the page. Text only ever becomes a text node, so nothing pasted can become markup.
 
+const [ROOM_ABOVE, ROOM_BELOW] = [160, 12]; // pixels
+
 /** h("button.primary", {onclick}, "Play"): a tag with classes, optional attributes, children. */
 export function h(name, ...children) {
   const [tag, ...classes] = name.split(".");
@@ -37,11 +39,21 @@ export function button(label, onclick, kind = "", attributes = {}) {
 export const card = (title, ...children) => h("section.card", h("h2", title), children);
 export const figure = (value, label) => h(".figure", h("strong", value), h("span", label));
 
-/** An error as a sentence, with a button to `retry` if that may help. */
-export function problem(error, retry) {
+/** Bring the foot of a board onto the screen, with some of the rows above it. */
+export function reveal(element) {
+  const { top, bottom, height } = element.getBoundingClientRect();
+  if (bottom > innerHeight || top < Math.min(ROOM_ABOVE, innerHeight - height - ROOM_BELOW))
+    scrollBy(0, bottom + Math.min(ROOM_BELOW, Math.max(0, innerHeight - height)) - innerHeight);
+}
+
+/** An error as a sentence that comes into sight, with a button to `retry` if that may help. */
+export function problem(error, retry, ...cures) {
   const text = error.message.charAt(0).toUpperCase() + error.message.slice(1);
   const alert = h("span.problem", { role: "alert" }, /[.?]$/.test(text) ? text : `${text}.`);
-  return h("p.offer", alert, retry && error.passing && button("Try again", retry, "quiet"));
+  const again = retry && error.passing && button("Try again", retry, "quiet");
+  const element = h("p.offer", alert, again, cures);
+  queueMicrotask(() => element.scrollIntoView({ block: "nearest" }));
+  return element;
 }
 
 /** Ask before something that cannot be undone. Resolves to whether the answer is yes. */

@@ -43,7 +43,9 @@ export class Draft {
     this.clear();
   }
 
+  /** A tile's colour belongs to its letter, and goes with it. */
   clear() {
+    this.tiles?.set([]);
     this.set(Array(this.game.pegs).fill(null));
   }
 
@@ -87,6 +89,7 @@ export class Draft {
 
   put(place, symbol, cursor) {
     this.symbols[place] = symbol;
+    if (this.tiles && symbol === null) this.tiles.marks[place] = "-";
     this.offered = false;
     this.moveTo(cursor);
   }

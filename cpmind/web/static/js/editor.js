@@ -1,6 +1,6 @@
 // The foot of Solve's board, where a row is entered or changed.
 
-import { button, fill, h, keysLine, problem } from "./dom.js";
+import { button, fill, h, keysLine, problem, reveal } from "./dom.js";
 import { Draft } from "./draft.js";
 import { CountPad, TilePad } from "./pads.js";
 import { isWin, row, score } from "./pegs.js";
@@ -36,7 +36,7 @@ export class Editor {
     this.pad = new (tiles ? TilePad : CountPad)(game, () => this.draft.accept());
     this.draft.tiles = tiles ? this.pad : null;
     this.draft.reset(game);
-    this.editing = null;
+    this.editing = this.waiting = null;
   }
 
   /** Fill the new row with a suggestion, or with none. What the player has entered stays. */
@@ -54,20 +54,22 @@ export class Editor {
   }
 
   edit(place, { guess, score }) {
-    this.waiting ??= { symbols: this.draft.untouched ? null : this.draft.symbols };
+    this.waiting ??= {
+      symbols: !this.draft.untouched && this.draft.symbols,
+      given: this.pad.entered,
+    };
     this.editing = place;
-    this.pad.set(
-      this.game.announces_win && isWin(this.game, score) && !this.draft.tiles ? [] : score,
-    );
+    this.pad.set(this.game.announces_win && isWin(this.game, score) ? [] : score);
     this.draft.set(guess);
   }
 
   /** Go back to the new row, as it was left. */
   close() {
     if (!this.editing) return;
-    const { symbols } = this.waiting;
+    const { symbols, given } = this.waiting;
     this.editing = this.waiting = null;
     this.empty();
+    this.pad.set(given);
     if (symbols) this.draft.set(symbols);
     else this.offer(this.suggested);
   }
@@ -84,7 +86,8 @@ export class Editor {
     this.advice.hidden = Boolean(editing);
     this.line.hidden = this.entry.hidden = !(editing ?? place);
     fill(this.line, row("current", editing ?? place, this.draft.slots, this.tally, this.tag));
-    const won = button("It won", () => this.submit(game.win, true));
+    const win = this.draft.tiles ? ["G".repeat(game.pegs)] : game.win;
+    const won = button("It won", () => this.submit(win, true));
     const changes = editing && [
       button(trusted ? "Do not trust" : "Trust", () => actions.trust(editing), "quiet"),
       button("Remove", () => actions.remove(editing), "quiet"),
@@ -121,7 +124,7 @@ export class Editor {
     if (!given) return this.complain("choose each count first");
     if (counted > pegs)
       return this.complain(`that score counts ${counted} pegs, and a code has ${pegs}`);
-    const sure = won && !this.game.announces_win && { trusted: true };
+    const sure = won && (this.game.announces_win ? { won } : { trusted: true });
     this.actions.save(this.editing, { guess: this.draft.symbols, score: given, ...sure });
   }
 
@@ -139,7 +142,7 @@ export class Editor {
     else if (key === "Escape" && this.editing) this.actions.cancel();
     else if (key === " ") draft.accept();
     else if (scoring && /^\d$/.test(key)) pad.type(key);
-    else if (key === "Backspace" && !pad.untouched) {
+    else if (key === "Backspace" && !draft.tiles && !pad.untouched) {
       pad.set([]);
       draft.accept();
     } else if (!draft.key(key)) return false;
@@ -149,6 +152,6 @@ export class Editor {
 
   focus() {
     this.entry.focus({ preventScroll: true });
-    this.element.scrollIntoView({ block: "nearest" });
+    reveal(this.element);
   }
 }

@@ -20,8 +20,10 @@ const readPath = (text) =>
   [...text.matchAll(/(\d+)A(\d+)B/gi)].map(([, ...counts]) => counts.map(Number));
 const writePath = (answers) => `${answers.map(([exact, misplaced]) => `${exact}A${misplaced}B`)}`;
 
+const FIRST = { game: "mastermind", lies: 1, ending: "certain" };
+
 export class Explorer {
-  kind = { game: "mastermind", lies: 1, ending: "certain" };
+  kind = FIRST;
   path = [];
   kinds = new Map(); // a row of the table of bounds, to its button
   chips = h(".chips", { role: "group", "aria-label": "Strategies" });
@@ -49,7 +51,7 @@ export class Explorer {
   offer(kinds) {
     const choose = ({ game, lies, ending }) => {
       this.kind = { game, lies, ending };
-      this.go([]);
+      this.go([], true);
     };
     this.kinds = new Map(kinds.map((kind) => [kind, button(kindTitle(kind), () => choose(kind))]));
     fill(this.chips, [...this.kinds.values()]);
@@ -64,44 +66,47 @@ export class Explorer {
       );
   }
 
-  go(answers) {
-    this.path = answers;
+  go(answers, stepped = false) {
+    Object.assign(this, { path: answers, stepped });
     this.offered ??= strategies().then(
       (kinds) => this.offer(kinds),
       () => (this.offered = null), // they are asked for again with the next step
     );
     this.markKind();
-    keepInAddress(this.root, {
-      ...this.kind,
-      ...(answers.length && { answers: writePath(answers) }),
-    });
+    const path = answers.length && { answers: writePath(answers) };
+    keepInAddress(this.root, { ...this.kind, ...path }, stepped);
     this.root.setAttribute("aria-busy", "true");
     this.ask({ ...this.kind, answers });
   }
 
   fail(error) {
     this.root.removeAttribute("aria-busy");
-    const restart =
-      !error.passing && this.path.length > 0 && button("From the start", () => this.go([]));
+    this.board.hidden = this.facts.hidden = true; // they are of another point
+    this.view = null;
+    const restart = !error.passing && button("From the start", () => this.restart(), "quiet");
     fill(
       this.answers,
       h(
         ".card",
-        problem(error, () => this.go(this.path)),
-        restart,
+        problem(error, () => this.go(this.path), restart),
       ),
     );
+  }
+
+  restart() {
+    if (!this.chips.querySelector("[aria-pressed=true]")) this.kind = FIRST;
+    this.go([], true);
   }
 
   /** Take a step. The button that was pressed is about to go, so the focus moves first. */
   step(answers) {
     if (this.root.hasAttribute("aria-busy")) return; // what shows may be another strategy's
     this.answers.focus({ preventScroll: true });
-    this.go(answers);
+    this.go(answers, true);
   }
 
   key({ key }) {
-    if (key === "Backspace") this.step(this.path.slice(0, -1));
+    if (key === "Backspace" && this.path.length) this.step(this.path.slice(0, -1));
     return key === "Backspace";
   }
 
@@ -138,6 +143,7 @@ export class Explorer {
       guess && codes.length > 0 && codeList(game, codes),
     );
     fill(this.answers, guess ? this.branches(view, line) : this.end(view));
+    if (this.stepped) this.board.scrollIntoView({ block: "nearest" });
     announce(
       `${counted(candidates, "candidate")}.`,
       guess ? `Guess ${guess.join(" ")}.` : "Solved.",

@@ -2,26 +2,35 @@
 
 import { branchList } from "./branches.js";
 import { button, counted, h, number } from "./dom.js";
-import { caption, code, codeList } from "./pegs.js";
+import { caption, code, codeList, isWin, percent } from "./pegs.js";
 
 const CODES_AT_FIRST = 12;
 const MOST_BRANCHES = 20;
+const TAGS = "A tag says how likely its tile is to be false, and has the true colour.";
+const WORTH_A_TAG = 1 / 3; // of the words, for a tile that is not the likeliest of its row
 
-/** A word game goes by its `title`, so its name in symbols needs no explaining. */
-export function heading(game, title) {
-  const words = game.codes_size ? counted(game.codes_size, "word") : "any letters";
-  const name = title ? `${title}, with ${words}` : game.name;
-  return [
-    h(".board-head", h("span.board-name", name)),
-    caption({ legend: game.legend.slice(title ? 1 : 0) }),
+/** A word game goes by its title, and its tiles need no explaining. */
+export function heading({ game, odds }) {
+  const legend = [
+    ...game.legend.slice(game.title ? 2 : 0),
+    odds.some((it) => it.place) ? TAGS : "",
   ];
+  return [h(".board-head", h("span.board-name", game.title ?? game.name)), caption({ legend })];
 }
 
-export function flagAt({ must_be_wrong, may_be_wrong, corrections, true_marks }, place) {
+export function flagAt({ must_be_wrong, may_be_wrong, corrections, odds }, place) {
+  const share = odds.find((it) => it.row === place && !it.place);
   if (must_be_wrong.includes(place)) return { word: "Wrong", score: corrections[place] };
-  if (may_be_wrong.includes(place)) return { word: "Suspect", score: corrections[place] };
-  return true_marks[place] ? { score: true_marks[place] } : null;
+  if (may_be_wrong.includes(place))
+    return { word: "Suspect", score: corrections[place], odds: share && ` ${percent(share)}` };
+  return null;
 }
+
+/** The tiles of a row that are worth doubting. The server gives the likeliest first. */
+export const oddsAt = ({ odds }, place) =>
+  odds
+    .filter((it) => it.row === place && it.place)
+    .filter((it, index) => !index || it.words >= WORTH_A_TAG * it.of);
 
 export function candidates({ game, headline, blame, notes, codes, count, more }) {
   const [first, rest] = [codes.slice(0, CODES_AT_FIRST), codes.slice(CODES_AT_FIRST)];
@@ -52,18 +61,44 @@ function groups(game, codes) {
 }
 
 /** The words beside the next guess. A `better` one is offered, but never put in its place unasked. */
-export function advice({ game, headline, verdict, doubt, blame, next }, better, use) {
-  if (verdict) return h("p.verdict", verdict);
-  if (!next) return [h("p.lead", `${headline}.`), h("p", blame[0])];
+export function advice(view, better, actions) {
+  const { game, rows, headline, verdict, doubt, blame, next, unlisted } = view;
+  const act = (name, label) => button(label, actions[name], "quiet");
+  const unsure = game.false_marks > 0 && rows.length > 0 && isWin(game, rows.at(-1).score);
+  const ways = h(
+    ".actions",
+    unsure && act("deny", "It did not win"),
+    verdict && act("again", "Next game"),
+  );
+  const first = h("p.warning", unlisted);
+  if (verdict) return [h("p.verdict", verdict), first, ways];
+  if (!next)
+    return [
+      first,
+      h("p.lead", `${headline}.`),
+      h(
+        "p",
+        blame.find((it) => it !== unlisted),
+      ),
+      ways,
+    ];
+  const another = game.codes_size && next.guess && act("refuse", "Another word");
   const offer =
     better &&
     h(
       "p.offer",
       h("span.lead", "Better: ", code(game, better.guess, "small")),
-      button("Use it", use, "quiet"),
+      act("use", "Use it"),
     );
   return [
-    h("p", h("b", `${headline}. `), next.guess && ["Try ", h("b", next.text), ". "], next.brief),
+    first,
+    h(
+      "p",
+      another || null,
+      h("b", `${headline}. `),
+      next.guess && ["Try ", h("b", next.text), ". "],
+      next.brief,
+    ),
     h("p", doubt),
     better && [offer, h("p", better.brief)],
   ];

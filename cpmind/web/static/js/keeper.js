@@ -1,21 +1,19 @@
 // You keep the code, and cpmind breaks it.
 
 import { strategies } from "./api.js";
-import {
-  button,
-  card,
-  counted,
-  figure,
-  fill,
-  h,
-  keysLine,
-  number,
-  problem,
-  select,
-} from "./dom.js";
+import { button, card, counted, figure, fill, h, keysLine, number, select } from "./dom.js";
 import { CountPad } from "./pads.js";
-import { ROWS_SHOWN, code, emptyRows, playedRow, row, scoreText, trueScore } from "./pegs.js";
-import { kindTitle } from "./settings.js";
+import {
+  ROWS_SHOWN,
+  code,
+  emptyRows,
+  isWin,
+  playedRow,
+  row,
+  scoreText,
+  trueScore,
+} from "./pegs.js";
+import { kindTitle, valuesOf } from "./settings.js";
 import { Table } from "./table.js";
 
 const RULES = [
@@ -29,13 +27,31 @@ const RULES = [
   ["random", "Random that fits"],
 ];
 
+const NO_FALSE_WIN = "in this game a win is never hidden or faked";
+
+const digits = (text) => [...text.normalize("NFKC").replace(/[\s,]/g, "")];
+
+/** Why what is typed as the player's code is no code, if it is not. */
+function faultOf({ pegs, symbols, repeats }, typed) {
+  const stranger = typed.find((symbol) => !symbols.includes(symbol));
+  if (stranger) return `“${stranger}” is not one of the digits ${symbols[0]} to ${symbols.at(-1)}`;
+  if (!repeats && new Set(typed).size < typed.length) return "in this game no digit may repeat";
+  return typed.length === pegs
+    ? null
+    : `a code has ${counted(pegs, "digit")}, and this has ${typed.length}`;
+}
+
 export class Keeper extends Table {
+  giveUpLabel = "End the game";
+  /** The code that is typed while no game is open to it. */
+  next = "";
   mending = null; // the number of the row
   certified = [];
   chips = h(".chips", { role: "group", "aria-label": "Challenges" });
   challenges = new Map(); // a row of the table of bounds, to its button
   entry = h("form.entry", { tabindex: 0, "aria-label": "Type a score, then Enter" });
   own = h("input", { inputmode: "numeric", autocomplete: "off", maxlength: 20 });
+  ownLabel = h("span", "Your code");
   ownNote = h("div");
 
   constructor(root) {
@@ -45,11 +61,11 @@ export class Keeper extends Table {
       this.submit();
     });
     this.own.addEventListener("input", () => {
+      if (this.closed) this.next = this.own.value;
+      else this.kept.own = this.own.value;
       if (!this.view) return;
-      this.kept.own = this.own.value;
       this.remember();
       this.draw();
-      this.reportDispute();
     });
     this.own.addEventListener("blur", () => this.view && this.drawOwnNote());
     this.own.addEventListener("keydown", (event) => {
@@ -57,9 +73,7 @@ export class Keeper extends Table {
     });
     root.append(this.chips);
     this.offerChallenges();
-    this.layOut(
-      card("Help with scoring", h("label.field", h("span", "Your code"), this.own), this.ownNote),
-    );
+    this.layOut(card("Help with scoring", h("label.field", this.ownLabel, this.own), this.ownNote));
   }
 
   offerChallenges() {
@@ -86,22 +100,33 @@ export class Keeper extends Table {
   settingsChanged() {
     const { game, lies, rule } = this.settings.values;
     const shipped = this.certified.some((kind) => kind.game === game && kind.lies === +lies);
-    if (rule === "certified" && this.certified.length && !shipped)
+    if (rule === "certified" && this.certified.length && !shipped) {
       this.settings.set({ rule: "auto" });
+      this.settings.note.textContent =
+        "No certificate for this game comes with cpmind, so it plays the best rule at hand.";
+    }
     super.settingsChanged();
   }
 
   markChallenge() {
-    const { game, lies, ending, rule } = this.kept.values ?? {};
+    const { game, lies, ending, rule } = this.view ? valuesOf(this.view) : {};
     for (const [kind, chip] of this.challenges) {
-      const same = kind.game === game && kind.lies === +lies && kind.ending === ending;
+      const same = kind.game === game && kind.lies === lies && kind.ending === ending;
       chip.setAttribute("aria-pressed", same && rule === "certified");
     }
   }
 
+  /** Whether a code that is typed now can only be for the next game. */
+  get closed() {
+    return !this.view || (this.view.over && !this.view.disputed);
+  }
+
+  handedOn() {
+    return { own: this.closed ? this.next : this.view.rows.length ? "" : this.kept.own };
+  }
+
   reset() {
-    this.own.value = this.kept.own ?? "";
-    this.markChallenge();
+    this.next = "";
   }
 
   show(view) {
@@ -109,28 +134,13 @@ export class Keeper extends Table {
     this.pad = new CountPad(view.game);
     super.show(view);
     this.offerChallenges();
-    this.reportDispute();
-  }
-
-  get typedCode() {
-    return [...this.own.value.normalize("NFKC").replace(/[\s,]/g, "")];
-  }
-
-  /** Why what is typed as the player's code is no code, if it is not. */
-  get fault() {
-    const [{ pegs, symbols, repeats }, typed] = [this.view.game, this.typedCode];
-    const stranger = typed.find((symbol) => !symbols.includes(symbol));
-    if (stranger)
-      return `“${stranger}” is not one of the digits ${symbols[0]} to ${symbols.at(-1)}`;
-    if (!repeats && new Set(typed).size < typed.length) return "in this game no digit may repeat";
-    return typed.length === pegs
-      ? null
-      : `a code has ${counted(pegs, "digit")}, and this has ${typed.length}`;
+    this.markChallenge();
   }
 
   /** The player's code, if they have typed one. It is never sent to the server. */
   get secret() {
-    return this.fault ? null : this.typedCode;
+    const typed = digits(this.kept.own ?? "");
+    return faultOf(this.view.game, typed) ? null : typed;
   }
 
   get wrongRows() {
@@ -138,34 +148,41 @@ export class Keeper extends Table {
   }
 
   /** One slip too many can leave a board that fits some other code. */
-  get disputed() {
-    const { secret, disputed } = this.view;
-    return secret && this.secret ? `${secret}` !== `${this.secret}` : Boolean(disputed);
+  get mistaken() {
+    return this.secret && this.view.secret && `${this.view.secret}` !== `${this.secret}`;
   }
 
   /** The record must not count a wrong code as a win. It is told just that, and not the code. */
-  reportDispute() {
-    const untold = () => this.disputed !== Boolean(this.view.disputed);
-    const tell = async () => this.show(await this.post("dispute", { disputed: this.disputed }));
-    if (untold()) this.inTurn(() => untold() && tell());
+  dispute(disputed) {
+    if (disputed && this.next) [this.kept.own, this.next] = [this.next, ""];
+    if (!disputed) this.kept.own = this.view.secret.join("");
+    this.move("dispute", { disputed });
   }
 
   get revealed() {
-    return this.disputed ? null : super.revealed;
+    return this.view.disputed || this.mistaken ? null : super.revealed;
   }
 
   says() {
-    if (!this.disputed || !this.secret) return super.says();
+    if (!this.mistaken) return super.says();
     const { game, secret } = this.view;
     const wrong = counted(this.wrongRows.length, "wrong score");
     const why =
       this.wrongRows.length > game.lies
-        ? `For your code you gave ${wrong}, and the game allows ${game.lies || "none"}.`
-        : "In this game a win is never hidden or faked.";
+        ? `for your code you gave ${wrong}, and the game allows ${game.lies || "none"}`
+        : NO_FALSE_WIN;
     return [
       `I did not find your code, ${this.secret.join("")}.`,
-      `Your scores led to ${secret.join("")}. ${why} Mend a row to go on.`,
+      `Your scores led to ${secret.join("")}: ${why}. Mend a row to go on.`,
     ];
+  }
+
+  /** Whether a score hides or fakes a win in a game where no lie may. */
+  barred(guess, score) {
+    const { game, ending } = this.view;
+    return (
+      ending === "hit" && this.secret && isWin(game, score) !== (`${guess}` === `${this.secret}`)
+    );
   }
 
   flagAt(place) {
@@ -173,7 +190,8 @@ export class Keeper extends Table {
     if (!this.secret) return suspects?.includes(place) ? { word: "Suspect" } : this.lieAt(place);
     const { guess, score } = rows[place - 1];
     const truth = trueScore(game, this.secret, guess);
-    return `${truth}` === `${score}` ? null : { word: "Lie", score: truth };
+    const word = this.barred(guess, score) ? "Not allowed" : "Lie";
+    return `${truth}` === `${score}` ? null : { word, score: truth };
   }
 
   drawRows() {
@@ -194,7 +212,7 @@ export class Keeper extends Table {
   }
 
   drawEntry() {
-    const { id, game, rows, over, state } = this.view;
+    const { id, game, rows, over, state, secret, disputed } = this.view;
     const guess = this.mending ? rows[this.mending - 1].guess : this.view.guess;
     this.drawOwnNote();
     if (!guess) {
@@ -204,7 +222,13 @@ export class Keeper extends Table {
         "Mend a row, or undo. ",
         !this.secret && `Sure of your code? ${help}`,
       );
-      const doubt = !this.secret && h("p.muted", `Not your code? ${help}`);
+      const claim = disputed ? "It is my code after all" : "That is not my code";
+      const doubt = [
+        secret &&
+          (disputed || this.mistaken || !this.secret) &&
+          button(claim, () => this.dispute(!disputed)),
+        disputed && !this.secret && h("p.muted", `Which is it? ${help}`),
+      ];
       const late = state === "playing" && button("Try again", () => this.open(id), "primary");
       return fill(this.entry, over ? [this.playAgain(), doubt] : late || stuck);
     }
@@ -224,7 +248,11 @@ export class Keeper extends Table {
 
   /** A code that is merely too short is no fault while it is being typed. */
   drawOwnNote() {
-    const [{ game }, { fault, typedCode }] = [this.view, this];
+    const [{ game }, text] = [this.view, this.closed ? this.next : (this.kept.own ?? "")];
+    if (this.own.value !== text) this.own.value = text;
+    fill(this.ownLabel, this.closed ? "Your code for the next game" : "Your code");
+    const typedCode = digits(text);
+    const fault = faultOf(game, typedCode);
     const { pegs, symbols, repeats, lies } = game;
     const typing =
       document.activeElement === this.own &&
@@ -232,12 +260,18 @@ export class Keeper extends Table {
       typedCode.every((it) => symbols.includes(it));
     const faulty = Boolean(fault && typedCode.length && !typing);
     const wrong = this.wrongRows.length;
-    const note = fault
-      ? `${pegs} digits from ${symbols[0]} to ${symbols.at(-1)}${repeats ? "" : ", all different"}. ` +
-        "Optional: it shows you each true score, and never leaves this browser."
-      : `You have given ${counted(wrong, "wrong score")}${wrong > lies ? ", which is too many: mend a row" : ""}.`;
+    const note =
+      fault || this.closed
+        ? `${pegs} digits from ${symbols[0]} to ${symbols.at(-1)}${repeats ? "" : ", all different"}. ` +
+          "Optional: it shows you each true score, and never leaves this browser."
+        : `You have given ${counted(wrong, "wrong score")}${wrong > lies ? ", which is too many: mend a row" : ""}.`;
     this.own.setAttribute("aria-invalid", faulty);
-    fill(this.ownNote, faulty ? problem(new Error(fault)) : h("p.muted", note));
+    fill(
+      this.ownNote,
+      faulty
+        ? h("p.problem", { role: "alert" }, `${fault[0].toUpperCase()}${fault.slice(1)}.`)
+        : h("p.muted", note),
+    );
   }
 
   figures() {
@@ -276,7 +310,11 @@ export class Keeper extends Table {
 
   submit(score = this.pad.score) {
     if (this.root.hasAttribute("aria-busy")) return; // the next guess has not been seen yet
-    if (score) this.move("score", { score, row: this.mending ?? this.view.rows.length + 1 });
-    else this.complain(new Error("choose each count first"));
+    const { rows, guess } = this.view;
+    const row = this.mending ?? rows.length + 1;
+    if (!score) this.complain(new Error("choose each count first"));
+    else if (this.barred(rows[row - 1]?.guess ?? guess, score))
+      this.complain(new Error(NO_FALSE_WIN));
+    else this.move("score", { score, row });
   }
 }

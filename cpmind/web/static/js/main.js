@@ -46,10 +46,12 @@ function passKey(event) {
   const { target, key } = event;
   if (event.altKey || target.closest("textarea, input:not([type=radio]), dialog")) return;
   if ((event.ctrlKey || event.metaKey) && currentName() !== "solve") return;
-  if (key === "Enter" && (event.repeat || target.matches("a, button, summary, .side input")))
-    return;
-  if (key === " " && target.matches("button, summary, input, select")) return;
-  if (key.startsWith("Arrow") && target.matches("input, select")) return;
+  if (event.repeat && !/^(Backspace|Arrow)/.test(key)) return;
+  if (key === "Enter" && target.matches("a, button, summary, .side input")) return;
+  if (key === " " && target.matches("button, summary, input")) return;
+  if (key.startsWith("Arrow") && target.matches("input")) return;
+  const sought = ({ text }) => text.startsWith(key);
+  if (target.options && (!/^(\d|Enter)$/.test(key) || [...target.options].some(sought))) return;
   const current = section(currentName());
   if (current.view && current.key(event)) event.preventDefault();
 }
@@ -78,6 +80,11 @@ addEventListener("hashchange", () => {
   document.getElementById(`${currentName()}-title`).focus({ preventScroll: true });
 });
 document.addEventListener("keydown", passKey);
+// Who has picked from a list by pointer means the next keys for the game.
+let pointed = null;
+addEventListener("pointerdown", ({ target }) => (pointed = target.closest("select")));
+addEventListener("keydown", () => (pointed = null));
+addEventListener("change", ({ target }) => target === pointed && target.blur());
 guardTaps();
 setUpTheme();
 route();

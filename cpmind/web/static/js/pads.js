@@ -36,6 +36,11 @@ export class CountPad {
     return !this.typed && this.values.every((value) => value === "");
   }
 
+  /** What has been entered, as `set` takes it. */
+  get entered() {
+    return this.values;
+  }
+
   /** The score, or null while a count is missing. With at most one peg left, none is misplaced. */
   get score() {
     const values = [...this.values];
@@ -75,17 +80,16 @@ export class TilePad {
     this.set([]);
   }
 
-  get untouched() {
-    return this.marks.every((mark) => mark === "-");
-  }
-
   get score() {
     return [this.marks.join("")];
   }
 
+  get entered() {
+    return this.score;
+  }
+
   set([marks]) {
-    const other = marks === undefined ? "-" : "G"; // an announced win has no marks of its own
-    this.marks = typeof marks === "string" ? [...marks] : Array(this.game.pegs).fill(other);
+    this.marks = [...(marks ?? "-".repeat(this.game.pegs))];
   }
 
   type(digit) {

@@ -17,6 +17,8 @@ export const label = (symbol) => INITIALS.get(symbol.toLowerCase()) ?? symbol;
 export const nextMark = (mark) => ({ "-": "Y", Y: "G", G: "-" })[mark];
 export const isWin = (game, given) => `${given}` === `${game.win}`;
 export const caption = (game) => h("p.caption", game.legend.join(" "));
+export const percent = ({ words, of }) =>
+  `${Math.min(Math.max(Math.round((100 * words) / of), 1), 99)}%`;
 const tiled = (game) => game.feedback === "marks";
 
 /** In a game of marks a peg is a tile, whose colour and shape are those of its `mark`. */
@@ -33,15 +35,29 @@ export function code(game, symbols, size = "") {
   return h(`span.code.${size}`, { role: "img", "aria-label": symbols.join(" ") }, pegs);
 }
 
-/** The tiles of a row. `turn` is called with the place of one that is tapped. */
-function tiles(game, { guess, score: given }, turn) {
-  const won = game.announces_win && isWin(game, given);
+/** The tiles of a row, with a tag on each that the `odds` doubt. A tap calls `turn(place)`. */
+function tiles(game, { guess, score: [marks] }, { turn, odds = [] }) {
   const tile = (symbol, place) => {
-    const mark = won ? "G" : given[0][place];
-    const state = { "aria-label": `${symbol}, ${MARKS[mark]}`, disabled: won };
-    return button(peg(game, symbol, mark), () => turn(place), "slot.again", state);
+    const doubt = odds.find((it) => it.place === place + 1);
+    const sure = doubt?.words === doubt?.of;
+    const tag = doubt && h(`span.truth.${MARKS[doubt.mark]}`, sure ? "false" : percent(doubt));
+    const whom = sure ? "False" : `False for ${doubt.words} of ${doubt.of} words`;
+    const state = {
+      "aria-label": `${symbol}, ${MARKS[marks[place]]}`,
+      title: doubt && `${whom}: truly ${MARKS[doubt.mark]}`,
+    };
+    return button([peg(game, symbol, marks[place]), tag], () => turn(place), "slot.again", state);
   };
   return h("span.code", guess.map(tile));
+}
+
+/** Of a list that is longer than the screen, keep in sight the row that matters most. */
+export function pin(list) {
+  const rows = [".played:is(.current, .chosen)", ".false", ".flagged"];
+  rows
+    .map((it) => list.querySelector(it))
+    .find(Boolean)
+    ?.classList.add("pinned");
 }
 
 export function codeList(game, codes) {
@@ -100,13 +116,16 @@ export function row(kind, place, ...cells) {
 }
 
 /** A row that was played. A `flag` is its verdict in a word, with the true score if known. */
-export function playedRow(game, played, place, flag, action, turnTile) {
-  const truth = flag?.score && h("span", `truly ${scoreText(game, flag.score)}`);
+export function playedRow(game, played, place, flag, action, tiling) {
+  const truth = flag?.score && !tiled(game) && h("span", `truly ${scoreText(game, flag.score)}`);
   const left = "left" in played && h("span.left", counted(played.left, "code"));
-  const note = flag ? h("span.flag", flag.word && [h("b", flag.word), " "], truth) : left;
-  const pegs = tiled(game) ? tiles(game, played, turnTile) : code(game, played.guess);
+  const note = flag
+    ? h("span.flag", flag.word && [h("b", flag.word), " "], truth, flag.odds)
+    : left;
+  const pegs = tiled(game) ? tiles(game, played, tiling) : code(game, played.guess);
   const kind = {
     Lie: "flagged.false",
+    "Not allowed": "flagged.false",
     Wrong: "flagged.false",
     Suspect: "flagged",
     Trusted: "trusted",
@@ -115,7 +134,7 @@ export function playedRow(game, played, place, flag, action, turnTile) {
     `played.${kind[flag?.word] ?? ""}`,
     place,
     pegs,
-    score(game, played.score),
+    !tiled(game) && score(game, played.score),
     note,
     action,
   );

@@ -5,8 +5,8 @@
 import { GAMES } from "./settings.js";
 
 const NUMBERS = ["lies", "pegs", "false_marks", "max_slip"];
-const OF_A_GAME = ["pegs", "repeats", "feedback", "false_marks", "words", "codes"];
-export const RULES = ["game", "lies", "symbols", "ending", "max_slip", ...OF_A_GAME];
+const OF_A_GAME = ["pegs", "repeats", "feedback", "false_marks", "hard", "codes", "refused"];
+export const RULES = ["game", "lies", "symbols", "ending", "max_slip", "words", ...OF_A_GAME];
 export const WORD_GAMES = {
   wordle: { title: "Wordle", pegs: 5 },
   fibble: { title: "Fibble", pegs: 5 },
@@ -29,6 +29,9 @@ export const COLOURS = [
 const blanks = (names) => Object.fromEntries(names.map((name) => [name, ""]));
 export const EMPTY = { ...blanks([...RULES, "text", "loose"]), rows: null };
 
+export const hasRules = (puzzle) => RULES.some((name) => puzzle[name]);
+export const withoutRules = (puzzle) => ({ ...puzzle, ...blanks(RULES) });
+
 export const ownColours = ({ symbols }) => {
   const names = symbols.split(",");
   return names.every((name) => COLOURS.includes(name)) ? names : null;
@@ -37,22 +40,27 @@ export const ownColours = ({ symbols }) => {
 export const sameButForRows = (one, other) =>
   Object.keys(EMPTY).every((name) => name === "rows" || one[name] === other[name]);
 
-export function toRequest(puzzle) {
+/** `lists` are the player's own, by their keys in a request. */
+export function toRequest(puzzle, lists = {}) {
   const text = puzzle.loose ? "" : puzzle.text;
   const value = (name, it) => {
-    if (name === "codes") return it.trim().split(/\s*\n\s*/);
-    return NUMBERS.includes(name) ? +it : name === "repeats" ? it === "yes" : it;
+    if (name === "codes" || name === "refused") return it.trim().split(/\s*\n\s*/);
+    if (name === "repeats" || name === "hard") return it === "yes";
+    return NUMBERS.includes(name) ? +it : it;
   };
   const set = RULES.filter((name) => puzzle[name].trim());
   const rules = Object.fromEntries(set.map((name) => [name, value(name, puzzle[name])]));
+  if (rules.words === "own") for (const key in lists) rules[key] = lists[key].codes;
+  if (!rules.words || rules.words === "own" || rules.codes) rules.words = "auto";
   return { text, ...rules, likely: true, rows: puzzle.rows ?? (text.trim() ? null : []) };
 }
 
-/** In the address a row is "1122 1.0", with commas between longer symbols, and maybe "trusted". */
+/** In the address a row is "1122 1.0", with commas between longer symbols, and maybe "trusted" and "won". */
 export function toParams({ rows, ...fields }) {
-  const written = ({ guess, score, trusted }) => {
+  const written = ({ guess, score, trusted, won }) => {
     const pegs = guess.every((it) => /^\w$/.test(it)) ? guess.join("") : `${guess},`;
-    return `${pegs} ${score.join(".")}${trusted ? " trusted" : ""}`;
+    const facts = [trusted && "trusted", won && "won", won === false && "no-win"];
+    return [pegs, score.join("."), ...facts.filter(Boolean)].join(" ");
   };
   const lines = rows ? (rows.length ? rows.map(written) : [""]) : [];
   return [...Object.entries(fields).filter(([, it]) => it), ...lines.map((it) => ["row", it])];
@@ -60,11 +68,12 @@ export function toParams({ rows, ...fields }) {
 
 export function fromParams(params) {
   const read = (line) => {
-    const [pegs, score = "", trusted] = line.split(" ");
+    const [pegs, score = "", ...facts] = line.split(" ");
     return {
       guess: pegs.includes(",") ? pegs.split(",").filter(Boolean) : [...pegs],
       score: score.split(".").map((it) => (it === "" ? null : /^\d+$/.test(it) ? +it : it)),
-      trusted: Boolean(trusted),
+      trusted: facts.includes("trusted"),
+      won: facts.includes("won") || (facts.includes("no-win") ? false : null),
     };
   };
   const fields = Object.keys(EMPTY).map((name) => [name, params.get(name) ?? ""]);
@@ -73,15 +82,16 @@ export function fromParams(params) {
 }
 
 /** Choose a named game. Rows of another length or kind of score cannot stay. */
-export function withGame(puzzle, name, shown, hasWords) {
+export function withGame(puzzle, name, shown) {
   const [named, wordy, colours] = [
     GAMES[name] ?? WORD_GAMES[name],
     name in WORD_GAMES,
     ownColours(puzzle),
   ];
   const chosen = { ...puzzle, ...blanks([...OF_A_GAME, "symbols"]), game: name };
-  if (wordy) Object.assign(chosen, { words: hasWords ? "en" : "", ending: "" });
-  else if (colours)
+  // The words that the player has chosen serve Wordle and Fibble alike.
+  Object.assign(chosen, wordy ? { codes: puzzle.codes, ending: "" } : { words: "" });
+  if (colours && !wordy)
     chosen.symbols = `${[...new Set([...colours, ...COLOURS])].slice(0, named?.colors ?? colours.length)}`;
   // Tapped rows speak for themselves, since their analysis may not have come yet.
   const row = puzzle.rows?.[0];

@@ -1,6 +1,7 @@
 // The form above Solve's board: which game it is, and what its pegs look like.
 
-import { button, fill, h, range, select } from "./dom.js";
+import { call, remembered } from "./api.js";
+import { button, counted, fill, h, problem, range, select } from "./dom.js";
 import { label } from "./pegs.js";
 import { COLOURS, RULES, WORD_GAMES, ownColours } from "./puzzle.js";
 import { ENDINGS, GAMES } from "./settings.js";
@@ -12,9 +13,19 @@ const FEEDBACKS = [
   ["total", "One total"],
   ["marks", "A mark a peg"],
 ];
+const LANGUAGES = ["en", "ar", "de", "es", "eu", "fa", "fr", "it", "lv", "nl", "pt", "ru"];
+const LISTS = { codes: "Your list of secrets", guess_list: "Your list of further guesses" };
 const numbered = (low, high, text = String) =>
   range(high - low + 1).map((n) => [low + n, text(low + n)]);
 const digits = (count) => [...(count < 10 ? "123456789" : "0123456789AB")].slice(0, count);
+
+/** The server reads a file, since it knows the encodings and the layouts of lists. */
+const inBase64 = (file) =>
+  new Promise((resolve) => {
+    const reader = new FileReader();
+    reader.onloadend = () => resolve(reader.result?.split(",")[1] ?? "");
+    reader.readAsDataURL(file);
+  });
 
 export class Rules {
   colours = h(".colours", { role: "group", "aria-label": "The colours of your game" });
@@ -23,6 +34,20 @@ export class Rules {
     ["colours", "My colours"],
     ["", "Symbols"],
   ]);
+  words = select("Words", "words", [
+    AS_READ,
+    ...LANGUAGES.map((it) => [it, new Intl.DisplayNames("en", { type: "language" }).of(it)]),
+    ["own", "My lists"],
+    ["none", "Any letters"],
+  ]);
+  hard = select("Hard mode", "hard", [
+    ["", "Off"],
+    ["yes", "On"],
+  ]);
+  files = h(".fields.files-in");
+  memory = remembered("lists");
+  /** The player's own lists, each with its file's `name` and its `codes`. No address holds them. */
+  lists = this.memory.get() ?? {};
 
   /** `actions` has `game(name)`, `symbols(list)`, and `rule(name, value)` for all the others. */
   constructor(actions) {
@@ -50,11 +75,8 @@ export class Rules {
         ...numbered(1, 3, (n) => `At most ${n}`),
       ]),
       select("The game ends when", "ending", [AS_READ, ...ENDINGS]),
-      select("Words", "words", [
-        ["", "No word list"],
-        ["en", "English"],
-      ]),
       text("The code is one of these, one a line", "codes", "textarea", "STORE\nSTAKE"),
+      text("The game refuses these, one a line", "refused", "textarea", ""),
     );
     const toggle = button(
       "More rules",
@@ -77,15 +99,62 @@ export class Rules {
           ...numbered(0, 3, (n) => (n ? `At most ${n}` : "None")),
         ]),
         this.look,
+        this.words,
+        this.hard,
         toggle,
       ),
       this.colours,
+      this.files,
       this.more,
     );
+    this.drawFiles();
+    call("GET", "words").then(
+      ({ installed }) => {
+        for (const option of this.form.elements.words)
+          option.disabled = !installed && LANGUAGES.includes(option.value);
+      },
+      () => null,
+    );
+  }
+
+  drawFiles(error) {
+    const keep = (lists) => {
+      this.memory.set((this.lists = lists));
+      this.drawFiles();
+      this.actions.rule("words", "own");
+    };
+    const field = ([key, title]) => {
+      const { [key]: list, ...others } = this.lists;
+      const load = async ({
+        target: {
+          files: [file],
+        },
+      }) => {
+        const body = { name: file.name, data: await inBase64(file) };
+        call("POST", "list", body).then(
+          ({ codes }) => keep({ ...this.lists, [key]: { name: file.name, codes } }),
+          (failure) => this.drawFiles(failure),
+        );
+      };
+      if (!list)
+        return h("label.field", h("span", title), h("input", { type: "file", onchange: load }));
+      const facts = h("span", `${list.name}: ${counted(list.codes.length, "word")}`);
+      return h(
+        ".field",
+        h("span", title),
+        h(
+          "p.offer",
+          facts,
+          button("Forget", () => keep(others), "quiet"),
+        ),
+      );
+    };
+    fill(this.files, Object.entries(LISTS).map(field), error && problem(error));
   }
 
   changed({ name, value }) {
     const count = this.game?.symbols.length ?? 6;
+    if (!name) return;
     if (name === "game") this.actions.game(value);
     else if (name !== "look") this.actions.rule(name, value);
     else this.actions.symbols(value === "digits" ? digits(count) : COLOURS.slice(0, count));
@@ -106,11 +175,12 @@ export class Rules {
     const numeric = !game || game.symbols.some((it) => /^\d+$/.test(it));
     elements.look.value = own ? "colours" : numeric ? "digits" : "";
     elements.look.options[2].hidden = true;
-    elements.look.disabled =
-      !game ||
-      game.feedback === "marks" ||
-      game.symbols.length > COLOURS.length ||
-      "codes_size" in game;
+    elements.look.disabled = !game || game.symbols.length > COLOURS.length || "codes_size" in game;
+    const wordy = puzzle.game in WORD_GAMES || ["marks", "total"].includes(game?.feedback);
+    this.words.hidden = !(this.look.hidden = Boolean(wordy || puzzle.words));
+    const plain = game?.feedback === "marks" && !game.false_marks;
+    this.hard.hidden = !(plain || puzzle.hard);
+    this.files.hidden = puzzle.words !== "own";
     const used = rows.flatMap(({ guess }) => guess);
     const toggle = (colour) => {
       const on = own.includes(colour);

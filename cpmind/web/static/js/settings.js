@@ -4,18 +4,18 @@ import { counted, h, range, segments, select } from "./dom.js";
 
 export const GAMES = {
   mastermind: { title: "Mastermind", pegs: 4, colors: 6, repeats: true },
-  super: { title: "Super", pegs: 5, colors: 8, repeats: true },
-  ab: { title: "AB game", pegs: 4, colors: 10, repeats: false },
+  super: { title: "Super: 5 pegs of 8", pegs: 5, colors: 8, repeats: true },
+  ab: { title: "Bulls and Cows", pegs: 4, colors: 10, repeats: false },
 };
 export const ENDINGS = [
-  ["certain", "The only code left is played"],
-  ["hit", "The code is guessed (honest wins)"],
-  ["identify", "Only one code is left"],
+  ["certain", "The only code left is played (certain)"],
+  ["hit", "The code is guessed (hit)"],
+  ["identify", "Only one code is left (identify)"],
 ];
 
 /** Name a row of the table of bounds. */
 export function kindTitle({ game, lies, ending }) {
-  const honest = ending === "hit" ? ", honest wins" : "";
+  const honest = ending === "hit" ? ", ending hit" : "";
   return `${GAMES[game].title}, ${lies ? counted(lies, "lie") : "no lies"}${honest}`;
 }
 
@@ -44,10 +44,12 @@ export class Settings {
       this.custom,
       h(".fields", segments("Lies, at most", "lies", numbers(0, 3)), opponent),
       select("The game ends when", "ending", ENDINGS),
+      (this.note = h("p.muted", { role: "status" })),
       h("button", "Start a new game"),
     );
     this.form.addEventListener("change", () => {
       this.set({});
+      this.note.textContent = "";
       onchange();
     });
     this.form.addEventListener("submit", (event) => {
@@ -62,15 +64,28 @@ export class Settings {
   }
 
   set(values) {
-    for (const [name, value] of Object.entries(values)) this.form.elements[name].value = value;
+    for (const [name, value] of Object.entries(values)) {
+      const field = this.form.elements[name];
+      const offered = [...(field?.options ?? field ?? [])].some((it) => it.value === `${value}`);
+      if (offered) field.value = value;
+    }
     this.custom.hidden = this.values.game !== "custom";
   }
 }
 
+/** The values of the form that would start another game of this one's kind. */
+export function valuesOf({ game: { pegs, symbols, repeats, feedback, lies }, ending, opponent }) {
+  const shape = { pegs, colors: symbols.length, repeats };
+  const fits = (name) => Object.entries(shape).every(([key, it]) => GAMES[name][key] === it);
+  const game = (feedback === "black-white" && Object.keys(GAMES).find(fits)) || "custom";
+  const rules = { repeats: repeats ? "yes" : "no", feedback, lies, ending };
+  return { game, ...shape, ...rules, codemaker: opponent, rule: opponent };
+}
+
 /** The body of the request for a new game, from the values of the form. */
-export function gameRequest({ game, lies, ending, codemaker, rule, ...own }) {
+export function gameRequest({ game, lies, ending, ...own }) {
   const custom = { pegs: +own.pegs, colors: +own.colors, repeats: own.repeats === "yes" };
   const { pegs, colors, repeats } = GAMES[game] ?? custom;
   const feedback = GAMES[game] ? "black-white" : own.feedback;
-  return { pegs, colors, repeats, feedback, lies: +lies, ending, codemaker, rule };
+  return { pegs, colors, repeats, feedback, lies: +lies, ending };
 }

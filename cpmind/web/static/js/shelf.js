@@ -1,16 +1,17 @@
-// The games that this browser remembers, the latest first. Every tab shares them.
+// The games that can be gone on with. The record lists them; this browser keeps a copy of those
+// that it has seen, for a server that has no record, and every tab shares those.
 
-import { remembered } from "./api.js";
-
-const MOST_GAMES = 8;
+import { call, remembered } from "./api.js";
 
 export const unfinished = ({ view }) =>
   (!view.over || view.disputed === true) && view.rows.length > 0;
 
-/** A game is its last `view`, the `values` of the form that began it, and the player's `own` code. */
+/** A copy is a game's last `view`, and the player's `own` code. */
 export class Shelf {
+  recorded = [];
+
   constructor(role) {
-    this.memory = remembered(`games.${role}`);
+    Object.assign(this, { role, memory: remembered(`games.${role}`) });
   }
 
   get games() {
@@ -21,15 +22,32 @@ export class Shelf {
     return this.games.find(({ view }) => view.id === id);
   }
 
-  /** The games that can be gone on with, but for one. */
-  besides(id) {
-    return this.games.filter((game) => game.view.id !== id && unfinished(game));
+  put(game) {
+    const others = this.games.filter((it) => it.view.id !== game.view.id && unfinished(it));
+    this.memory.set([game, ...others]);
   }
 
-  /** `formerly` is the id that the game had before the server lost it. */
-  put(game, formerly) {
-    const others = this.games.filter(({ view }) => ![game.view.id, formerly].includes(view.id));
-    others.sort((one, other) => unfinished(other) - unfinished(one));
-    this.memory.set([game, ...others].slice(0, MOST_GAMES));
+  async remove(id) {
+    await call("DELETE", `games/${id}?forget=true`);
+    this.memory.set(this.games.filter(({ view }) => view.id !== id));
+  }
+
+  async refresh() {
+    const ids = this.games.map(({ view }) => view.id);
+    const { games } = await call("POST", "games/unfinished", { ids });
+    this.recorded = games.filter(({ role, guesses }) => role === this.role && guesses);
+  }
+
+  /** All but one, as the record lists them. */
+  besides(id) {
+    const listed = ({ view }) => ({
+      ...view,
+      guesses: view.rows.length,
+      last: view.rows.at(-1).guess.join(""),
+    });
+    const own = this.games.filter((it) => unfinished(it) && !it.view.recorded).map(listed);
+    const all = new Map([...own, ...this.recorded].map((it) => [it.id, it]));
+    all.delete(id);
+    return [...all.values()];
   }
 }

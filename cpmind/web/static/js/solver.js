@@ -2,19 +2,20 @@
 
 import { keepInAddress } from "./address.js";
 import { call, latest, remembered } from "./api.js";
-import { announce, button, download, fill, h, problem } from "./dom.js";
+import { announce, button, download, fill, h, problem, reveal } from "./dom.js";
 import { Editor } from "./editor.js";
-import { advice, answers, candidates, flagAt, heading } from "./findings.js";
-import { nextMark, playedRow } from "./pegs.js";
+import { advice, answers, candidates, flagAt, heading, oddsAt } from "./findings.js";
+import { isWin, nextMark, pin, playedRow } from "./pegs.js";
 import {
   EMPTY,
-  WORD_GAMES,
   fromParams,
+  hasRules,
   sameButForRows,
   toParams,
   toRequest,
   withGame,
   withSymbols,
+  withoutRules,
 } from "./puzzle.js";
 import { Rules } from "./rules.js";
 
@@ -28,6 +29,7 @@ const EXAMPLES = {
     "symbols: red, green, blue, yellow, white, black\n" +
     "red red green green: 1 black\nred blue yellow yellow: 1 white\n",
   "Bulls and Cows": "game: ab\n6859 1 bull\n0529 1 bull 1 cow\n8514 1 bull\n",
+  Fibble: "Fibble\nSLATE --G-Y\nCRONY -G-Y-\nGUIDE G--YG\n",
 };
 
 export class Solver {
@@ -39,22 +41,23 @@ export class Solver {
   viewed = null;
   current = false;
   better = null;
+  /** Whether the player has set a rule in this visit, so that it is meant for the next paste. */
+  chosen = false;
+  /** Whether the next analysis answers something done on the board, which must then be in sight. */
+  following = false;
   memory = remembered("puzzle");
   ask = latest(
     "board",
     (view) => this.show(view),
     (error) => this.fail(error),
   );
-  askOptimal = latest(
-    "board/optimal",
-    (best) => this.showOptimal(best),
-    () => null,
-  );
+  askOptimal = latest("board/optimal", (best) => this.showOptimal(best));
 
   head = h("div");
   list = h("ol.rows", { "aria-label": "Rows" });
   trouble = h(".notice");
   textTrouble = h(".notice");
+  aside = h(".notice", { role: "status" });
   codes = h(".side");
   branches = h(".side");
   text = h("textarea", {
@@ -66,6 +69,7 @@ export class Solver {
   outdated = h("p.muted", "The board has been changed since. Editing this text reads it in again.");
   undo = button("Undo", () => this.travel(this.past, this.future), "quiet");
   redo = button("Redo", () => this.travel(this.future, this.past), "quiet");
+  download = button("Save", () => download("board.txt", this.view.text), "quiet");
 
   editor = new Editor({
     save: (place, entered) => this.save(place, entered),
@@ -74,33 +78,32 @@ export class Solver {
     cancel: () => this.edit(null),
   });
   rules = new Rules({
-    game: (name) =>
-      this.change(withGame(this.puzzle, name, this.current && this.view, this.hasWords)),
-    symbols: (list) => this.change(withSymbols(this.puzzle, list, this.view, this.rows)),
-    rule: (name, value) => this.change({ ...this.puzzle, [name]: value }),
+    game: (name) => {
+      const filled = this.rows.length > 0;
+      this.choose(withGame(this.puzzle, name, this.current && this.view));
+      if (filled && !this.puzzle.rows && !this.puzzle.text)
+        this.tell(
+          "The rows are of another kind of game, so the board is empty.",
+          "Bring them back",
+          () => this.undo.click(),
+        );
+    },
+    symbols: (list) => this.choose(withSymbols(this.puzzle, list, this.view, this.rows)),
+    rule: (name, value) => this.choose({ ...this.puzzle, [name]: value }),
   });
 
   constructor(root) {
     this.root = root;
-    call("GET", "words").then(
-      ({ installed }) => (this.hasWords = installed),
-      () => null,
-    );
-    this.text.addEventListener("input", () => this.typed());
+    this.text.addEventListener("beforeinput", () => {
+      const { value, selectionStart, selectionEnd } = this.text;
+      this.afresh = !(value.slice(0, selectionStart) + value.slice(selectionEnd)).trim();
+    });
+    this.text.addEventListener("input", (event) => this.typed(event));
     const examples = Object.entries(EXAMPLES).map(([name, text]) =>
-      button(name, () => this.change({ ...EMPTY, text })),
+      button(name, () => this.start({ ...EMPTY, text })),
     );
-    const tools = h(
-      ".actions.tools",
-      this.undo,
-      this.redo,
-      button(
-        "Clear",
-        () => this.change({ ...this.puzzle, text: "", loose: "", rows: null }),
-        "quiet",
-      ),
-      button("Save", () => this.view && download("board.txt", this.view.text), "quiet"),
-    );
+    const clear = button("Clear", () => this.start(EMPTY), "quiet");
+    const tools = h(".actions.tools", this.undo, this.redo, clear, this.download);
     const paste = h(
       "section.card.paste",
       h("label.field", h("span", "Or paste a board, with a row on each line"), this.text),
@@ -109,11 +112,12 @@ export class Solver {
       h(".chips", { role: "group", "aria-label": "Examples" }, examples),
     );
     this.board = h(".board", { hidden: true }, this.head, this.list, this.editor.element);
-    const left = h(".side", this.trouble, this.board, tools, paste);
+    const left = h(".side", this.trouble, this.aside, this.board, tools, paste);
     root.append(this.rules.form, h(".split", left, h(".side", this.codes, this.branches)));
   }
 
   enter(params) {
+    this.chosen = false;
     const asked = params.size
       ? fromParams(params)
       : (this.puzzle ?? { ...EMPTY, ...this.memory.get() });
@@ -128,10 +132,17 @@ export class Solver {
     return current || Boolean(puzzle.rows && viewed && sameButForRows(puzzle, viewed));
   }
 
+  /** A win in tiles is all green, so that it is the same row in Wordle and in Fibble. */
   get rows() {
-    if (!this.current && this.editable) return this.puzzle.rows;
-    const read = (row, index) => ({ ...row, trusted: this.view.trust.includes(index + 1) });
-    return this.view?.rows.map(read) ?? [];
+    const { game, rows = [], trust } = this.view ?? {};
+    const read = (row, index) => {
+      const greens = ["G".repeat(row.guess.length)];
+      const doubtful =
+        game.false_marks > 0 && (isWin(game, row.score) || `${row.score}` === greens[0]);
+      const sure = doubtful && { score: greens, won: isWin(game, row.score) };
+      return { ...row, ...sure, trusted: trust.includes(index + 1) };
+    };
+    return !this.current && this.editable ? this.puzzle.rows : rows.map(read);
   }
 
   // Changes
@@ -142,12 +153,42 @@ export class Solver {
     this.set(puzzle);
   }
 
-  /** A run of typing is one step for Undo. The text box has its own undo for each key. */
-  typed() {
+  choose(puzzle) {
+    this.chosen = true;
+    this.change(puzzle);
+  }
+
+  /** Begin another board. */
+  start(puzzle) {
+    this.change(puzzle);
+    if (this.view) this.editor.empty();
+    this.following = true;
+  }
+
+  /**
+   * A run of typing is one step for Undo. The text box has its own undo for each key.
+   * A new text starts from its own rules, unless the player has just set some for it.
+   */
+  typed({ inputType, data }) {
     if (this.puzzle !== this.lastTyped) this.past.push(this.puzzle);
     this.future.length = 0;
-    this.lastTyped = { ...this.puzzle, text: this.text.value, loose: "", rows: null };
-    this.set(this.lastTyped, TYPING_PAUSE_MS);
+    const ruled = { ...this.puzzle, text: this.text.value, loose: "", rows: null };
+    const drops = this.afresh && !this.chosen && hasRules(ruled);
+    this.set((this.lastTyped = drops ? withoutRules(ruled) : ruled), TYPING_PAUSE_MS);
+    this.following = inputType === "insertFromPaste" || data?.includes("\n");
+    const keep = () => this.choose({ ...ruled, text: this.text.value });
+    if (drops) this.tell("The rules of the last board are put aside.", "Keep them", keep);
+  }
+
+  tell(sentence, label, action) {
+    fill(this.aside, h("p.offer", sentence, button(label, action, "quiet")));
+  }
+
+  /** The line stays in the text, as a comment. */
+  skip(line) {
+    const lines = this.puzzle.text.split("\n");
+    this.change({ ...this.puzzle, text: lines.with(line - 1, `# ${lines[line - 1]}`).join("\n") });
+    this.following = true;
   }
 
   travel(from, to) {
@@ -160,6 +201,7 @@ export class Solver {
     if (!this.editable) return;
     this.change({ ...this.puzzle, rows: change(this.rows) });
     this.editor.focus();
+    this.following = true;
   }
 
   changeRow(place, change) {
@@ -167,7 +209,10 @@ export class Solver {
   }
 
   save(place, entered) {
-    if (place) return this.changeRow(place, (row) => [{ ...row, ...entered }]);
+    if (place)
+      return this.changeRow(place, (row) => [
+        { ...row, won: `${row.guess}` === `${entered.guess}` ? row.won : null, ...entered },
+      ]);
     this.changeRows((rows) => {
       this.editor.empty();
       return [...rows, entered];
@@ -196,7 +241,8 @@ export class Solver {
   // The analysis
 
   set(puzzle, pause = 0) {
-    Object.assign(this, { puzzle, better: null });
+    if (puzzle !== this.lastTyped) fill(this.aside);
+    Object.assign(this, { puzzle, better: null, following: false });
     this.memory.set(puzzle);
     keepInAddress(this.root, toParams(puzzle));
     this.root.setAttribute("aria-busy", "true");
@@ -205,11 +251,12 @@ export class Solver {
     this.undo.disabled = !this.past.length;
     this.redo.disabled = !this.future.length;
     this.current = false;
+    this.download.disabled = true;
     this.branches.inert = true;
     clearTimeout(this.timer);
     this.ask.drop();
     this.askOptimal.drop();
-    this.timer = setTimeout(() => this.ask(toRequest(puzzle)), pause);
+    this.timer = setTimeout(() => this.ask(toRequest(puzzle, this.rules.lists)), pause);
     this.rules.draw(puzzle, this.view?.game, this.rows);
     if (!this.view) return;
     this.editor.close();
@@ -229,9 +276,18 @@ export class Solver {
     const inText = !error.passing && (error.line || document.activeElement === this.text);
     this.settle(true);
     if (inText) this.text.setAttribute("aria-invalid", "true");
+    const { puzzle } = this;
+    const cure = (label, action) => button(label, action, "quiet");
+    const cures = !error.passing && [
+      error.line > 0 && cure(`Skip line ${error.line}`, () => this.skip(error.line)),
+      hasRules(puzzle) &&
+        puzzle.text.trim() !== "" &&
+        cure("Drop the rules above", () => this.change(withoutRules(puzzle))),
+      !inText && this.past.length > 0 && cure("Take that back", () => this.undo.click()),
+    ];
     fill(
       inText ? this.textTrouble : this.trouble,
-      problem(error, () => this.set(this.puzzle)),
+      problem(error, () => this.set(puzzle), cures || null),
     );
   }
 
@@ -239,21 +295,25 @@ export class Solver {
     const { game, next, headline, verdict, blame } = (this.view = view);
     [this.viewed, this.current] = [this.puzzle, true];
     this.settle(false);
-    this.board.hidden = false;
+    this.board.hidden = this.download.disabled = false;
     this.root.style.setProperty("--pegs", game.pegs);
     this.rules.draw(this.puzzle, game, this.rows);
     this.editor.setGame(game);
     this.editor.offer(verdict ? null : next?.guess);
-    fill(this.head, heading(game, WORD_GAMES[this.puzzle.game]?.title));
+    fill(this.head, heading(view));
     fill(this.codes, candidates(view));
     this.drawAdvice();
+    if (this.following) reveal(this.editor.element);
     announce(
       verdict ?? `${headline}.`,
       blame,
       !verdict && next?.guess && `Try ${next.guess.join(" ")}.`,
     );
     if (view.improvable)
-      this.timer = setTimeout(() => this.askOptimal(toRequest(this.puzzle)), OPTIMAL_PAUSE_MS);
+      this.timer = setTimeout(
+        () => this.askOptimal(toRequest(this.puzzle, this.rules.lists)),
+        OPTIMAL_PAUSE_MS,
+      );
   }
 
   /** The quick guess may have been played already, so it stays until the better one is chosen. */
@@ -276,10 +336,17 @@ export class Solver {
   }
 
   drawAdvice(withBoard = true) {
-    fill(
-      this.editor.advice,
-      advice(this.view, this.better, () => this.useBetter()),
-    );
+    const { puzzle, view } = this;
+    const actions = {
+      use: () => this.useBetter(),
+      deny: () => this.changeRow(view.rows.length, (row) => [{ ...row, won: false }]),
+      again: () => this.start({ ...puzzle, rows: [] }),
+      refuse: () => {
+        this.start({ ...puzzle, refused: `${puzzle.refused}\n${view.next.text}`.trim() });
+        this.editor.focus();
+      },
+    };
+    fill(this.editor.advice, advice(view, this.better, actions));
     fill(
       this.branches,
       answers(this.view, (guess, score) => this.changeRows((rows) => [...rows, { guess, score }])),
@@ -295,12 +362,16 @@ export class Solver {
       const edit = button("Edit", () => this.edit(place), "mend", {
         "aria-label": `Edit row ${place}`,
       });
-      const line = playedRow(view.game, row, place, flag, edit, (peg) => this.turnTile(place, peg));
+      const tiling = {
+        turn: (peg) => this.turnTile(place, peg),
+        odds: current ? oddsAt(view, place) : [],
+      };
+      const line = playedRow(view.game, row, place, flag, edit, tiling);
       line.classList.toggle("chosen", place === editing);
       return line;
     };
     const [grown, scrolled] = [rows.length > this.list.children.length, this.list.scrollTop];
-    fill(this.list, rows.map(drawn));
+    pin(fill(this.list, rows.map(drawn)));
     this.list.scrollTop = grown ? this.list.scrollHeight : scrolled;
     this.editor.advice.inert = !current;
     this.editor.draw(current && view.verdict ? null : rows.length + 1, rows[editing - 1]?.trusted);

@@ -2,13 +2,16 @@
 
 import { keepInAddress } from "./address.js";
 import { call } from "./api.js";
-import { announce, button, card, counted, download, fill, h, paragraphs, problem } from "./dom.js";
-import { caption, code, holes } from "./pegs.js";
-import { Settings, gameRequest } from "./settings.js";
+import { announce, button, card, confirmed, counted, download, fill, h } from "./dom.js";
+import { paragraphs, problem, reveal } from "./dom.js";
+import { caption, code, holes, pin } from "./pegs.js";
+import { Settings, gameRequest, valuesOf } from "./settings.js";
 import { Shelf, unfinished } from "./shelf.js";
 
+const WHEN = { month: "short", day: "numeric", hour: "numeric", minute: "numeric" };
 const GONE = 404;
 const MOVED_ON = 412;
+const STALE = "the game had already moved on, maybe in another tab: this is how it stands";
 
 /** A role extends this with `entry`, `reset`, `drawRows`, `drawEntry`, `figures` and `news`. */
 export class Table {
@@ -18,7 +21,7 @@ export class Table {
   #queue = Promise.resolve();
 
   constructor(root, role, opponent) {
-    Object.assign(this, { root, role, shelf: new Shelf(role) });
+    Object.assign(this, { root, role, opponent, shelf: new Shelf(role) });
     this.settings = new Settings(opponent, {
       onchange: () => this.settingsChanged(),
       onsubmit: () => this.start().then(() => this.focus()),
@@ -27,7 +30,8 @@ export class Table {
     this.rows = h("ol.rows", { "aria-label": "Rows" });
     this.notice = h(".notice");
     this.facts = h(".stack");
-    this.aside = h(".stack");
+    this.aside = h("ul.stack.aside");
+    this.giveUp = button("Give up", () => this.resign(), "quiet");
     this.undo = button("Undo", () => this.move("back"), "quiet");
     this.actions = h(
       ".actions",
@@ -38,6 +42,7 @@ export class Table {
         () => (location.hash = `solve?${new URLSearchParams({ text: this.view.text })}`),
         "quiet",
       ),
+      this.giveUp,
     );
   }
 
@@ -75,37 +80,32 @@ export class Table {
     const known = this.shelf.find(id);
     return this.inTurn(async () => {
       try {
-        const view = await call("GET", `games/${encodeURIComponent(id)}`);
-        this.take({ ...known, view });
+        const asked = () => call("GET", `games/${encodeURIComponent(id)}`);
+        this.take({
+          ...known,
+          view: await (known?.view.unsaved ? this.revived(known.view) : asked()),
+        });
       } catch (error) {
         if (known) this.take(known);
         if (error.status !== GONE) throw error;
-        if (known) return known.view.over || this.revive();
+        if (known) return known.view.over || this.show(await this.revived(known.view));
         await this.begin();
         this.tell(h("p", "The game of that address is no longer kept, so this is a new one."));
       }
     });
   }
 
-  /** Hand the rows to a server that has no record of the game. */
-  async revive() {
-    const rows = this.view.rows.map(({ guess, score }) => ({ guess, score }));
-    const { id: formerly, ending, game } = this.view;
-    const { pegs, symbols, repeats, feedback, lies } = game;
-    const { codemaker, rule } = this.kept.values ?? {};
-    const setup = {
-      pegs,
-      colors: symbols.length,
-      repeats,
-      feedback,
-      lies,
-      ending,
-      codemaker,
-      rule,
-    };
-    const view = await call("POST", "games", { role: this.role, ...setup, rows });
-    this.shelf.put({ ...this.kept, view }, formerly);
-    this.show(view);
+  /** Hand the rows to a server that may lack them, and return the game as it then stands. */
+  async revived(view) {
+    const { id, turn, state } = view;
+    const rows = view.rows.map(({ guess, score }) => ({ guess, score }));
+    const back = await call("POST", "games", { ...this.request(valuesOf(view)), id, turn, rows });
+    return state === "resigned" && !back.over ? call("POST", `games/${id}/resign`, {}) : back;
+  }
+
+  request({ codemaker, rule, ...values }) {
+    const opponent = this.role === "break" ? { codemaker } : { rule };
+    return { role: this.role, ...gameRequest(values), ...opponent };
   }
 
   settingsChanged() {
@@ -117,27 +117,36 @@ export class Table {
   }
 
   async begin() {
-    const [before, { values }] = [this.view, this.settings];
-    const view = await call("POST", "games", { role: this.role, ...gameRequest(values) });
+    const before = this.view;
+    const view = await call("POST", "games", this.request(this.settings.values));
     // The form may have changed while the request was out, and its change has a request waiting.
-    const latest = this.settings.values;
-    this.take({ view, values });
-    this.settings.set(latest);
+    this.take({ ...this.handedOn(), view }, this.settings.values);
     if (before && unfinished({ view: before }))
       this.tell(
         h("p.offer", "Your last game is set aside.", this.wayBack(before, "Go back to it")),
       );
   }
 
+  /** What the next game keeps of this one. */
+  handedOn() {
+    return {};
+  }
+
   wayBack({ id }, label) {
     return button(label, () => this.open(id).then(() => this.focus()), "quiet");
   }
 
-  take({ view, ...kept }) {
+  take({ view, ...kept }, values = valuesOf(view)) {
     this.kept = kept;
-    if (kept.values) this.settings.set(kept.values);
+    this.settings.set(values);
     this.reset(view);
     this.show(view);
+    this.listAside();
+  }
+
+  async resign() {
+    const question = ["Give up?", "You cannot go on with this game afterwards."];
+    if (await confirmed(...question, this.giveUpLabel, "Keep playing")) this.move("resign");
   }
 
   /** Resolves to whether the move was made. `retry` is for a request that gets no answer. */
@@ -156,16 +165,14 @@ export class Table {
     try {
       return await send();
     } catch (error) {
-      if (error.status === GONE) {
-        const { mended } = this.view;
-        await this.revive();
-        // The rows come back without their past, so Undo would now drop the last of them.
-        if (name !== "back" || !mended) return send();
-        throw new Error(`the server has lost the earlier score of row ${mended}: mend it again`);
-      }
-      if (error.status !== MOVED_ON) throw error;
-      this.show(await call("GET", `games/${this.view.id}`));
-      throw new Error("the game had already moved on, maybe in another tab: this is how it stands");
+      if (![GONE, MOVED_ON].includes(error.status)) throw error;
+      const seen = this.view;
+      const lost = error.status === GONE || seen.unsaved;
+      this.show(await (lost ? this.revived(seen) : call("GET", `games/${seen.id}`)));
+      if (!lost || this.view.text !== seen.text) throw new Error(STALE);
+      // The rows come back without their past, so Undo would now drop the last of them.
+      if (name !== "back" || !seen.mended) return send();
+      throw new Error(`the server has lost the earlier score of row ${seen.mended}: mend it again`);
     }
   }
 
@@ -208,31 +215,50 @@ export class Table {
   }
 
   draw() {
-    const { id, game, over, opening, rows, mended, lost_bound } = this.view;
+    const { game, over, disputed, state, opening, rows, mended, lost_bound, unsaved } = this.view;
     const hidden = this.revealed ? code(game, this.revealed) : holes(game, "?");
     this.root.style.setProperty("--pegs", game.pegs);
     fill(this.head, h(".board-head", hidden, h("span.board-name", game.name)), caption(game));
-    fill(this.rows, this.drawRows());
+    pin(fill(this.rows, this.drawRows()));
     fill(this.facts, h(".figures", this.figures()), !over && h("p.muted", opening.join(" ")));
     const [headline, ...rest] = this.says();
     this.tell(
       headline && h(over ? "p.verdict" : "p.lead", headline),
       paragraphs(rest),
       lost_bound && h("p.muted", lost_bound),
+      unsaved && h("p.problem", { role: "alert" }, unsaved),
     );
     this.status.hidden = this.entry.hidden = false;
-    this.undo.disabled = !rows.length;
+    this.undo.disabled = !rows.length || state === "resigned";
+    this.giveUp.disabled = over && !disputed;
     this.undo.textContent = mended ? "Undo mend" : "Undo";
-    const others = this.shelf.besides(id);
-    const line = ({ view }) =>
-      h(
-        "p.offer",
-        `${view.game.name}, ${counted(view.rows.length, "row")}`,
-        this.wayBack(view, "Go on"),
+    this.drawEntry();
+  }
+
+  /** The game can be played without its list, so a failure leaves the last one. */
+  async listAside() {
+    await this.shelf.refresh().catch(() => null);
+    const remove = async ({ id }) => {
+      const question = ["Remove this game?", "It also leaves the record of games."];
+      if (await confirmed(...question, "Remove it", "Keep it"))
+        this.inTurn(() => this.shelf.remove(id).then(() => this.listAside()));
+    };
+    const line = (it) => {
+      const opponent = [...this.opponent.querySelector("select")].find(
+        ({ value }) => value === it.opponent,
       );
+      const when = it.played && new Date(it.played).toLocaleString("en", WHEN);
+      const facts = [`${counted(it.guesses, "row")}, up to ${it.last}`, opponent?.text, when];
+      return h(
+        "li.offer",
+        h("span", it.game.name, h("small.muted", facts.filter(Boolean).join(" · "))),
+        this.wayBack(it, "Go on"),
+        button("Remove", () => remove(it), "quiet"),
+      );
+    };
+    const others = this.shelf.besides(this.view.id);
     fill(this.aside, others.map(line));
     this.asideCard.hidden = !others.length;
-    this.drawEntry();
   }
 
   tell(...nodes) {
@@ -241,7 +267,7 @@ export class Table {
 
   complain(error, retry) {
     this.tell(problem(error, retry));
-    (this.entry.hidden ? this.notice : this.entry).scrollIntoView({ block: "nearest" });
+    if (!this.entry.hidden) reveal(this.entry);
   }
 
   /** The flag of a row that turned out to be a lie. */
@@ -257,6 +283,6 @@ export class Table {
   /** Keep the keyboard where the next move is made, and that in sight. */
   focus() {
     this.entry.focus({ preventScroll: true });
-    this.entry.scrollIntoView({ block: "nearest" });
+    reveal(this.entry);
   }
 }
