@@ -9,7 +9,7 @@ import click
 from cpmind.advise.rules import CODEMAKERS
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.options import ending_option, own_feedback_label, seed_option
-from cpmind.cli.output import warn
+from cpmind.cli.output import say_all, warn
 from cpmind.cli.stats import no_record_option, record_option
 from cpmind.cli.suggest import RULES_HELP, engine_option, own_rule_option
 from cpmind.errors import InputError
@@ -56,12 +56,16 @@ _WORD_GAME_ROWS = {"wordle": 6, "fibble": 9}
     metavar="[ID]",
     help="Go on with the last unfinished game, or with one that `cpmind stats` lists.",
 )
+@click.option(
+    "--review", is_flag=False, flag_value="", metavar="[ID]", help="Grade the last finished game."
+)
 @record_option
 @no_record_option
 def command(
     source: BoardSource,
     time_limit: float | None,
     resume: str | None,
+    review: str | None,
     record: str | None,
     no_record: bool,
     **choices: Any,
@@ -76,6 +80,7 @@ def command(
       cpmind play --role keep --game ab --lies 1
       cpmind play --role assist --lies 1
     """
+    from cpmind.cli.play_dialogue import review_of
     from cpmind.cli.play_roles import DIALOGUES
     from cpmind.play.record import Record
     from cpmind.play.session import Session
@@ -84,18 +89,19 @@ def command(
     given = {name: value for name, value in choices.items() if value is not None}
     label = own_feedback_label()
     own = source.stated.feedback if label else None
-    if resume is None:
+    if resume is None and review is None:
         session = Session(_setup(source, given), time_limit=time_limit)
     elif given or source != BoardSource(GameOptions(feedback=own)) or no_record:
-        raise InputError("--resume takes the game and its options from the record: give no others")
+        raise InputError("the game and its options come from the record: give no others")
+    elif review is not None:
+        say_all(review_of(Record(record).resume(review, over=True, time_limit=time_limit, own=own)))
+        return 0
     else:
-        session = Record(record).resume(resume, time_limit=time_limit, own=own)
+        session = Record(record).resume(resume or "", time_limit=time_limit, own=own)
         if not resume and (others := len(Record(record).unfinished()) - 1):
             warn(f"`cpmind stats` lists {counted(others, 'other unfinished game')}.")
     needed = (it for it in (("--record", record), ("--feedback", label)) if it[1])
-    again = "cpmind play --resume" + "".join(
-        f" {flag} {shlex.quote(str(it))}" for flag, it in needed
-    )
+    again = "".join(f" {flag} {shlex.quote(str(it))}" for flag, it in needed)
     dialogue = DIALOGUES[session.setup.role]
     return dialogue(session, None if no_record else Record(record), again).run()
 

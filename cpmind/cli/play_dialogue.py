@@ -8,7 +8,7 @@ import itertools
 import os
 import textwrap
 from abc import ABC, abstractmethod
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import ClassVar
 
@@ -19,6 +19,7 @@ from cpmind.play.loop import State
 from cpmind.play.record import MovedOn, Record
 from cpmind.play.session import UNFINISHED, Session
 from cpmind.report import commentary
+from cpmind.report.record import ID_SHOWN
 from cpmind.rules import Game
 from cpmind.support.files import write_atomically
 from cpmind.text.plain import format_board
@@ -34,23 +35,24 @@ COMMANDS = {
     "remove": ("ROW", "drop a row"),
     "secret": ("CODE", "tell your code, and see which scores are wrong"),
     "undo": ("", "take back the last row, or the last change to a row"),
+    "review": ("", "grade each guess so far"),
     "board": ("", "show every row"),
     "save": ("[FILE]", "write the rows as a board file"),
     "help": ("", "show this list"),
     "quit": ("", "stop here"),
 }
 _CODES_SHOWN, _MOST_CODES = 20, 10_000
-_SHARED = ("codes", "undo", "board", "save", "help", "quit")
+_SHARED = ("codes", "review", "undo", "board", "save", "help", "quit")
 _ALIASES = {"?": "help", "h": "hint", "u": "undo", "q": "quit", "exit": "quit", "fix": "mend"}
 
 
 class Dialogue(ABC):
-    """`resume` is the command line that would go on with the game."""
+    """`flags` are those that a command needs to find the game in the record again."""
 
     own_commands: ClassVar[tuple[str, ...]]
 
-    def __init__(self, session: Session, record: Record | None, resume: str) -> None:
-        self._session, self._record, self._resume = session, record, resume
+    def __init__(self, session: Session, record: Record | None, flags: str) -> None:
+        self._session, self._record, self._flags = session, record, flags
         self._match, self._screen = session.match, Screen(session.match.game)
         self._commands = (*self.own_commands, *_SHARED)
         self._saved: list[Path] = []
@@ -74,7 +76,10 @@ class Dialogue(ABC):
         finally:
             kept = self._record is not None and self._session.moves and not self._session.unsaved
             if kept and self._session.outcome == UNFINISHED:
-                warn(f"The game is kept: `{self._resume}` goes on with it.")
+                warn(f"The game is kept: `cpmind play --resume{self._flags}` goes on with it.")
+            elif kept and self._rows and not self._screen.typed:
+                review = f"cpmind play --review {self._session.id[:ID_SHOWN]}{self._flags}"
+                self._screen.say(f"`{review}` grades each guess.", style="dim")
         return 0
 
     @abstractmethod
@@ -196,6 +201,8 @@ class Dialogue(ABC):
         verdict, *rest = commentary.closing(self._session, scores=scores)
         self._screen.say(f"\n{verdict}", style="bold")
         self._screen.say_all(rest)
+        if self._screen.typed and self._rows:
+            self._screen.say("Type review to grade each guess.", style="dim")
 
     def _show_rows(self, notes: dict[int, str]) -> None:
         notes = dict.fromkeys(self._match.board.trust, "trusted") | notes
@@ -234,6 +241,10 @@ class Dialogue(ABC):
             self._screen.say(f"{headline(found)}{how}.")
         self._session.peek()
 
+    def _review(self) -> None:
+        self._screen.say_all(review_of(self._session))
+        self._session.peek()
+
     def _save(self, argument: str) -> None:
         """It writes over no file but those that this game wrote."""
         if "\0" in argument:
@@ -259,6 +270,14 @@ class Dialogue(ABC):
 
     def _quit(self) -> None:
         self._done = True
+
+
+def review_of(session: Session) -> Iterator[str]:
+    from cpmind.advise.review import review
+    from cpmind.report.review import review_lines
+
+    secret = None if session.disputed else session.match.secret
+    return review_lines(review(session.match.board, secret=secret, time_limit=session.time_limit))
 
 
 def _as_command(line: str) -> tuple[str, str]:

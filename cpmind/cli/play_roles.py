@@ -76,7 +76,7 @@ class Breaking(_Hinted):
     own_commands = ("hint", "resign")
 
     def _prompt(self) -> str:
-        return f"guess {self._rows + 1}> "
+        return "Enter to stop> " if self._match.over else f"guess {self._rows + 1}> "
 
     def _is_move(self, line: str) -> bool:
         try:
@@ -86,13 +86,15 @@ class Breaking(_Hinted):
         return True
 
     def _move(self, line: str) -> None:
-        if line:
+        if self._match.over:
+            self._done = True
+        elif line:
             self._session.guess(spelt_out(line, self._game))
 
     def _show_state(self) -> None:
         if self._match.over:
             self._show_end(scores=self._game.lies > 0)
-            self._done = True
+            self._done = not self._screen.typed  # a script has nothing more to say
 
 
 class Keeping(_Mended):
@@ -128,7 +130,7 @@ class Keeping(_Mended):
         if match.over:
             self._show_end(scores=self._game.lies > 0 or self._game.scoring.ways == 1)
             # One slip too many can leave a board that fits some other code, so ask.
-            confirmed = self._has_won and not self._greens
+            confirmed = self._has_won and not self._greens and not self._screen.typed
             self._done = (confirmed and not self._session.disputed) or match.secret is None
         elif match.state is State.CLASH:
             self._show_clash()

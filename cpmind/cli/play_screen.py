@@ -44,8 +44,8 @@ class Screen:
                 with suppress(io.UnsupportedOperation):
                     stream.reconfigure(errors="replace")  # a stray byte is a typo like any other
         self._console = console()
-        self._typed = sys.stdin is not None and sys.stdin.isatty()
-        if self._typed:
+        self.typed = sys.stdin is not None and sys.stdin.isatty()
+        if self.typed:
             with suppress(ImportError):
                 import readline  # noqa: F401  (gives `input` its editing keys and history)
 
@@ -87,7 +87,7 @@ class Screen:
 
     def ask(self, prompt: str) -> str:
         """Return the next line, or raise EOFError."""
-        if self._typed:
+        if self.typed:
             line = input(prompt)
         else:
             line = sys.stdin.readline(MAX_LINE + 1) if sys.stdin else ""

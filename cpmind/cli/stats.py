@@ -30,7 +30,7 @@ def command(record: str | None, remove: str | None, as_json: bool) -> int:
     from cpmind.report.record import record_json, record_lines
 
     if remove:
-        Record(record).remove(Record(record).unfinished_id(remove))
+        Record(record).remove(Record(record).id_of(remove))
     if as_json:
         print_json(record_json(Record(record)))
     else:

@@ -166,20 +166,20 @@ class Record:
             read = {game: stored.game_from(json.loads(game), lists) for game in games}
             return [_unfinished(row, read[row[3]]) for row in rows]
 
-    def unfinished_id(self, start: str = "") -> str:
-        """Return the id of the unfinished game that has this `start`; by default, the latest."""
-        if not (rows := self._select("id", _UNFINISHED, start.lower())[0]):
+    def id_of(self, start: str = "", *, over: bool = False) -> str:
+        """Return the id that has this `start`, or the latest, of a game that is `over` or not."""
+        kind = "finished" if over else UNFINISHED
+        condition = _UNFINISHED.replace("=", "!=", over)
+        if not (rows := self._select("id", condition, start.lower())[0]):
             which = f" whose id starts with {quoted(start)}" if start else ""
-            raise InputError(f"there is no unfinished game{which} in {self.path}")
+            raise InputError(f"there is no {kind} game{which} in {self.path}")
         if start and len(rows) > 1:
-            raise InputError(
-                f"the ids of {len(rows):,} unfinished games start with {quoted(start)}"
-            )
+            raise InputError(f"the ids of {len(rows):,} {kind} games start with {quoted(start)}")
         return str(rows[0][0])
 
-    def resume(self, start: str = "", **how: Any) -> Session:
-        """Rebuild an unfinished game. It takes the options of `find`."""
-        if (session := self.find(self.unfinished_id(start), **how)) is None:
+    def resume(self, start: str = "", *, over: bool = False, **how: Any) -> Session:
+        """Rebuild the game that `id_of` names. It takes the options of `find`."""
+        if (session := self.find(self.id_of(start, over=over), **how)) is None:
             raise InputError(f"the game is no longer in {self.path}")
         return session
 

@@ -163,7 +163,7 @@ class Session:
 
     def peek(self) -> None:
         """Note that a person who is to find the code has had help."""
-        self.moves += [["hint"]] if self.setup.role is Role.BREAK else []
+        self.moves += [["hint"]] if self.setup.role is Role.BREAK and not self.match.over else []
 
     def answer(self, score: Answer) -> None:
         self._as(KeepingMatch).answer(score := self._checked(score), time_limit=self.time_limit)

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from cpmind.advise.review import review
 from cpmind.advise.suggest import suggest
 from cpmind.codes.explain import Explanation, explain
 from cpmind.codes.odds import Odds
@@ -9,6 +10,7 @@ from cpmind.codes.solve import solve
 from cpmind.errors import InputError
 from cpmind.play.clash import clash_over_a_win
 from cpmind.report import commentary, page
+from cpmind.report.review import review_summary
 from cpmind.rules import Board
 from cpmind.rules.dictionary import installed
 from cpmind.space.space import can_list
@@ -78,6 +80,16 @@ def best_guess(form: BoardForm, limits: Limits) -> Json:
             "with no false marks, no limit on slips and no hard mode"
         )
     return suggestion_view(suggest(board, rule="optimal", workers=1, time_limit=limits.seconds))
+
+
+def reviewed(form: BoardForm, limits: Limits) -> Json:
+    answer = review(_board(form), workers=1, time_limit=limits.seconds)
+    text = answer.game.text
+    moves = (
+        vars(it) | {"guess": text(it.guess), "best": it.best and text(it.best)}
+        for it in answer.moves
+    )
+    return {"status": answer.status.value, "says": review_summary(answer), "moves": list(moves)}
 
 
 def compile_search() -> None:

@@ -23,7 +23,7 @@ from cpmind.rules import Score
 from cpmind.rules.dictionary import installed
 from cpmind.rules.game import NAMED_GAMES
 from cpmind.web import atlas, forms
-from cpmind.web.analysis import analyse, best_guess
+from cpmind.web.analysis import analyse, best_guess, reviewed
 from cpmind.web.boards import codes_in
 from cpmind.web.games import Games
 from cpmind.web.guard import Guard, refusal
@@ -141,6 +141,10 @@ def _study_routes(solvers: Solvers, limits: Limits) -> APIRouter:
     @routes.post("/board/optimal")
     async def optimal(form: forms.BoardForm, request: Request) -> Json:
         return await study(best_guess, form, request)
+
+    @routes.post("/board/review")
+    async def review(form: forms.BoardForm, request: Request) -> Json:
+        return await study(reviewed, form, request)
 
     @routes.post("/list")
     async def listing(file: forms.ListFile, request: Request) -> Json:

@@ -228,6 +228,16 @@ def test_a_wrong_code_is_no_win_and_the_game_waits_for_a_mend(play, denial):
     assert [(t.wins, t.unfinished) for t in Record("games.db").tallies()] == [(1, 0)]
 
 
+@pytest.mark.parametrize("typed", [False, True])
+def test_a_game_that_ends_offers_its_review(play, monkeypatch, typed):
+    monkeypatch.setattr(Player, "isatty", lambda _: typed, raising=False)
+    out = play(["1111", "3632", "review", ""], *SECRET).out
+    if not typed:
+        out = play([], *re.search("`cpmind play (--review .*)`", out)[1].split()).out
+    assert "Row 1 had most to gain" in out
+    assert [(it.wins, it.helped) for it in Record("games.db").tallies()] == [(1, 0)]
+
+
 def test_a_game_that_was_left_is_resumed(play):
     left = play(["1122", "hint", "1344"], "--secret", "3632", "--lies", 1)
     assert "--resume" in left.err

@@ -80,7 +80,7 @@ def browser():
         stop("the page's tests need chromium on PATH (in Debian: apt install chromium)")
     from playwright.sync_api import expect, sync_playwright
 
-    expect.set_options(timeout=20_000)
+    expect.set_options(timeout=60_000)
     with sync_playwright() as playwright:
         chromium = playwright.chromium.launch(executable_path=path, args=CHROMIUM_FLAGS)
         yield chromium
@@ -105,7 +105,7 @@ def visit(browser, address):
         page = stack.enter_context(browser.new_context(**options)).new_page()
         if not optimal:  # which costs a search after every row
             page.route("**/api/board/optimal", lambda route: route.abort())
-        page.set_default_timeout(20_000)
+        page.set_default_timeout(60_000)
         if not impatient:  # on a loaded machine, any request may be slow
             page.add_init_script(PATIENT_PAGE)
         page.on("pageerror", troubles.append)

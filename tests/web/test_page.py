@@ -43,6 +43,11 @@ def test_breaking_a_code_by_keyboard(visit):
     expect(page.locator(".verdict")).to_contain_text("You broke the code")
     expect(page.locator(".board-head .code")).to_have_text("3632")
     expect(page.locator(".flagged")).to_have_text(re.compile("^11122.*Lie truly 1A0B"))
+    press(page, "Review")
+    expect(page.locator(".review td:first-child")).to_have_text(
+        played(page).locator(".code").all_text_contents()
+    )
+    press(page, "Close")
     with page.expect_download() as saved:
         page.get_by_role("button", name="Save").click()
     assert cpmind.read_board(saved.value.path()).wrong_rows("3632") == (1,)

@@ -60,6 +60,9 @@ def test_a_phone_follows_the_suggestions_in_fibble_up_to_the_all_green_row(visit
     for row, (place, true) in enumerate(false):
         tag = played(page).nth(row).locator(".slot").nth(place).locator(".truth")
         assert (tag.text_content(), KINDS[tag.get_attribute("class").split()[1]]) == ("false", true)
+    press(page, "Review")
+    expect(page.locator(".review td:first-child").last).to_have_text("GRACE")
+    press(page, "Close")
     choose(page, "Game", "wordle")
     expect(page.locator(".board-name")).to_contain_text("Wordle")
     expect(page.locator("#solve .board")).not_to_have_attribute("inert", "")

@@ -57,16 +57,19 @@ export function problem(error, retry, ...cures) {
 }
 
 /** Ask before something that cannot be undone. Resolves to whether the answer is yes. */
-export function confirmed(title, text, yes, no) {
+export const confirmed = (title, text, yes, no) => modal(title, h("p", text), [no, yes]);
+
+export function modal(title, content, [no, yes]) {
   const choices = [
     button(no, () => dialog.close(), "primary"),
-    button(yes, () => dialog.close("yes")),
+    yes && button(yes, () => dialog.close("yes")),
   ];
+  const heading = h("h2.verdict", title);
   const dialog = h(
     "dialog.card",
     { "aria-label": title },
-    h("h2.verdict", title),
-    h("p", text),
+    heading,
+    content,
     h(".actions", choices),
   );
   document.body.append(dialog);

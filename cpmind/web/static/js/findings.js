@@ -3,6 +3,7 @@
 import { branchList } from "./branches.js";
 import { button, counted, h, number } from "./dom.js";
 import { caption, code, codeList, isWin, percent } from "./pegs.js";
+import { reviewButton } from "./review.js";
 
 const CODES_AT_FIRST = 12;
 const MOST_BRANCHES = 20;
@@ -68,7 +69,7 @@ export function advice(view, better, actions) {
   const ways = h(
     ".actions",
     unsure && act("deny", "It did not win"),
-    verdict && act("again", "Next game"),
+    verdict && [reviewButton(actions.request, "quiet"), act("again", "Next game")],
   );
   const first = h("p.warning", unlisted);
   if (verdict) return [h("p.verdict", verdict), first, ways];

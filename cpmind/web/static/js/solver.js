@@ -338,6 +338,7 @@ export class Solver {
   drawAdvice(withBoard = true) {
     const { puzzle, view } = this;
     const actions = {
+      request: () => toRequest(puzzle, this.rules.lists),
       use: () => this.useBetter(),
       deny: () => this.changeRow(view.rows.length, (row) => [{ ...row, won: false }]),
       again: () => this.start({ ...puzzle, rows: [] }),

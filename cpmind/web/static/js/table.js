@@ -5,6 +5,7 @@ import { call } from "./api.js";
 import { announce, button, card, confirmed, counted, download, fill, h } from "./dom.js";
 import { paragraphs, problem, reveal } from "./dom.js";
 import { caption, code, holes, pin } from "./pegs.js";
+import { reviewButton } from "./review.js";
 import { Settings, gameRequest, valuesOf } from "./settings.js";
 import { Shelf, unfinished } from "./shelf.js";
 
@@ -277,7 +278,9 @@ export class Table {
   }
 
   playAgain() {
-    return button("Play again", () => this.start().then(() => this.focus()), "primary");
+    const again = button("Play again", () => this.start().then(() => this.focus()), "primary");
+    const { rows, text } = this.view;
+    return h(".actions", again, rows.length > 0 && reviewButton(() => ({ text })));
   }
 
   /** Keep the keyboard where the next move is made, and that in sight. */

@@ -1,0 +1,43 @@
+// A game that is over, row by row.
+
+import { call } from "./api.js";
+import { button, fill, h, modal, number, paragraphs, problem } from "./dom.js";
+
+const COLUMNS = ["Guess", "Codes left", "Bits", "cpmind’s", "Its bits"];
+const BITS = "Bits are what a guess could expect to learn: each one halves the codes.";
+
+/** `board` returns the request for the board. */
+export function reviewButton(board, kind = "") {
+  return button(
+    "Review",
+    () => {
+      const content = h(".stack", h("p.muted", "Going through the rows…"));
+      modal("Review", content, ["Close"]);
+      call("POST", "board/review", board()).then(
+        ({ says, moves }) => fill(content, paragraphs(says), table(moves), h("p.muted", BITS)),
+        (error) => fill(content, problem(error)),
+      );
+    },
+    kind,
+  );
+}
+
+function table(moves) {
+  const line = ({ guess, left, sampled, bits, best, best_bits }) => [
+    guess,
+    `${sampled ? "~" : ""}${number(left)}`,
+    bits?.toFixed(2),
+    best,
+    best_bits?.toFixed(2),
+  ];
+  const row = (tag, cells) =>
+    h(
+      "tr",
+      cells.map((it) => h(tag, it ?? "–")),
+    );
+  return h(
+    "table.review",
+    row("th", COLUMNS),
+    moves.map((move) => row("td", line(move))),
+  );
+}
