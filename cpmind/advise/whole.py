@@ -103,6 +103,9 @@ class _Asking(Policy):
 
     def after(self, guess: int, answer: Answer) -> Policy:
         code = space_of(self.board.game).code(guess)
+        scoring = self.board.game.scoring
+        if self.board.ending == "hit" and scoring.under_hit(code, answer) != answer:
+            answer = scoring.never_true  # a board would read this lie as the win
         return replace(self, board=self.board.with_clue(code, answer))
 
     def lies(self, position: Position) -> Sequence[Answer]:

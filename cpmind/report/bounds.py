@@ -8,8 +8,8 @@ from cpmind.report.common import Stressed
 from cpmind.report.subject import (
     effort,
     effort_json,
-    guesses_line,
     is_narrowed,
+    listed,
     proof_words,
     subject_json,
     subject_lines,
@@ -63,7 +63,7 @@ def bounds_lines(best: Bounds, saving: bool = False) -> Iterator[str]:
             else f"Upper bound {best.upper}: a certificate; the checker {_behind_upper(best)}."
         )
     if best.guesses is not None and best.static:
-        yield guesses_line(best.game, best.guesses)
+        yield f"Guesses: {listed(best.game, best.guesses)}"
     if best.status is Status.UNKNOWN:
         yield f"The bounds did not meet: {best.reason}."
     for path in best.certificates:

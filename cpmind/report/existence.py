@@ -9,8 +9,8 @@ from cpmind.report.common import Stressed
 from cpmind.report.subject import (
     effort,
     effort_json,
-    guesses_line,
     is_narrowed,
+    listed,
     proof_words,
     subject_json,
     subject_lines,
@@ -48,7 +48,7 @@ def existence_lines(answer: Existence, path: str | None = None) -> Iterator[str]
         return
     yield Stressed(f"{answer.status}: {_verdict(answer)}", "bold")
     if answer.guesses is not None:
-        yield guesses_line(answer.game, answer.guesses)
+        yield f"Guesses: {listed(answer.game, answer.guesses)}"
     if answer.reason is not None:
         yield f"Reason: {answer.reason}."
     if answer.evidence is not None:

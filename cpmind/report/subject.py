@@ -59,9 +59,10 @@ def subject_lines(board: Board | None, candidates: int | None) -> Iterator[str]:
         )
 
 
-def guesses_line(game: Game, guesses: Sequence[Code]) -> str:
-    """The question of a table may hold spaces and commas."""
-    return f"Guesses: {('; ' if game.table else ' ').join(map(game.text, guesses)) or 'none'}"
+def listed(game: Game, codes: Sequence[Code]) -> str:
+    """A question of a table, or a code of long symbols, may hold spaces and commas."""
+    texts = list(map(game.text, codes))
+    return ("; " if any({" ", ","} & {*text} for text in texts) else " ").join(texts) or "none"
 
 
 def why_no_certificate(engine: str, game: Game) -> str:

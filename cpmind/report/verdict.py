@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 
 from cpmind.report.board import board_lines
 from cpmind.report.common import Stressed, answer_json, game_facts
-from cpmind.report.subject import after_rows, subject_title
+from cpmind.report.subject import after_rows, listed, subject_title
 from cpmind.rules import Board
 from cpmind.rules.game import game_to_json
 from cpmind.status import Status
@@ -61,7 +61,7 @@ def verdict_lines(verdict: Verdict, prefix: str = "") -> Iterator[str]:
     for row, clue in enumerate(verdict.line, 1 + len(verdict.board.clues if verdict.board else ())):
         yield (f"{row:3}  {game.text(clue.guess)}  {game.scoring.text(clue.score)}")
     if verdict.candidates:
-        shown = " ".join(map(game.text, verdict.candidates[:_SHOWN_CANDIDATES]))
+        shown = listed(game, verdict.candidates[:_SHOWN_CANDIDATES])
         more = len(verdict.candidates) - _SHOWN_CANDIDATES
         yield (f"Still possible: {shown}{f' and {more:,} more' if more > 0 else ''}")
 

@@ -128,33 +128,11 @@ class Position:
         A table has no such two, and under `hit` a candidate is told by its win.
         """
         scoring = self.game.scoring
-        if (
-            self.hit
-            or self.game.table is not None
-            or (not self.space.whole and not scoring.built_in)
-        ):
+        if self.hit or not (self.space.whole or scoring.built_in):
             return
-        if pair := scoring.alike(self.codes.both) if scoring.self_parting else self._unparted():
+        if pair := scoring.alike(self.codes.both):
             a, b = (self.game.text(self.codes.code(index)) for index in pair)
             raise inseparable_error(self.ending, f"{a} and {b} {scoring.why_alike}")
-
-    def _unparted(self) -> tuple[int, int] | None:
-        """Split the candidates by one guess after another, which mostly takes few of them."""
-        groups = [np.arange(len(self))] if len(self) > 1 else []
-        order = np.random.default_rng(0).permutation(len(self.space.guesses)).tolist()
-        while groups:
-            members = groups.pop()
-            codes = self.codes[members]
-            for turn in range(len(order)):
-                truths = codes.paired_answers(self.space.guesses[order[turn] : order[turn] + 1])
-                if (truths != truths[0]).any():
-                    parts = (members[truths == answer] for answer in np.unique(truths))
-                    groups += [part for part in parts if len(part) > 1]
-                    order = order[turn + 1 :] + order[: turn + 1] if turn else order
-                    break
-            else:
-                return int(members[0]), int(members[1])
-        return None
 
     def by_guess(self) -> Spare:
         """Return the spare lies of every guess of the space, OUT for one that is no candidate."""

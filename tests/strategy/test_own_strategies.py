@@ -299,3 +299,16 @@ def test_twelve_coins_take_three_weighings():
     found, total = cpmind.bounds(game, workers=1), cpmind.bounds(game, average=True, workers=1)
     assert (game.guess_count, found.range, total.range) == (36_894, "3", "72")
     assert verdict_of_both(found.upper_certificate)
+
+
+def test_a_lie_that_only_the_guess_could_give_truly_is_no_win():
+    names = ["a", "b", "c"]
+    game = Game.from_answers(names, names, lambda secret, guess: int(secret == guess), lies=1)
+    found = cpmind.evaluate(game, rule="consistent", ending="hit", codemaker="worst")
+    assert found.worst == 3
+
+
+def test_a_printed_list_of_questions_can_be_typed_again():
+    game = Game.from_answers("ABC", ["A v B", "A v C"], lambda it, asked: int(it in asked))
+    (line,) = [it for it in str(cpmind.bounds(game, static=True)).splitlines() if "Guesses" in it]
+    assert cpmind.exists(game, static=True, guesses=line.removeprefix("Guesses: ")).depth == 2
