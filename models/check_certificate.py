@@ -3,8 +3,8 @@
     python check_certificate.py FILE
 
 It exits with 0 if the file proves its claim, and with 1 if it does not or is damaged. It follows
-docs/certificates.md and docs/refutations.md, whose lemmas docs/proofs.md proves. It shares no code
-with cpmind, computes in whole numbers only, and prefers being plain to being quick.
+certificates.md, refutations.md, static.md and average.md in docs/, and the lemmas of proofs.md. It
+shares no code with cpmind, computes in whole numbers only, and is plain rather than quick.
 
 A set of codes is a whole number, whose bit i stands for code i. A position is a tuple of such sets:
 entry s holds the candidates that have s or more spare lies.
@@ -433,17 +433,60 @@ def plainly_lost(rules: Rules, position: Candidates) -> bool:
     )
 
 
-def lost_by_triangle(rules: Rules, position: Candidates) -> bool:
-    """Under hit, with three guesses left. Any one triangle decides."""
+def triangles(rules: Rules, position: Candidates) -> Iterator[Code]:
     liars = fewer_lies(position)[0]
     for liar in members(liars):
         for part in rules.parts(liar).values():
-            if (part & liars).bit_count() > 1:
-                return all(
-                    any(plainly_lost(rules, left) for left in rules.outcomes(position, corner))
-                    for corner in (liar, *members(part & liars)[:2])
-                )
+            yield from ((liar, *two) for two in itertools.combinations(members(part & liars), 2))
+
+
+def lost_by_triangle(rules: Rules, position: Candidates) -> bool:
+    """Under hit, with three guesses left. Any one triangle decides."""
+    for corners in triangles(rules, position):
+        return all(
+            any(plainly_lost(rules, left) for left in rules.outcomes(position, corner))
+            for corner in corners
+        )
     return False
+
+
+def beaten_by_triangle(rules: Rules, position: Candidates, guess: int) -> bool:
+    return any(lost_by_triangle(rules, left) for left in rules.outcomes(position, guess))
+
+
+def is_ample(position: Candidates, q: int) -> bool:
+    """Whether q + 2 candidates have q - 2 spare lies each, so that a loss in q is firm."""
+    return sum(position[max(q - 2, 0) :][:1]).bit_count() >= q + 2
+
+
+def firm_by_triangle(rules: Rules, position: Candidates) -> bool:
+    """With three guesses left. Each corner must fail, even with any one other code missing."""
+
+    def fails(left: Candidates, corners: int) -> bool:
+        others = members(left[0] & ~corners)
+        fewer = ((left[0] & ~(1 << code), left[1] & corners) for code in others)
+        return bool(others) and all(plainly_lost(rules, each) for each in fewer)
+
+    if is_ample(position, 3):
+        return lost_by_triangle(rules, position)
+    return any(
+        all(
+            any(fails(left, sum(1 << it for it in three)) for left in rules.outcomes(position, one))
+            for one in three
+        )
+        for three in triangles(rules, position)
+    )
+
+
+def rings_of(rules: Rules) -> set[frozenset[int]]:
+    """Lemma 7: a code, and the two that turn three of its pegs round."""
+    rings = set()
+    for a, b, c in itertools.combinations(range(rules.pegs), 3):
+        turn = tuple({a: b, b: c, c: a}.get(peg, peg) for peg in range(rules.pegs))
+        for code in range(len(rules.secrets)):
+            turned = rules.image(code, turn, {})
+            rings.add(frozenset((code, turned, rules.image(turned, turn, {}))))
+    return rings
 
 
 def read_renamings(rules: Rules, count: int, columns: Columns) -> list[Renaming]:
@@ -465,9 +508,12 @@ class RefutationCheck:
         answers = [as_answer(header["answers"][answer]) for answer in columns.plain(edges)]
         replies = zip(guesses, answers, columns.targets(nodes, edges), strict=True)
         self.replies = edges_by_node(degrees, list(replies))
-        self.lost, bounds = cache(self._lost), header.get("bounds", [])
-        insist(bounds == [] or (bounds == ["triangle"] and rules.hit), "a bound does not hold")
-        self.triangles = bool(bounds)
+        self.lost, self.firm = cache(self._lost), cache(self._firm)
+        self.bounds = {*header.get("bounds", [])}
+        ringed = rules.symmetric and not header["game"]["repeats"]
+        allowed = {"triangle", "lifting"} if rules.hit else {"ring"} if ringed else set()
+        insist(self.bounds <= allowed, "a bound does not hold")
+        self.rings = rings_of(rules) if "ring" in self.bounds else set()
         self.symmetries, self.twins = None, []  # if none is named, the checker proposes some
         if header["version"] > 1:
             if header["version"] == 2 or header.get("symmetries", 0) is not None:
@@ -486,12 +532,7 @@ class RefutationCheck:
         insist(reason in (*allowed, TWIN), "a lemma does not suit the ending")
         insist(position[0].bit_count() > 1, "a position with one candidate is won")
         if reason == TWIN:
-            ((number, _, target),) = self.replies[entry]
-            renamed = (
-                sum(1 << self.rules.image(code, *self.twins[number]) for code in members(level))
-                for level in position
-            )
-            self.lost(tuple(renamed), q, target)
+            self.lost(*self.twin(position, q, entry))
         elif q <= hit:
             return
         elif reason == REPLIES:
@@ -505,6 +546,41 @@ class RefutationCheck:
             lemma = lost_by_volume if hit else lost_by_pigeonhole
             insist(lemma(sizes_of(position), q, self.base(position)), "the counts show no loss")
 
+    def twin(self, position: Candidates, q: int, entry: int) -> tuple[Candidates, int, int]:
+        ((number, _, target),) = self.replies[entry]
+        renamed = (
+            sum(1 << self.rules.image(code, *self.twins[number]) for code in members(level))
+            for level in position
+        )
+        return tuple(renamed), q, target
+
+    def _firm(self, position: Candidates, q: int, entry: int) -> None:
+        """The entry has shown a loss in q. Reject it unless one more lie makes that q + 1."""
+        rules, reason = self.rules, self.reasons[entry]
+        if reason == TWIN:
+            self.firm(*self.twin(position, q, entry))
+        elif not is_ample(position, q):
+            r = self.base(position)
+            left = {it for it in members(position[0]) if not self.is_met(position, q, it, r)}
+            walked = self.replies[entry] if reason == REPLIES and q > 1 else []
+            replies = [reply for reply in walked if reply[0] in left]
+            covered = orbits(rules, position, {it[0] for it in replies}, self.symmetries)
+            insist(left <= covered, "a guess has no firm reply")
+            for guess, answer, target in replies:
+                self.firm(rules.after(position, guess, answer), q - 1, target)
+
+    def is_met(self, position: Candidates, q: int, guess: int, r: int) -> bool:
+        """Whether a bound shows that a guess loses, with one more lie and one more guess."""
+        rules, lifted = self.rules, (position[0], *position[:-1])
+        outcomes, every = list(rules.outcomes(lifted, guess)), range(len(rules.guesses))
+        if any(lost_by_counts(sizes_of(left), q, r, True) for left in outcomes):
+            return True
+        if q != 4:
+            return q == 3 and beaten_by_triangle(rules, lifted, guess)
+        return any(firm_by_triangle(rules, it) for it in rules.outcomes(position, guess)) or any(
+            all(beaten_by_triangle(rules, left, second) for second in every) for left in outcomes
+        )
+
     def every_guess_loses(self, position: Candidates, q: int, replies: list[Any]) -> None:
         rules = self.rules
         for guess, answer, target in replies:
@@ -512,6 +588,12 @@ class RefutationCheck:
             self.lost(rules.after(position, guess, answer), q - 1, target)
         covered = orbits(rules, position, {guess for guess, _, _ in replies}, self.symmetries)
         left = set(range(len(rules.guesses))) - covered
+        for ring in self.rings:
+            spares = [spare_of(position, code) for code in ring]
+            if min(spares) >= 0 and sum(spares) + 2 >= q:
+                codes = sum(1 << code for code in ring)
+                splits = {it for it in left if len(rules.true_answers((codes,), it)) > 1}
+                left = splits if sum(spares) + 2 == q else set()
         # The number of all answers serves as the base too, and takes no work to find.
         left = {it for it in left if not self.beaten(position, q, it, rules.answers - rules.hit)}
         r = self.base(position) if left else 0
@@ -522,7 +604,7 @@ class RefutationCheck:
         for left in self.rules.outcomes(position, guess):
             if lost_by_counts(sizes_of(left), q - 1, r, self.rules.hit):
                 return True
-            if self.triangles and q == 4 and lost_by_triangle(self.rules, left):
+            if "triangle" in self.bounds and q == 4 and lost_by_triangle(self.rules, left):
                 return True
         return False
 
@@ -532,11 +614,109 @@ class RefutationCheck:
         return max(len(self.rules.true_answers(position, guess)) for guess in guesses)
 
 
+class TotalCheck(RefutationCheck):
+    """Each entry claims a total of guesses, over all the candidates of its position."""
+
+    def __init__(self, rules: Rules, header: dict[str, Any], columns: Columns) -> None:
+        super().__init__(rules, header, columns)
+        insist(not any(self.reasons) and not self.bounds, "a total cites a lemma")
+        self.totals, self.closing = columns.plain(header["nodes"]), header["ending"] != "identify"
+        self.reaches, self.count = cache(self._reaches), cache(self._count)
+
+    def _count(self, size: int, r: int) -> int:
+        """Add up, for each number of guesses, the games that cannot have ended."""
+        total, ended = size * (self.closing or size > 1), 1 if self.closing else r
+        while ended < size:
+            total, ended = total + size - ended, r * ended + self.closing
+        return total
+
+    def _reaches(self, codes: int, entry: int) -> None:
+        rules, size = self.rules, codes.bit_count()
+        cuts = [
+            {it: part & codes for it, part in rules.parts(guess).items() if part & codes}
+            for guess in range(len(rules.guesses))
+        ]
+        for guess, parts in enumerate(cuts):  # a guess that singles itself out ends that game
+            cuts[guess] = {a: it for a, it in parts.items() if it != self.closing << guess}
+        r = max(2, *map(len, cuts))
+        bounds = [{a: self.count(it.bit_count(), r) for a, it in cut.items()} for cut in cuts]
+        for guess, answer, target in self.replies[entry]:
+            insist(cuts[guess].get(answer, 0).bit_count() > 1, "a listed part is too small")
+            self.reaches(cuts[guess][answer], target)
+            bounds[guess][answer] = self.totals[target]
+        costly = {
+            guess
+            for guess, parts in enumerate(cuts)
+            if codes in parts.values() or size + sum(bounds[guess].values()) >= self.totals[entry]
+        }
+        if len(costly) < len(cuts):
+            costly = orbits(rules, (codes,), costly, self.symmetries)
+        insist(len(costly) == len(cuts), "a guess is not shown to cost so much")
+
+
+class ListCheck:
+    """A search tree over static lists. Here a set of guesses is a whole number too."""
+
+    def __init__(
+        self, rules: Rules, header: dict[str, Any], columns: Columns, position: Candidates
+    ) -> None:
+        self.rules, self.position, nodes = rules, position, header["nodes"]
+        self.dropped, numbers, names = columns.plain(3)
+        pairs = columns.codes(numbers // 2, 2)
+        self.named = read_renamings(rules, names // (rules.pegs + len(rules.symbols)), columns)
+        guesses, degrees, sizes = (columns.plain(nodes) for _ in range(3))
+        weights = zip(columns.plain(header["edges"]), columns.plain(header["edges"]), strict=True)
+        weighed = ([next(weights) for _ in range(size)] for size in sizes)
+        self.nodes = zip(guesses, degrees, weighed, strict=True)
+        spares = [[spare_of(position, code) for code in pair] for pair in pairs]
+        insist(all(a != b for a, b in pairs) and min(map(min, spares), default=0) >= 0, "a pair")
+        self.needs = [s + t + 1 - self.dropped for s, t in spares]
+        self.every = (1 << len(rules.guesses)) - 1
+        rows = cache(lambda code: [rules.score(rules.secrets[code], it) for it in rules.guesses])
+        differing = (map(operator.ne, rows(a), rows(b)) for a, b in pairs)
+        self.parting = [sum(bit << guess for guess, bit in enumerate(it)) for it in differing]
+
+    def refute(self, node: Any, played: list[int], open_: int, left: int) -> None:
+        """Reject the tree unless no `left` more of the open guesses complete the list."""
+        pairs = zip(self.needs, self.parting, strict=True)
+        needs = [need - sum(parts >> it & 1 for it in played) for need, parts in pairs]
+        if max(needs, default=0) > left:
+            return
+        for need, parts in zip(needs, self.parting, strict=True):
+            open_ &= parts if 0 < need == left else -1
+        weights = [(pair, weight) for pair, weight in node[2] if needs[pair] > 0]
+        wanted = sum(weight * needs[pair] for pair, weight in weights)
+        values = {g: sum(w for p, w in weights if self.parting[p] >> g & 1) for g in members(open_)}
+
+        def worthy(guesses: int) -> int:
+            rest = max(left - 1, 0) * max((values[it] for it in members(guesses)), default=0)
+            return sum(1 << it for it in members(guesses) if values[it] + rest >= wanted)
+
+        for _ in range(node[1] if left > 2 else 0):
+            open_, child = worthy(open_), next(self.nodes, None)
+            if child is None:
+                raise Rejected("the tree ends too soon")
+            self.refute(child, [*played, child[0]], open_, left - 1)
+            keeping = [
+                renaming
+                for renaming in self.named
+                if sorted(self.rules.image(it, *renaming) for it in played) == sorted(played)
+            ]
+            open_ &= ~sum(1 << it for it in orbits(self.rules, self.position, {child[0]}, keeping))
+        open_ = worthy(open_)
+        unparted = [parts for need, parts in zip(needs, self.parting, strict=True) if need > 0]
+        for first in members(open_):
+            insist(left == 2, "a guess is left that may lead to a list")
+            missed = (parts for parts in unparted if not parts >> first & 1)
+            seconds = itertools.accumulate(missed, operator.and_, initial=open_)
+            insist(not all(seconds), "two guesses are left that may complete a list")
+
+
 def orbits(
     rules: Rules, position: Candidates, guesses: set[int], named: list[Renaming] | None
 ) -> set[int]:
     """Lemma 5: return the guesses that symmetries of the position map these guesses to."""
-    if not guesses:
+    if not guesses or named == []:
         return guesses
     spare = {code: spare_of(position, code) for code in members(position[0])}
     if named is None:
@@ -603,14 +783,31 @@ def check(data: bytes) -> str:
     elif kind == "static":
         insist(ending == "identify" and nodes <= depth, "the list does not fit the claim")
         check_static(rules, start, columns.plain(nodes))
+    elif kind == "static-refutation":
+        tree = ListCheck(rules, header, columns, start)
+        insist(rules.plain and ending == "identify" and tree.dropped <= depth, "its claim")
+        tree.refute(next(tree.nodes), [], tree.every, depth - tree.dropped)
+    elif kind == "total-refutation":
+        totals = TotalCheck(rules, header, columns)
+        if depth >= closing:
+            insist(rules.plain and not any(start[1:]), "an answer can be false")
+            insist(start[0].bit_count() > 1 and totals.totals[-1] > depth, "the total is too low")
+            totals.reaches(start[0], nodes - 1)
     else:
         insist(kind == "refutation", "unknown evidence")
         refutation = RefutationCheck(rules, header, columns)
         if depth >= closing:  # otherwise there is no guess with which to play the secret
             insist(rules.plain, "the lemmas need every false answer to cost one lie")
-            refutation.lost(start, max(depth - (ending == "certain"), 0), nodes - 1)
+            if "lifting" in refutation.bounds:
+                refutation.lost(fewer_lies(start), max(depth - 1, 0), nodes - 1)
+                refutation.firm(fewer_lies(start), max(depth - 1, 0), nodes - 1)
+            else:
+                refutation.lost(start, max(depth - (ending == "certain"), 0), nodes - 1)
     insist(columns.at == len(columns.data), "the columns do not end where they should")
-    claim = f"{'more than' if kind == 'refutation' else 'at most'} {depth} guesses"
+    claim = f"{'more than' if kind.endswith('refutation') else 'at most'} {depth} guesses"
+    claim += " in total" * kind.startswith("total") + " fixed in advance" * kind.startswith(
+        "static"
+    )
     rows = f", after {json.dumps(board)}" if "board" in header else ""
     if rules.own:
         rows += f", with its table of {len(rules.secrets)} secrets and {len(rules.guesses)} guesses"

@@ -8,7 +8,7 @@ import numpy as np
 
 from cpmind.certificate.columns import by_frequency
 from cpmind.certificate.graph import MAX_FINISHERS, starts_of
-from cpmind.certificate.model import Strategy
+from cpmind.certificate.model import Reason, Refutation, Strategy
 from cpmind.rules import Answer
 
 
@@ -61,6 +61,13 @@ class StrategyBuilder:
             self._branch_targets.extend(targets)
             self._starts.append(len(self._branch_targets))
         return self._last
+
+
+def bare_refutation(answers: Sequence[Answer]) -> Refutation:
+    """Return one entry with no reply, which holds if the counts cover every guess."""
+    entry, none = np.array([Reason.REPLIES], np.uint8), np.zeros(0, np.int32)
+    replies = np.zeros(2, np.int64), none, none.astype(np.uint8), none
+    return Refutation(tuple(answers), entry, *replies, symmetries=())
 
 
 def compact(strategy: Strategy) -> Strategy:

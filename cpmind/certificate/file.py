@@ -24,13 +24,16 @@ from cpmind.certificate.graph import (
     starts_of,
 )
 from cpmind.certificate.model import (
+    Argument,
     Bound,
     Certificate,
     Claim,
+    ListRefutation,
     Numbers,
     Refutation,
     StaticStrategy,
     Strategy,
+    TotalRefutation,
 )
 from cpmind.certificate.proved import shipped_facts
 from cpmind.certificate.shipped import locate
@@ -49,6 +52,7 @@ FREE_ITEMS = 5_000_000
 ITEMS_PER_BYTE = 50
 
 _KINDS = {Strategy: "strategy", StaticStrategy: "static", Refutation: "refutation"}
+_KINDS |= {ListRefutation: "static-refutation", TotalRefutation: "total-refutation"}
 _CHECKSUM_BYTES = 4
 _MASK_BITS = 16
 _MOST_MASKED = 255  # answers; past that, a strategy lists those of each node
@@ -87,6 +91,11 @@ def to_bytes(certificate: Certificate) -> bytes:
         numbers = {code: number for number, code in enumerate(game.guesses())}
         body = [np.array([numbers[game.playable(guess)] for guess in evidence.guesses], int)]
         fields |= {"answers": []}
+    elif isinstance(evidence, ListRefutation):
+        nodes, edges = len(evidence.guesses), len(evidence.weights)
+        sizes = [evidence.dropped, len(evidence.pairs), len(evidence.symmetries)]
+        body = [np.array(sizes), *evidence.columns]
+        fields |= {"answers": []}
     else:
         order = columns.first_use_order(evidence.starts, _targets(evidence))
         nodes, edges = len(order), int(np.diff(evidence.starts)[order].sum())
@@ -99,6 +108,8 @@ def to_bytes(certificate: Certificate) -> bytes:
         fields |= {"symmetries": named, "bounds": list(evidence.bounds)}
         fields |= {"twins": len(evidence.twins)} if evidence.twins else {}
         body = chain(body, (np.array(it, int).ravel() for it in evidence.renamings.values()))
+    if isinstance(evidence, TotalRefutation):
+        body = chain(body, [evidence.totals[order]])
     data = header.encode(fields | {"nodes": nodes, "edges": edges})
     data += columns.pack(chain(header.game_columns(certificate.start), body))
     _check_size(nodes, edges, len(data))
@@ -114,17 +125,24 @@ def from_bytes(data: bytes, budget: Budget | None = None) -> Certificate:
     packed = Unpacker(body, budget or Budget())
     game = header.read_game(fields, packed)
     check_fits(game)
-    evidence: Strategy | StaticStrategy | Refutation
+    evidence: Argument
     match fields.get("evidence"):
         case "strategy":
             evidence = _strategy(packed, header.read_answers(fields, game), nodes, edges)
             finishers = fields.get("finishers", 0)
             check_range("the number of finishers", finishers, 0, MAX_FINISHERS)
             evidence = replace(evidence, finishers=packed.column(finishers))
-        case "refutation":
+        case "refutation" | "total-refutation" as kind:
             evidence = _refutation(packed, header.read_answers(fields, game), nodes, edges)
             if fields["version"] > 1:
                 evidence = _with_what_is_named(evidence, fields, packed, game)
+            if kind != "refutation":
+                evidence = TotalRefutation(**vars(evidence), totals=packed.column(nodes))
+        case "static-refutation":
+            dropped, *sizes = packed.column(3).tolist()
+            _check_size(0, sum(sizes), len(data))
+            lengths = *sizes, nodes, nodes, nodes, edges, edges
+            evidence = ListRefutation(dropped, *map(packed.column, lengths))
         case "static":
             evidence = _static(packed, game, nodes)
         case _:
@@ -230,7 +248,8 @@ def _with_what_is_named(
     symmetries = None if unnamed else _renamings(fields, "symmetries", packed, game)
     twins = _renamings(fields, "twins", packed, game)
     names = header.field({"bounds": []} | fields, "bounds", list)
-    require(all(name in list(Bound) for name in names), "it names an unknown bound")
+    known = list(Bound) if fields["version"] > 2 else [Bound.TRIANGLE]
+    require(all(name in known for name in names), "it names an unknown bound")
     return replace(refutation, symmetries=symmetries, bounds=tuple(map(Bound, names)), twins=twins)
 
 

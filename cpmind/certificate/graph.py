@@ -8,11 +8,13 @@ from numpy.typing import NDArray
 from cpmind.certificate.model import (
     Bound,
     Certificate,
+    ListRefutation,
     Numbers,
     Reason,
     Refutation,
     StaticStrategy,
     Strategy,
+    TotalRefutation,
 )
 from cpmind.errors import InputError, LimitReached
 from cpmind.rules import Game
@@ -27,6 +29,8 @@ MAX_DEPTH = 1_000_000
 MAX_ANSWERS = 65_535
 MAX_STATIC_GUESSES = 4096
 MAX_FINISHERS = 4096
+MAX_PARTINGS = 10**8  # the pairs of a static refutation, times the guesses of its game
+MAX_WEIGHT = 2**20  # of such a pair
 MAX_RENAMINGS = 100_000  # as symmetries, and as many for twins
 # With no symmetry to go by, finding a game's answers takes every guess against every secret.
 MAX_PAIRS = 2**28
@@ -73,6 +77,8 @@ def check_shape(certificate: Certificate) -> None:
         case Refutation():
             _check_refutation(evidence, game.guess_count)
             _check_what_is_named(evidence, game)
+        case ListRefutation():
+            _check_list_refutation(evidence, game)
 
 
 def _check_strategy(strategy: Strategy, codes: int) -> None:
@@ -103,6 +109,27 @@ def _check_refutation(refutation: Refutation, codes: int) -> None:
     require(_below(guesses[of_twins], len(refutation.twins)), "a twin has no renaming")
     single = (degrees[twins] == 1).all() and not twins[targets[of_twins]].any()
     require(single, "a twin must lead to exactly one entry, which is no twin")
+    if isinstance(refutation, TotalRefutation):
+        _check_kinds("iu", refutation.totals)
+        require(len(refutation.totals) == entries, "its columns differ in length")
+        require(_below(refutation.totals, MAX_DEPTH + 2), "a number is too large")
+        require(not (refutation.reasons.any() or refutation.bounds), "a total cites a lemma")
+
+
+def _check_list_refutation(tree: ListRefutation, game: Game) -> None:
+    _check_kinds("iu", *tree.columns)
+    check_range("the number of dropped guesses", tree.dropped, 0, MAX_STATIC_GUESSES)
+    (pairs, odd), width = divmod(len(tree.pairs), 2), game.pegs + len(game.symbols)
+    check_range("the number of pairs", pairs, 0, MAX_PARTINGS // game.guess_count)
+    nodes = len(tree.guesses) == len(tree.degrees) == len(tree.sizes) > 0
+    weights = len(tree.weights) == len(tree.weighed) == tree.sizes.sum()
+    whole = not odd and not len(tree.symmetries) % width
+    require(nodes and weights and whole, "its columns differ in length")
+    limits = game.size, width, game.guess_count, len(tree.guesses), pairs + 1, pairs, MAX_WEIGHT + 1
+    require(all(map(_below, tree.columns, limits)), "a number is too large")
+    check_renamings(game, "symmetries", len(tree.symmetries) // width)
+    renamings = tree.symmetries.reshape(-1, width).tolist()
+    require(all(is_renaming(game, it) for it in renamings), "a renaming is no permutation")
 
 
 def _check_what_is_named(refutation: Refutation, game: Game) -> None:

@@ -3,8 +3,8 @@
 Format 1 holds a whole game with black and white pegs. Format 2 adds a board, lists of codes, the
 other feedbacks, and the renamings and bounds that a refutation relies on. A key that a reader
 passed over could change the claim, so any that is not known is refused. Format 3 adds false marks,
-a largest slip, and games of one's own with their table of answers. Lists, tables and renamings are
-columns, so that an older reader finds the version in a short header.
+a largest slip, games of one's own with their table of answers, and more kinds of refutation. Lists,
+tables and renamings are columns, so that an older reader finds the version in a short header.
 """
 
 import json
@@ -141,6 +141,7 @@ def decode(data: bytes) -> Fields:
         _refuse_unknown(game, ("feedback", "lies") if game.get("feedback") == TABLE else rules)
     newer = "false_marks" in game or (game.get("lies") and "max_slip" in game)
     newer = newer or game.get("feedback") in (OWN, TABLE)
+    newer = newer or header.get("evidence") in ("static-refutation", "total-refutation")
     require(version > 2 or not newer, "it has what only format 3 can hold")
     return header
 

@@ -23,6 +23,7 @@ class Claim(StrEnum):
 
     AT_MOST = "at-most"
     MORE_THAN = "more-than"
+    TOTAL_MORE_THAN = "total-more-than"  # the depth is a sum over all the candidates
 
 
 @dataclass(frozen=True, eq=False)
@@ -74,9 +75,11 @@ class Reason(IntEnum):
 
 
 class Bound(StrEnum):
-    """A bound that covers guesses only in a refutation that names it."""
+    """A lemma that a refutation may rely on only if it names it."""
 
     TRIANGLE = "triangle"
+    RING = "ring"
+    LIFTING = "lifting"  # the entries are about the position with a lie and a guess fewer
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,6 +113,43 @@ class Refutation:
         return {"symmetries": self.symmetries or (), "twins": self.twins}
 
 
+@dataclass(frozen=True, eq=False, kw_only=True)
+class TotalRefutation(Refutation):
+    """Entry n claims that its position takes `totals[n]` guesses or more, over all candidates.
+
+    A guess has a reply for each of its parts that an entry bounds better than counting does.
+    """
+
+    totals: NDArray[np.int32]
+
+
+@dataclass(frozen=True, eq=False)
+class ListRefutation:
+    """A search tree that shows every static list to be too short; see docs/static.md.
+
+    It is about lists that are `dropped` guesses shorter, and part each pair that much less often.
+    `pairs` has two secrets for each pair, and `symmetries` the numbers of its renamings. The nodes
+    are in preorder. Node n adds `guesses[n]` to the list, has `degrees[n]` children, and gives the
+    next `sizes[n]` of `weights` to as many pairs, whose indices are the next of `weighed`.
+    """
+
+    dropped: int
+    pairs: Numbers
+    symmetries: Numbers
+    guesses: Numbers
+    degrees: Numbers
+    sizes: Numbers
+    weighed: Numbers
+    weights: Numbers
+
+    @property
+    def columns(self) -> list[Numbers]:
+        return list(vars(self).values())[1:]
+
+
+Argument = Strategy | StaticStrategy | Refutation | ListRefutation
+
+
 @dataclass(frozen=True, eq=False)
 class Certificate:
     """A claim that `depth` guesses always suffice, or that they do not, with its evidence.
@@ -120,7 +160,7 @@ class Certificate:
     game: Game
     ending: Ending
     depth: int
-    evidence: Strategy | StaticStrategy | Refutation
+    evidence: Argument
     board: Board | None = None
 
     def __post_init__(self) -> None:
@@ -137,7 +177,15 @@ class Certificate:
 
     @property
     def claim(self) -> Claim:
-        return Claim.MORE_THAN if isinstance(self.evidence, Refutation) else Claim.AT_MOST
+        if isinstance(self.evidence, Strategy | StaticStrategy):
+            return Claim.AT_MOST
+        total = isinstance(self.evidence, TotalRefutation)
+        return Claim.TOTAL_MORE_THAN if total else Claim.MORE_THAN
+
+    @property
+    def static(self) -> bool:
+        """Whether the claim is about guesses that are fixed in advance."""
+        return isinstance(self.evidence, StaticStrategy | ListRefutation)
 
 
 def unless_blank(board: Board) -> Board | None:

@@ -10,6 +10,12 @@ from cpmind.certificate.shipped import game_stem, shipped_paths
 from cpmind.rules import Board, Ending, Game
 from cpmind.support.words import range_words
 
+UNSHIPPED = (
+    "mm-4-6-lies-2-hit-more-than-8",
+    "ab-4-10-lies-1-hit-more-than-8",
+)
+"""The refutations that the checker has accepted, and that take too long to come with cpmind."""
+
 _CLAIM = re.compile(rf"-({'|'.join(Ending)})-({'|'.join(Claim)})-(\d+)")
 
 
@@ -20,10 +26,11 @@ class Subject(NamedTuple):
     ending: Ending
     static: bool = False
     board: Board | None = None
+    average: bool = False  # whether the guesses are added up over all candidates
 
 
 class Fact(NamedTuple):
-    """What one valid certificate says, and the file that holds it."""
+    """What one valid certificate says, and the file that holds it, if that is at hand."""
 
     subject: Subject
     claim: Claim
@@ -47,6 +54,11 @@ class Proved:
     def upper(self) -> int | None:
         return None if self.won is None else self.won.depth
 
+    @property
+    def shipped(self) -> bool:
+        """Whether both files are at hand. If not, the refutation is one of `UNSHIPPED`."""
+        return self.refuted is None or bool(self.refuted.path)
+
     def __str__(self) -> str:
         return range_words(self.lower, self.upper)
 
@@ -54,12 +66,14 @@ class Proved:
 def proved_by(facts: Iterable[Fact]) -> list[Proved]:
     """Return the bounds of each subject that has a fact, the smaller games first."""
     facts = list(facts)
-    subjects = dict.fromkeys(fact.subject for fact in facts)
+    subjects = dict.fromkeys(
+        it.subject for it in facts if not (it.subject.average and it.claim is Claim.AT_MOST)
+    )
     order = sorted(subjects, key=lambda it: (it.game.size, it.static, it.ending, it.game.lies))
-    return [_best(subject, facts) for subject in order]
+    return [best_of(subject, facts) for subject in order]
 
 
-def _best(subject: Subject, facts: list[Fact]) -> Proved:
+def best_of(subject: Subject, facts: list[Fact]) -> Proved:
     """A strategy for `certain` serves under `hit` too. A list is a strategy, for any ending."""
     alike = [it for it in facts if _rows(it.subject) == _rows(subject)]
     lost = (_as_refutation(it, subject) for it in alike if it.claim is Claim.MORE_THAN)
@@ -74,13 +88,18 @@ def _best(subject: Subject, facts: list[Fact]) -> Proved:
 def _rows(subject: Subject) -> tuple[object, ...]:
     """Return what a bound is about, its ending aside."""
     board = subject.board
-    return subject.game, board and (
-        board.clues,
-        board.trust,
-        board.fix,
-        board.forbid,
-        board.min_lies,
-        board.min_lies_rows,
+    return (
+        subject.game,
+        subject.average,
+        board
+        and (
+            board.clues,
+            board.trust,
+            board.fix,
+            board.forbid,
+            board.min_lies,
+            board.min_lies_rows,
+        ),
     )
 
 
@@ -105,6 +124,15 @@ def _as_strategy(fact: Fact, subject: Subject) -> Fact | None:
 
 def shipped_facts(game: Game) -> Iterator[Fact]:
     """Yield what the shipped files of a game say by their names, which CI holds them to."""
-    for path in shipped_paths() if game.symmetric else ():
-        if claim := _CLAIM.fullmatch(path.stem.removeprefix(game_stem(game))):
-            yield Fact(Subject(game, Ending(claim[1])), Claim(claim[2]), int(claim[3]), str(path))
+    return _named(game, {path.stem: str(path) for path in shipped_paths()})
+
+
+def known_values(game: Game) -> list[Proved]:
+    """Return the best bounds that are known for a game, under each ending that has any."""
+    return proved_by([*shipped_facts(game), *_named(game, dict.fromkeys(UNSHIPPED, ""))])
+
+
+def _named(game: Game, paths: dict[str, str]) -> Iterator[Fact]:
+    for name, path in paths.items() if game.symmetric else ():
+        if claim := _CLAIM.fullmatch(name.removeprefix(game_stem(game))):
+            yield Fact(Subject(game, Ending(claim[1])), Claim(claim[2]), int(claim[3]), path)

@@ -9,7 +9,7 @@ import zlib
 from pathlib import Path
 
 from cpmind.certificate.header import board_json
-from cpmind.certificate.model import Certificate, StaticStrategy
+from cpmind.certificate.model import Certificate
 from cpmind.errors import InputError
 from cpmind.rules import Board, Feedback, Game
 from cpmind.rules.game import game_to_json
@@ -23,7 +23,7 @@ _NAME = re.compile(r"(?:mm|ab)-\d[\w-]*")
 
 def file_name(certificate: Certificate) -> str:
     """Return a name such as `mm-4-6-lies-1-certain-at-most-7.cert`."""
-    ending = "static" if isinstance(certificate.evidence, StaticStrategy) else certificate.ending
+    ending = "static" if certificate.static else certificate.ending
     return f"{board_stem(certificate.start)}-{ending}-{certificate.claim}-{certificate.depth}.cert"
 
 

@@ -4,6 +4,8 @@ With four guesses left, a liar is still a candidate after any answer. So whether
 triangle fail can often be told from the liars alone, and such a triangle is a killer: it beats each
 guess that is none of those liars and gives its corners one answer. That is most guesses.
 
+For lifting.py a killer must be `firm`: its corners fail even if any one other liar is missing.
+
 Many positions are judged at once, with one bit of a word for each.
 """
 
@@ -29,9 +31,10 @@ _BATCH = 4_000_000  # triples of liars, over all the positions
 class Killers:
     """The positions share their `liars`, of which those with most spare lies come first."""
 
-    def __init__(self, oracle: Oracle, liars: Numbers) -> None:
-        self._effort, self._guesses = oracle.effort, oracle.scorer.guesses
-        liars = liars[: min(_MOST_LIARS, isqrt(_MOST_WORDS // words_for(self._guesses)))]
+    def __init__(self, oracle: Oracle, liars: Numbers, firm: bool = False) -> None:
+        self._effort, self._firm = oracle.effort, firm
+        guesses = oracle.scorer.guesses
+        liars = liars[: min(_MOST_LIARS, isqrt(_MOST_WORDS // words_for(guesses)))]
         truths, win = oracle.truths(liars), oracle.win
         self._own = np.ascontiguousarray(truths[:, liars].T)  # [h, x]: x's answer to the guess h
         self._selves = packed(truths == win)
@@ -41,13 +44,12 @@ class Killers:
         self._splitting = np.array([np.bitwise_or.reduce(it) for it in differences])
         self._effort.spend(self._splitting.size)
 
-    def escaping(self, spares: NDArray[np.int8]) -> Sets:
-        """Return, for each row of the liars' spare lies, the guesses that no killer beats."""
+    def escaping(self, spares: NDArray[np.int8], left: Sets) -> Sets:
+        """Keep, for each row of the liars' spare lies, the guesses `left` that no killer beats."""
         spares = spares[:, : len(self._own)]
         # The liars that a round looks at escape it, so the next takes others if it can.
         backwards = spares.shape[1] - 1 - np.argsort(-spares[:, ::-1], axis=1, kind="stable")
         orders = cycle([np.argsort(-spares, axis=1, kind="stable"), backwards])
-        left = packed(np.ones((1, self._guesses), bool)).repeat(len(spares), axis=0)
         counts, tried = (spares > 0).sum(axis=1), 2
         rounds = _EARLY_ROUNDS + _ROUNDS if (spares > 1).any() else _ROUNDS
         for (few, enough), order in zip(rounds, orders, strict=False):
@@ -86,19 +88,28 @@ class Killers:
         # alike[h, x, w]: w is a liar other than x, and answers the guess h as x does.
         alike = packed(own[:, :, None] == own[:, None, :]) & liar
         alike[:, range(len(own)), range(len(own))] = 0
-        # confused[h, x, y]: x, as a guess, confuses y with one of those.
-        confused, some, several = np.zeros_like(alike), np.zeros_like(alike[:, :, :1]), 0
+        # Take those w of `alike[h, x]` one by one. confused[h, x, y]: x, as a guess, confuses y
+        # with one so far. The counts are of all so far, and of those confused with an earlier one.
+        confused, none = np.zeros_like(alike), np.zeros_like(alike[:, :, :1])
+        counts, clashes = [none] * (2 + self._firm), [none] * (1 + self._firm)
         for w in range(len(own)):
-            confused |= alike[:, :, w, None] & alike[None, :, :, w]
-            several, some = several | some & alike[:, :, w, None], some | alike[:, :, w, None]
+            joins = alike[:, :, w, None]
+            counts, clashes = _more(counts, joins), _more(clashes, joins & confused[:, :, w, None])
+            confused |= joins & alike[None, :, :, w]
+        if self._firm:
+            confused &= clashes[0] & ~alike
         # exposed[h, x, y]: if x and y are liars, x's answer to h leaves a plainly lost position.
-        inner = np.bitwise_or.reduce(confused & alike, axis=2, keepdims=True)
-        exposed = confused | inner | alike & several
+        exposed = confused | clashes[-1] | alike & counts[-1]
         x, y, z = _triples(len(own))
         killing: Sets = (alike[x, y, z] | alike[y, x, z] | alike[z, x, y]) & liar[z]
         for corner, a, b in ((x, y, z), (y, x, z), (z, x, y)):
             killing &= exposed[corner, a, b] | exposed[corner, b, a]
         return killing
+
+
+def _more(counts: list[Sets], rows: Sets) -> list[Sets]:
+    """Add one to a count in some rows. `counts[n]` has the rows where it is above n."""
+    return [counts[0] | rows, *(above | below & rows for below, above in pairwise(counts))]
 
 
 @cache

@@ -9,23 +9,19 @@ from functools import partial
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.certificate.model import Bound, Certificate, Numbers, Reason, Refutation
+from cpmind.certificate.model import Bound, Numbers, Reason, Refutation
 from cpmind.checker import counting, crowding, triangles
 from cpmind.checker.bitsets import words_for
 from cpmind.checker.crowding import Crowding
 from cpmind.checker.orbits import Symmetries
 from cpmind.checker.places import Place, Seen
+from cpmind.checker.rings import Rings
 from cpmind.checker.scorer import OUT, Scorer
-from cpmind.checker.start import Opening
 from cpmind.checker.triangles import Triangles
 from cpmind.checker.truths import Oracle
 from cpmind.checker.weighing import not_outweighed, renewed_base
-from cpmind.rules import Ending
-from cpmind.support import Budget, check_range
 from cpmind.support.effort import Effort
 
-MAX_DEPTH = 200
-MAX_LIES = 15
 _MANY_REPLIES = 16  # from which it pays to count their parts together
 _PAIRS_AT_ONCE = 2_000_000  # of a reply and a second guess
 _LARGE = 400_000  # scores, from which a position is first tested for symmetry
@@ -35,39 +31,13 @@ _Sieve = Callable[[NDArray[np.int8]], list[Numbers]]
 """From rows of spare lies to the guesses that a bound leaves in each row's position."""
 
 
-class _Flaw(Exception):
-    pass
+class Unproved(Exception):
+    """The first flaw of a refutation, in words."""
 
 
-def check_refutation(
-    certificate: Certificate, scorer: Scorer, opening: Opening, budget: Budget
-) -> str | None:
-    """Return the first flaw, or None if `depth` guesses are proved too few."""
-    refutation, ending = certificate.evidence, certificate.ending
-    assert isinstance(refutation, Refutation)
-    check_range("the depth of a refutation", certificate.depth, 0, MAX_DEPTH)
-    check_range("the lies of a refutation", certificate.game.lies, 0, MAX_LIES)
-    if certificate.depth == 0 and ending is not Ending.IDENTIFY and opening.unplayed:
-        return None  # the secret has yet to be played
-    if not scorer.plain:
-        return "a refutation rests on lemmas that need every false answer to cost one lie"
-    if Bound.TRIANGLE in refutation.bounds and ending is not Ending.HIT:
-        return "the triangle bound does not suit this ending"
-    replies = len(refutation.reply_targets)
-    effort = Effort(
-        budget, replies * (20 + scorer.guesses // 8) + scorer.size * scorer.guesses // 1000
-    )
-    depth = certificate.depth - (ending is Ending.CERTAIN)  # certain takes one more than identify
-    start = Place(opening.codes, opening.spares, depth, ())
-    checker = _Checker(scorer, refutation, ending is Ending.HIT, effort)
-    try:
-        checker.check(len(refutation.reasons) - 1, start)
-    except _Flaw as flaw:
-        return str(flaw)
-    return None
+class Walk:
+    """A walk through the entries of a refutation, which works out the position of each."""
 
-
-class _Checker:
     def __init__(self, scorer: Scorer, refutation: Refutation, hit: bool, effort: Effort) -> None:
         self.scorer, self.refutation, self.hit, self.effort = scorer, refutation, hit, effort
         self.answer_numbers = scorer.answer_numbers(refutation.answers)
@@ -77,6 +47,9 @@ class _Checker:
         self.replyless = (refutation.reasons == Reason.REPLIES) & (np.diff(refutation.starts) == 0)
         self.unread, self.replies_read = np.ones(len(refutation.reasons), bool), 0
         self.triangles = Bound.TRIANGLE in refutation.bounds
+        self.rings = (
+            Rings(self.oracle, self.symmetries) if Bound.RING in refutation.bounds else None
+        )
 
     def check(self, entry: int, place: Place, guesses: Numbers | None = None) -> None:
         """Raise a flaw unless the entry shows that the position is lost.
@@ -134,14 +107,17 @@ class _Checker:
         if guesses is None or len(guesses):
             self._check_unlisted(listed, place, guesses)
         sieve = self._sieve(place) if len(listed) >= _MANY_REPLIES else None
+        self._follow(np.arange(replies.start, replies.stop), place, sieve)
+
+    def _follow(self, replies: Numbers, place: Place, sieve: _Sieve | None) -> None:
         step = 64 * words_for(1 + _PAIRS_AT_ONCE // self.scorer.guesses)
-        for first in range(replies.start, replies.stop, step):
-            self._follow(slice(first, min(first + step, replies.stop)), place, sieve)
+        for first in range(0, len(replies), step):
+            self._follow_some(replies[first : first + step], place, sieve)
 
     def _sieve(self, place: Place) -> _Sieve | None:
         """Return a bound that can be applied to many parts of the position at once."""
         if self.triangles and place.depth == triangles.DEPTH + 1:
-            return Triangles(self.oracle, place.codes, place.spares).unbeaten
+            return self._triangles(place).unbeaten
         words = len(self.oracle.choices) * self.scorer.guesses * words_for(len(place.codes))
         if place.depth == crowding.DEPTH + self.hit and words <= crowding.MOST_WORDS:
             self.effort.spend(len(place.codes) * self.scorer.guesses)
@@ -149,7 +125,7 @@ class _Checker:
             return Crowding(truths, self.oracle.choices, self.oracle.win + 1).uncrowded
         return None
 
-    def _follow(self, replies: slice, place: Place, sieve: _Sieve | None) -> None:
+    def _follow_some(self, replies: Numbers, place: Place, sieve: _Sieve | None) -> None:
         guesses = self.refutation.reply_guesses[replies]
         self.effort.spend(len(guesses) * (500 + len(place.codes)))
         stored = self.refutation.reply_answers[replies]
@@ -177,6 +153,8 @@ class _Checker:
         steps.insert(0 if large else 2, partial(self._by_symmetry, listed))
         if self.triangles and place.depth == triangles.DEPTH and guesses is None:
             steps.insert(int(large), self._by_triangles)
+        if self.rings:
+            steps.insert(int(large), self.rings.unbeaten)
         for step in steps:
             left = step(place, left) if len(left) else left
         if len(left):
@@ -191,8 +169,10 @@ class _Checker:
         return wanted.nonzero()[0]
 
     def _by_triangles(self, place: Place, guesses: Numbers) -> Numbers:
-        (left,) = Triangles(self.oracle, place.codes, place.spares).unbeaten(place.spares[None])
-        return np.intersect1d(guesses, left)
+        return np.intersect1d(guesses, self._triangles(place).unbeaten(place.spares[None])[0])
+
+    def _triangles(self, place: Place) -> Triangles:
+        return Triangles(self.oracle, place.codes, place.spares)
 
     def _by_counts(self, place: Place, guesses: Numbers) -> Numbers:
         return not_outweighed(self.oracle, place, guesses, len(self.oracle.choices))
@@ -203,9 +183,10 @@ class _Checker:
     def _text(self, guess: int) -> str:
         return self.scorer.game.text(self.scorer.code(guess))
 
-    def _flaw(self, place: Place, flaw: str) -> _Flaw:
+    def _flaw(self, place: Place, flaw: str) -> Unproved:
         answers = self.refutation.answers
         moves = (
             f"{self._text(it[0])} {answers[it[1]]}" if it else "a renaming" for it in place.line
         )
-        return _Flaw(f"after {', '.join(moves)}: {flaw}" if place.line else f"at the start: {flaw}")
+        where = f"after {', '.join(moves)}" if place.line else "at the start"
+        return Unproved(f"{where}: {flaw}")

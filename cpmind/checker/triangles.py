@@ -5,6 +5,9 @@ and each corner of it has an answer that leaves a plainly lost position. `_Rule`
 is applied to many pairs of a position and a guess at once, one pair to a row of its arrays.
 
 A position is given as its `levels`: level s is the set of its candidates with s spare lies or more.
+
+For lifting.py, what the answer leaves must be `firm` too. It is, if it has five liars. With fewer,
+each corner must fail by a margin of one: even if any one code that is no corner were missing.
 """
 
 from functools import cached_property
@@ -29,27 +32,34 @@ from cpmind.checker.scorer import Truths
 from cpmind.checker.truths import Oracle
 
 DEPTH = 4
+_FEW_LIARS = 64  # to look for killers among; one more pays for each position
 _BATCH = 250_000  # words to hold at once
 
 
 class Triangles:
     """The positions are parts of one, whose candidates are `codes` with these `spares`."""
 
-    def __init__(self, oracle: Oracle, codes: Numbers, spares: NDArray[np.int8]) -> None:
+    def __init__(
+        self, oracle: Oracle, codes: Numbers, spares: NDArray[np.int8], *, firm: bool = False
+    ) -> None:
+        self._codes, self._firm = codes, firm
         self._oracle, self._order = oracle, np.argsort(-spares, kind="stable")  # liars first
         codes, liars = codes[self._order], int(np.count_nonzero(spares))
         self._liars = codes[:liars]
         # What is lost with the first few candidates is lost with all, and is quicker to judge.
         counts = sorted({min(64 * words_for(liars), len(codes)), len(codes)})
-        self._rules = [_Rule(oracle, codes[:count], liars) for count in counts]
+        self._rules = [_Rule(oracle, codes[:count], liars, firm) for count in counts]
 
     def unbeaten(self, spares: NDArray[np.int8]) -> list[Numbers]:
         """Return, for each row of spare lies, the guesses that the bound does not cover."""
-        left: list[Numbers] = [np.arange(self._oracle.scorer.guesses)] * len(spares)
+        wanted = np.full((len(spares), self._oracle.scorer.guesses), not self._firm)
+        if self._firm:  # only the candidates matter
+            wanted[:, self._codes] = spares >= 0
+        left: list[Numbers] = [np.arange(wanted.shape[1])] * len(spares)
         if not len(hopeful := np.flatnonzero((spares > 0).sum(axis=1) > 2)):
             return left
-        spares = spares[hopeful].take(self._order, axis=1)
-        rows, guesses = members_of(self._killers.escaping(spares))
+        spares, self._rows = spares[hopeful].take(self._order, axis=1), len(hopeful)
+        rows, guesses = members_of(self._killers.escaping(spares, packed(wanted[hopeful])))
         for rule in self._rules:
             kept = ~rule.beaten(spares, rows, guesses)
             rows, guesses = rows[kept], guesses[kept]
@@ -60,15 +70,15 @@ class Triangles:
 
     @cached_property
     def _killers(self) -> Killers:
-        return Killers(self._oracle, self._liars)
+        return Killers(self._oracle, self._liars[: _FEW_LIARS + self._rows], self._firm)
 
 
 class _Rule:
     """It sees only `codes`, of which the first so many are the `liars`."""
 
-    def __init__(self, oracle: Oracle, codes: Numbers, liars: int) -> None:
+    def __init__(self, oracle: Oracle, codes: Numbers, liars: int, firm: bool = False) -> None:
         self._oracle, self._effort, self._win = oracle, oracle.effort, oracle.win
-        self._codes, self._liars = codes.astype(np.intp), liars
+        self._codes, self._liars, self._firm = codes.astype(np.intp), liars, firm
 
     def beaten(self, spares: NDArray[np.int8], rows: Numbers, guesses: Numbers) -> Flags:
         """Whether the bound covers each guess, in the position of its row of `spares`."""
@@ -121,9 +131,10 @@ class _Rule:
         rows = np.arange(len(corner))
         for _ in range(2):
             left = levels[:2].take(rows, axis=1, mode="wrap")
-            rows, x, y = rows[~self._exposes(corner[rows], x[rows], y[rows], left)], y, x
+            kept = ~self._exposes(corner[rows], x, y, left)
+            rows, x, y = rows[kept], y[kept], x[kept]
         fails = np.ones(len(corner), bool)
-        fails[rows] = self._fails(corner[rows], levels.take(rows, axis=1, mode="wrap"))
+        fails[rows] = self._fails(corner[rows], x, y, levels.take(rows, axis=1, mode="wrap"))
         return np.asarray(fails.reshape(3, -1).all(axis=0))
 
     def _exposes(self, corner: Numbers, x: Numbers, y: Numbers, levels: Sets) -> Flags:
@@ -131,22 +142,29 @@ class _Rule:
         guesses, answers = self._codes[corner], self._own(corner, x)
         part = self._class(guesses, answers) & levels[0] | levels[1]
         part &= ~self._class(guesses, self._win)
-        confused = sizes(part & self._class(self._codes[x], self._own(x, y))) > 1
-        exposed: Flags = confused | (self._own(corner, y) == answers) & (sizes(part) > 2)
+        margin = self._margin(levels)
+        confused = sizes(part & self._class(self._codes[x], self._own(x, y))) > 1 + margin
+        exposed: Flags = confused | (self._own(corner, y) == answers) & (sizes(part) > 2 + margin)
         return exposed
 
-    def _fails(self, corner: Numbers, levels: Sets) -> Flags:
-        """Whether some answer to a liar leaves a plainly lost position."""
+    def _fails(self, corner: Numbers, x: Numbers, y: Numbers, levels: Sets) -> Flags:
+        """Whether some answer to a corner leaves a plainly lost position. x and y are corners."""
         self._effort.spend(levels.size * self._win)
-        classes = self._classes(self._codes[corner])
+        classes, margin = self._classes(self._codes[corner]), self._margin(levels)
         levels = levels & ~classes[-1]
         parts, liars = (classes[:-1] & levels[s] | levels[s + 1] for s in range(2))
-        size, lying = sizes(parts), sizes(liars)
+        corners = self._class(self._codes[x], self._win) | self._class(self._codes[y], self._win)
+        liars[:, margin] &= corners[margin]
+        size, lying = sizes(parts) - margin, sizes(liars)
         fails = np.asarray(((size > self._win + 1) | (size > 2) & (lying > 1)).any(axis=0))
         answers, rows = np.nonzero((size > 2) & (lying == 1) & ~fails)
         groups = self._classes(self._codes[take_least(liars[answers, rows])])[:-1]
-        fails[rows[(sizes(groups & parts[answers, rows]) > 1).any(axis=0)]] = True
+        surplus = np.maximum(sizes(groups & parts[answers, rows]) - 1, 0).sum(axis=0)
+        fails[rows[surplus > margin[rows]]] = True
         return fails
+
+    def _margin(self, levels: Sets) -> Flags:
+        return sizes(levels[1]) < 5 if self._firm else np.zeros(levels.shape[1], bool)
 
     def _confuses(self, x: Numbers, y: Numbers, z: Numbers) -> Flags:
         confuses: Flags = self._own(x, y) == self._own(x, z)

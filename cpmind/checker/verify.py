@@ -1,19 +1,13 @@
 """Does a certificate prove its claim? Picks the checker, and puts what it found into words."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from cpmind.certificate.graph import check_shape
-from cpmind.certificate.model import (
-    NO_NODE,
-    Certificate,
-    Claim,
-    Refutation,
-    StaticStrategy,
-    Strategy,
-)
+from cpmind.certificate.model import NO_NODE, Certificate, Claim, StaticStrategy, Strategy
+from cpmind.certificate.proved import Fact, Subject
 from cpmind.checker.finishers import first_finisher
 from cpmind.checker.replay import Flaw, Lost, Replay
 from cpmind.checker.scorer import OUT, Scorer, Spares, scorer_of
@@ -60,23 +54,25 @@ class Verdict(Reported):
     def __bool__(self) -> bool:
         return self.valid
 
+    def facts(self, path: str) -> Iterator[Fact]:
+        """Yield what is proved, of the worst case and of the total."""
+        subject = Subject(self.game, self.ending, self.static, self.board)
+        if self.valid and self.depth is not None:
+            if self.claim is Claim.TOTAL_MORE_THAN:
+                yield Fact(subject._replace(average=True), Claim.MORE_THAN, self.depth, path)
+            else:
+                yield Fact(subject, self.claim, self.depth, path)
+        if self.total is not None:
+            yield Fact(subject._replace(average=True), self.claim, self.total, path)
+
 
 def verify_certificate(certificate: Certificate, budget: Budget) -> Verdict:
     """Raises InputError if it is damaged or too large, and LimitReached if a limit comes first."""
     check_shape(certificate)
     tabulate(certificate.game, budget)
     evidence = certificate.evidence
-    static = isinstance(evidence, StaticStrategy)
-    valid = Verdict(
-        True,
-        certificate.claim,
-        certificate.depth,
-        None,
-        certificate.game,
-        certificate.ending,
-        static,
-        board=certificate.board,
-    )
+    claim, about = certificate.claim, (certificate.game, certificate.ending, certificate.static)
+    valid = Verdict(True, claim, certificate.depth, None, *about, board=certificate.board)
     scorer = scorer_of(certificate.game, hit=certificate.ending is Ending.HIT)
     opening = opening_of(scorer, certificate.start, budget)
     match evidence:
@@ -84,11 +80,10 @@ def verify_certificate(certificate: Certificate, budget: Budget) -> Verdict:
             return _verify_strategy(valid, scorer, opening, evidence, budget)
         case StaticStrategy():
             return _verify_static(valid, scorer, opening, evidence, budget)
-        case Refutation():
-            from cpmind.checker.refutation import check_refutation
+    from cpmind.checker.lower import flaw_of
 
-            flaw = check_refutation(certificate, scorer, opening, budget)
-            return replace(valid, valid=flaw is None, reason=flaw)
+    flaw = flaw_of(certificate, scorer, opening, budget)
+    return replace(valid, valid=flaw is None, reason=flaw)
 
 
 def _verify_strategy(

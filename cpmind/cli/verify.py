@@ -153,16 +153,12 @@ class _Survey:
         return {"status": first["status"], "error": error, "line": first["line"], **facts}
 
     def _add(self, path: str, name: str, verdict: "Verdict") -> None:
-        from cpmind.certificate.proved import Fact, Subject
-
         self.files.append({"path": path, **verdict_json(verdict)})
         if not self.as_json:
             say_all(verdict_lines(verdict, f"{name}: "))
         if not verdict.valid:
             self.statuses.add(EXIT_NO)
-        elif verdict.depth is not None:
-            subject = Subject(verdict.game, verdict.ending, verdict.static, verdict.board)
-            self.facts.append(Fact(subject, verdict.claim, verdict.depth, path))
+        self.facts += verdict.facts(path)
 
     def _fail(self, path: str, name: str, status: int, error: str, line: int | None = None) -> None:
         self.statuses.add(status)

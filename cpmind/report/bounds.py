@@ -107,13 +107,13 @@ def _behind_upper(best: Bounds) -> str:
 
 
 def _behind_lower(best: Bounds) -> str:
-    if best.average:
-        return "it rests on the search, and has no certificate"
     if best.lower_evidence is None or best.lower is None:
         return "it needs no evidence"
-    if best.lower_certificate is not None:
-        adaptive = " adaptive guesses, which a list cannot beat" if best.static else ""
+    if (refutation := best.lower_certificate) is not None:
+        adaptive = " adaptive guesses, which a list cannot beat" * (best.static > refutation.static)
         return f"a certificate; the checker accepted the refutation of {best.lower - 1}{adaptive}"
+    if best.average:
+        return "it rests on the search, and has no certificate"
     if best.lower_evidence == "drat":
         return f"{best.lower - 1} is refuted by {proof_words(best.proof_files)}"
     if best.engine == "search":

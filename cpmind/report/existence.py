@@ -93,5 +93,5 @@ def _why_no_file(answer: Existence, path: str) -> str:
         why = "the list is no strategy"
     else:
         why = why_no_certificate(answer.engine, answer.game)
-        why += "; --engine search has one" * (answer.engine == "sat" and not answer.static)
+        why += "; --engine search has one" * (answer.engine == "sat")
     return f"No file was written to {path}: {why}."

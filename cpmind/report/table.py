@@ -49,10 +49,8 @@ def table_grid(table: ValueTable) -> tuple[list[str], list[list[str]]]:
 
 
 def table_notes(table: ValueTable) -> Iterator[str]:
-    if table.cells[0].average:
-        yield "The lower bounds rest on the search, and have no certificate."
-    elif any(map(_uncertified, table.cells)):
-        yield f"{DAGGER} The lower bound rests on the search, and has no certificate."
+    if any(cell.lower_evidence == "unchecked" for cell in table.cells):
+        yield f"{DAGGER} The lower bound is unchecked: it rests on a search, with no certificate."
 
 
 def open_cells(table: ValueTable) -> Iterator[str]:
@@ -100,9 +98,4 @@ def _csv_row(cell: Bounds) -> dict[str, object]:
 def _entry(cell: Bounds) -> str:
     if cell.upper is None and not cell.lower:
         return _NOTHING_KNOWN
-    return cell.range + DAGGER * _uncertified(cell)
-
-
-def _uncertified(cell: Bounds) -> bool:
-    """An average is never marked, since none has a certificate of its lower bound."""
-    return not cell.average and cell.lower_evidence == "unchecked"
+    return cell.range + DAGGER * (cell.lower_evidence == "unchecked")

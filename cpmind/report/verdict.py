@@ -70,6 +70,7 @@ def _claim(verdict: Verdict) -> str:
     if verdict.depth is None:
         return "this strategy does not always win"
     claim = f"{verdict.claim.replace('-', ' ')} {count_guesses(verdict.depth)}"
+    claim = claim.replace("total", "a total of")
     if not verdict.valid:
         return f"this does not prove {claim}"
     slack = verdict.worst not in (None, verdict.depth)
@@ -84,6 +85,7 @@ def proved_json(facts: Iterable[Fact]) -> list[dict[str, object]]:
             "game": game_to_json(it.subject.game, brief=True),
             "ending": it.subject.ending,
             "static": it.subject.static,
+            **({"average": True} if it.subject.average else {}),
             "lower": it.lower,
             "upper": it.upper,
             **_board_json(it.subject.board),
@@ -97,7 +99,11 @@ def proved_table(facts: Iterable[Fact]) -> tuple[tuple[str, ...], list[tuple[obj
     from cpmind.certificate.proved import proved_by
 
     return ("Game", "Ending", "Guesses"), [
-        (_subject_name(it.subject), "static" if it.subject.static else it.subject.ending, it)
+        (
+            _subject_name(it.subject),
+            "static" if it.subject.static else it.subject.ending,
+            f"{it} in total" if it.subject.average else it,
+        )
         for it in proved_by(facts)
     ]
 

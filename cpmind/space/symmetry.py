@@ -34,15 +34,21 @@ def distinct_guesses(position: Position, budget: Budget = _UNLIMITED) -> NDArray
 def firsts_of_classes(
     space: Space, images: Sequence[Permutation], budget: Budget = _UNLIMITED
 ) -> NDArray[np.intp]:
-    """Return the guesses that no chain of these symmetries maps to a lower one."""
-    first = guesses = np.arange(len(space.guesses))
+    return np.flatnonzero(classes_under(space, images, budget) == np.arange(len(space.guesses)))
+
+
+def classes_under(
+    space: Space, images: Sequence[Permutation], budget: Budget = _UNLIMITED
+) -> NDArray[np.intp]:
+    """Return, for each guess, the lowest that a chain of these symmetries maps it to."""
+    first = np.arange(len(space.guesses))
     while True:
         budget.check()
         before = first
         for image in images:
             first = np.minimum(first, first[image])
         if np.array_equal(first, before):
-            return np.flatnonzero(first == guesses)
+            return first
 
 
 def symmetries(position: Position, budget: Budget = _UNLIMITED) -> Iterator[Permutation]:

@@ -62,6 +62,7 @@ def bounds(
         depth=depth,
         candidates_only=candidates_only,
         certify=certificates is not False,
+        check=not isinstance(certificates, bool),
     )
     budget, folder = (
         Budget.of(time_limit, progress),

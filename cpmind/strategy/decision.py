@@ -41,12 +41,17 @@ class Proof(Protocol):
 
 @dataclass(frozen=True)
 class Decision:
-    """An engine's word. UNKNOWN means that it has given up on this depth, for a `reason`."""
+    """An engine's word. UNKNOWN means that it has given up on this depth, for a `reason`.
+
+    A `tentative` refutation is one that only the checker can judge. If that rejects it, the engine
+    is asked again, and tries another way.
+    """
 
     status: Status
     certificate: Certificate | None = None
     proof: Proof | None = None
     reason: str | None = None
+    tentative: bool = False
 
     def on(self, board: Board) -> "Decision":
         """Name, in the certificate, the board that leads to the engine's position."""
@@ -85,7 +90,7 @@ def checked(decision: Decision, depth: int, budget: Budget) -> Finding:
     started = time.perf_counter()
     finding = Finding(decision.status, depth, Evidence.UNCHECKED)
     if decision.certificate is not None:
-        finding = _certified(finding, decision.certificate, budget)
+        finding = _certified(finding, decision, budget)
     elif decision.status is not Status.NO:
         raise InternalError("an engine said yes, and gave no strategy")
     elif decision.proof is not None:
@@ -93,11 +98,14 @@ def checked(decision: Decision, depth: int, budget: Budget) -> Finding:
     return replace(finding, seconds=time.perf_counter() - started)
 
 
-def _certified(finding: Finding, certificate: Certificate, budget: Budget) -> Finding:
-    claim = Claim.AT_MOST if finding.status is Status.YES else Claim.MORE_THAN
-    if (certificate.claim, certificate.depth) != (claim, finding.depth):
+def _certified(finding: Finding, decision: Decision, budget: Budget) -> Finding:
+    certificate, won = decision.certificate, finding.status is Status.YES
+    assert certificate is not None
+    if (certificate.claim is Claim.AT_MOST, certificate.depth) != (won, finding.depth):
         raise InternalError(f"an engine was asked about depth {finding.depth}, and proved another")
     verdict = verify_certificate(certificate, budget.at_most(_LONGEST_CHECK))
+    if not verdict.valid and decision.tentative:
+        return replace(finding, status=Status.UNKNOWN)
     if not verdict.valid:
         raise InternalError(f"the checker rejected an engine's certificate: {verdict.reason}")
     return replace(

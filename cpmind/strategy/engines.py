@@ -1,20 +1,11 @@
 """Opening the engine that a question names. Its solver or its kernels are loaded only then."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
-import numpy as np
-
-from cpmind.certificate.build import StrategyBuilder
-from cpmind.certificate.model import (
-    Certificate,
-    Reason,
-    Refutation,
-    StaticStrategy,
-    Strategy,
-    unless_blank,
-)
+from cpmind.certificate.build import StrategyBuilder, bare_refutation
+from cpmind.certificate.model import Certificate, StaticStrategy, unless_blank
 from cpmind.rules import Board
 from cpmind.rules.tabulated import tabulate
 from cpmind.status import Status
@@ -33,6 +24,10 @@ def open_decider(question: Question, budget: Budget) -> Iterator[Decider]:
     tabulate(question.game, budget)
     if start.over or (searching and len(start.position) == 1):
         yield _KnownSecret(start, question.engine.value, options.static)
+    elif searching and options.static:
+        from cpmind.strategy.static.engine import ListSearch
+
+        yield _OnBoard(ListSearch(start.position, options), start.board)
     elif searching and not kernels_take(question.game, budget):
         from cpmind.strategy.search.general import GeneralSearch
 
@@ -43,10 +38,10 @@ def open_decider(question: Question, budget: Budget) -> Iterator[Decider]:
         with open_search(start.position, options, budget) as search:
             yield _OnBoard(search, start.board)
     elif options.static:
-        from cpmind.strategy.static.engine import open_static
+        from cpmind.strategy.static.solver import ListSolver
 
-        with open_static(question) as static:
-            yield _OnBoard(static, start.board)
+        with closing(ListSolver(question)) as solver:
+            yield _OnBoard(solver, start.board)
     else:
         from cpmind.strategy.sat.engine import TreeEngine
 
@@ -83,13 +78,8 @@ class _KnownSecret:
     def decide(self, depth: int, budget: Budget) -> Decision:
         position = self.start.position
         answers, won = position.space.answers, self.start.over or depth > 0
-        evidence: Strategy | StaticStrategy | Refutation
-        if won:
-            evidence = StaticStrategy(()) if self.static else StrategyBuilder(answers).build()
-        else:  # one entry, which needs no reply since there is no guess to reply to
-            entry, none = np.array([Reason.REPLIES], np.uint8), np.zeros(0, np.int32)
-            replies = np.zeros(2, np.int64), none, none.astype(np.uint8), none
-            evidence = Refutation(answers, entry, *replies)
+        strategy = StaticStrategy(()) if self.static else StrategyBuilder(answers).build()
+        evidence = strategy if won else bare_refutation(answers)
         certificate = Certificate(position.game, position.ending, depth, evidence, self.start.board)
         return Decision(Status.YES if won else Status.NO, certificate)
 

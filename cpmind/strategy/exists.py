@@ -184,7 +184,9 @@ def _depth_of(depth: int | None, listed: tuple[Code, ...] | None) -> int:
 def _decide(question: Question, unknown: Existence, budget: Budget) -> Existence:
     try:
         with open_decider(question, budget) as engine:
-            answer = _ask(engine, unknown, budget)
+            answer = unknown
+            while answer.status is Status.UNKNOWN and answer.reason is None:
+                answer = _ask(engine, answer, budget)
             return replace(answer, engine=engine.name, work=engine.work())
     except LIMITS as limit:
         return replace(unknown, reason=limit_words(limit))
@@ -196,11 +198,12 @@ def _ask(engine: Decider, unknown: Existence, budget: Budget) -> Existence:
         decision = engine.decide(unknown.depth, budget)
     except LIMITS as limit:
         decision = Decision(Status.UNKNOWN, reason=limit_words(limit))
-    solved = time.perf_counter()
-    if decision.status is Status.UNKNOWN:
-        return replace(unknown, reason=decision.reason, seconds=Seconds(solved - started))
-    answer = _check(decision, unknown, budget)
-    return replace(answer, seconds=Seconds(solved - started, time.perf_counter() - solved))
+    solved, (solve, check) = time.perf_counter(), unknown.seconds
+    answer = replace(unknown, reason=decision.reason)
+    if decision.status is not Status.UNKNOWN:
+        answer = _check(decision, unknown, budget)
+    seconds = Seconds(solve + solved - started, check + time.perf_counter() - solved)
+    return replace(answer, seconds=seconds)
 
 
 def _check(decision: Decision, unknown: Existence, budget: Budget) -> Existence:
@@ -208,6 +211,8 @@ def _check(decision: Decision, unknown: Existence, budget: Budget) -> Existence:
         finding = checked(decision, unknown.depth, budget)
     except LIMITS as limit:
         return replace(unknown, reason=f"{limit_words(limit)} while the answer was being checked")
+    if finding.status is Status.UNKNOWN:
+        return unknown
     return replace(
         _with_certificate(unknown, finding.certificate),
         status=finding.status,

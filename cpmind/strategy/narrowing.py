@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import ClassVar
 
 from cpmind.certificate.file import write_certificate
-from cpmind.certificate.model import Certificate
+from cpmind.certificate.model import Certificate, Claim
 from cpmind.certificate.shipped import board_stem, file_name
 from cpmind.rules import Board, Code, Ending, Game
 from cpmind.status import Status
@@ -58,6 +58,12 @@ class Bounds(WithStatus):
     def file_name(self, certificate: Certificate) -> str:
         return file_name(certificate)
 
+    @property
+    def held(self) -> list[Certificate]:
+        """The certificates, in the order of their paths. That of a total's strategy comes first."""
+        both = self.lower_certificate, self.upper_certificate
+        return list(filter(None, reversed(both) if self.average else both))
+
 
 @dataclass(frozen=True)
 class AverageBounds(Bounds):
@@ -79,6 +85,8 @@ class AverageBounds(Bounds):
 
     def file_name(self, certificate: Certificate) -> str:
         """Return a name such as `mm-4-6-lies-0-certain-total-5625.cert`."""
+        if certificate.claim is Claim.TOTAL_MORE_THAN:
+            return file_name(certificate)
         only = "-candidates" * self.candidates_only
         within = "" if self.depth is None else f"-within-{self.depth}"
         return (
@@ -134,7 +142,7 @@ class Narrowing(ABC):
     def _improve_to(self, best: Bounds, *, superseding: bool = True) -> None:
         """Save the new certificates, and drop the files of this run that they make needless."""
         before, paths = self.best, []
-        for certificate in filter(None, (best.lower_certificate, best.upper_certificate)):
+        for certificate in best.held:
             if self._folder is not None:
                 paths.append(self._folder / best.file_name(certificate))
                 if paths[-1] not in before.certificates:

@@ -33,7 +33,8 @@ SEARCH_TECHNIQUES = {
     "memo": "remember the positions already decided",
     "kwb": "look for a strategy with KWB, in turns with PPBFB",
     "clustering": "KWB tries one of the guesses whose parts have the same sizes",
-    "rings": "KWB splits up three codes that no guess tells apart, before it is too late",
+    "rings": "lemma 7: three codes that no guess tells apart",
+    "lifting": "under hit: first try a refutation with a lie and a guess fewer",
     "fair-guess": "take the first fair guess in an easy position",
 }
 AVERAGE_TECHNIQUES = {
@@ -58,7 +59,8 @@ class Options:
 
     `k` fixes KWB's width and leaves PPBFB out. `memory` is in MB. With no `evidence` the search
     keeps no refutation. `certify` says that a certificate is wanted, and `check` that a "no" of
-    SAT is to be checked. `depth` and `candidates_only` restrict the strategies of an `average`.
+    SAT, or a least total, is to be checked however long that takes. `depth` and `candidates_only`
+    restrict the strategies of an `average`.
     """
 
     ending: str | None = None

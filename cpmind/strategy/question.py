@@ -30,6 +30,7 @@ from cpmind.support import check_range
 # Up to here SAT has answered, and had its proof checked, before numba has loaded.
 QUICK_CODES, QUICK_LIES = 16, 1
 QUICK_WEIGHT = 110  # the same with black and white pegs, where a lie counts four times the codes
+_OF_THE_TREE = ("k", "scheduler", "checkpoint")  # options that only its search has
 _TECHNIQUES = {EngineName.SAT: SAT_TECHNIQUES, EngineName.SEARCH: SEARCH_TECHNIQUES}
 
 
@@ -103,7 +104,7 @@ def pose(subject: Game | Board, options: Options) -> Question:
     _check_size(start.board.game, engine, options)
     start.check_winnable()
     # Whoever did not ask for SAT should not get a "no" that is unchecked.
-    unasked = options.engine == EngineName.AUTO and not options.static and not options.without
+    unasked = options.engine == EngineName.AUTO and not options.without
     options = replace(options, check=unasked or options.proof is not None)
     if ALL in options.without:
         options = replace(options, without=_TECHNIQUES[engine])
@@ -126,11 +127,15 @@ def search_advice(game: Game) -> str:
 
 
 def _check_size(game: Game, engine: EngineName, options: Options) -> None:
-    if options.static and not game.liar.plain:
-        raise InputError(f"a static list needs every false answer to cost one lie, unlike {game}")
-    if engine is EngineName.SEARCH:
+    if options.static:
+        if not game.liar.plain:
+            raise InputError(f"a list needs every false answer to cost one lie, unlike {game}")
+        for option in _OF_THE_TREE:
+            if getattr(options, option) is not None:
+                raise InputError(f"{Cure(option)} does not go with {Cure('static')}")
+    elif engine is EngineName.SEARCH:
         check_search(game)
-    elif not options.static:
+    else:
         check_sat(game, search_advice(game))
 
 
@@ -143,7 +148,7 @@ def _engine_of(game: Game, options: Options) -> EngineName:
         )
     if demands:
         return next(iter(demands))
-    if not game.liar.plain:
+    if options.static or not game.liar.plain:
         return EngineName.SEARCH
     if game.lies > MAX_LIES:
         return EngineName.SAT
@@ -159,15 +164,13 @@ def _demands(options: Options) -> Iterator[tuple[EngineName, Cure]]:
         owners = [engine for engine, techniques in _TECHNIQUES.items() if name in techniques]
         if len(owners) == 1:
             yield owners[0], Cure("without", name)
-    for option in ("k", "scheduler", "checkpoint"):
+    for option in _OF_THE_TREE:
         if getattr(options, option) is not None:
             yield EngineName.SEARCH, Cure(option)
     if not options.evidence:
         yield EngineName.SEARCH, Cure("no_evidence")
     if options.proof is not None:
         yield EngineName.SAT, Cure("proof")
-    if options.static:
-        yield EngineName.SAT, Cure("static")
     if options.engine != EngineName.AUTO:
         yield EngineName(options.engine), Cure("engine", options.engine)
 
@@ -181,7 +184,6 @@ def _pose_average(board: Board, options: Options) -> Question:
         (options.engine == EngineName.SAT, "SAT engine"),
         (options.proof is not None, "folder for proofs"),
         (options.k is not None, "k"),
-        (not options.evidence, "choice of evidence: its lower bound never has any"),
     ):
         if clashes:
             raise InputError(f"the least total has a search of its own, which takes no {what}")

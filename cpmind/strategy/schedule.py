@@ -1,8 +1,12 @@
 """Which depth `bounds` tries next, and for how long.
 
-The lower side asks about the lowest open depth. The upper side asks about a deeper one, where a
-strategy is cheap to find. The side that has had less time goes next, and a side's slice doubles
-each time that it runs out, so a hard depth on one side never starves the other.
+The lower side asks about the lowest open depth, and the upper side about a deeper one. The side
+that has had less time goes next, and a side's slice doubles each time that it runs out, so a hard
+depth on one side never starves the other.
+
+Until there is a strategy, the upper side has most of the time, and keeps to one depth that is so
+generous that the first guess tried always wins. The engine then plays a greedy rule, whose longest
+game is mostly the value or one more.
 """
 
 import math
@@ -11,7 +15,8 @@ from typing import NamedTuple
 
 FIRST_SLICE = 1.0  # seconds
 HEAD_START = 1.0  # of the lower side, which often reaches the value with no help
-_MOST_MARGINS = 4  # with no bound yet, the upper side looks this far above the lower bound
+_MARGINS = 4  # with no bound at all, the upper side looks this far above the lower bound
+_FIRST_SHARE = 8  # of the upper side, to one of the lower, until there is a strategy
 
 
 @dataclass
@@ -57,7 +62,13 @@ class Schedule:
         ]
         if len(attempts) == 1 and attempts[0].side is self.below:
             return attempts[0]._replace(seconds=math.inf)
-        return min(attempts, key=lambda attempt: attempt.side.spent, default=None)
+        return min(attempts, key=self._turn, default=None)
+
+    def _turn(self, attempt: Attempt) -> float:
+        side = attempt.side
+        if self.upper is None and side is self.below and side.slow >= 0:
+            return _FIRST_SHARE * (side.spent + side.slice)
+        return side.spent
 
     def _lower_target(self) -> int | None:
         closed = self.lower == self.upper or self.lower >= self.refused
@@ -66,13 +77,10 @@ class Schedule:
     def _upper_target(self) -> int | None:
         """Aim halfway between what proved too hard and what is known to suffice."""
         floor = max(self.lower, self.above.failed)
-        hard = max(floor, self.above.slow)
         if self.upper is None:
-            aim, ceiling = (
-                hard + self.margin,
-                self.enough or self.lower + _MOST_MARGINS * self.margin,
-            )
+            aim = self.enough or self.lower + _MARGINS * self.margin
+            self.above.slow = -1  # it is slow for the size of the strategy, and not for its depth
         else:
-            aim, ceiling = (hard + self.upper + 1) // 2, self.upper - 1
-        depth = int(min(aim, ceiling, self.refused - 1))
+            aim = min((max(floor, self.above.slow) + self.upper + 1) // 2, self.upper - 1)
+        depth = int(min(aim, self.refused - 1))
         return depth if depth > floor else None

@@ -1,5 +1,6 @@
 """Narrowing the bounds on the worst case: one depth after another, from both sides."""
 
+import math
 import time
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -8,13 +9,12 @@ from dataclasses import replace
 import numpy as np
 
 from cpmind.certificate.graph import MAX_STATIC_GUESSES
-from cpmind.certificate.model import Certificate, StaticStrategy
+from cpmind.certificate.model import StaticStrategy
 from cpmind.errors import InputError
 from cpmind.rules import Ending
 from cpmind.status import Status
 from cpmind.strategy.decision import (
     Decider,
-    Decision,
     Evidence,
     Finding,
     Seconds,
@@ -24,9 +24,10 @@ from cpmind.strategy.decision import (
 from cpmind.strategy.engines import open_decider
 from cpmind.strategy.limits import DEFAULT_MEMORY, MIN_MEMORY
 from cpmind.strategy.narrowing import Bounds, Narrowing
+from cpmind.strategy.options import EngineName
 from cpmind.strategy.question import Question, Start
 from cpmind.strategy.schedule import Attempt, Schedule
-from cpmind.strategy.static.lists import first_list
+from cpmind.strategy.static.lists import greedy_lists, list_found
 from cpmind.support import LIMITS, Budget, ProgressCallback, StrPath, limit_words
 from cpmind.support.budget import Progress
 
@@ -43,28 +44,44 @@ class WorstCase(Narrowing):
         return self.best.lower or 0
 
     def _narrow(self) -> None:
-        if self._question.options.static and not self._question.start.over:
-            self._shorten_lists()
-        else:
-            self._start_from_a_list()
-            self._take_turns()
-
-    def _shorten_lists(self) -> None:
-        """The static engine has a schedule of its own."""
-        from cpmind.strategy.static.engine import open_static
-
-        question, whole = self._question, replace(self._budget, progress=self._labelled())
-        with open_static(question) as engine, self._clock():
-            self._engines = [engine]
-            for depth, decision in engine.improvements(whole, self._lower, self.best.upper):
-                self._record(checked(decision.on(question.start.board), depth, whole))
-
-    def _start_from_a_list(self) -> None:
-        """Have some upper bound at once, however hard the game is for the engine."""
+        question = self._question
         if self.best.upper is None:
             with self._clock():
-                if (finding := listed_bound(self._question, self._budget)) is not None:
-                    self._record(finding)
+                self._start_from_lists()
+        if (
+            question.options.static
+            and question.engine is EngineName.SEARCH
+            and not question.start.over
+        ):
+            self._shorten_lists()
+        else:
+            self._take_turns()
+
+    def _start_from_lists(self) -> None:
+        """Have some upper bound at once: a greedy list, which serves under every ending."""
+        try:
+            start = Start(self._question.start.board.with_ending(Ending.IDENTIFY))
+            start.check_winnable()
+        except InputError:  # only a win that is announced tells its candidates apart
+            return
+        lists = greedy_lists(start.position, np.random.default_rng(0), self._budget)
+        for guesses in lists if len(self._question.position) > 1 else ():
+            if len(guesses) <= MAX_STATIC_GUESSES:
+                found = list_found(start.position, guesses).on(start.board)
+                self._record(checked(found, len(guesses), self._budget))
+
+    def _shorten_lists(self) -> None:
+        """This engine works on both sides at once."""
+        from cpmind.strategy.static.engine import ListSearch
+
+        question, whole = self._question, replace(self._budget, progress=self._labelled())
+        self._engines = [engine := ListSearch(question.position, question.options)]
+        while self.best.status is Status.UNKNOWN:
+            with self._clock():
+                decision = engine.advance(self._lower, whole).on(question.start.board)
+                depth = decision.certificate.depth if decision.certificate else self._lower
+                if decision.status is Status.NO or depth < (self.best.upper or math.inf):
+                    self._record(checked(decision, depth, whole))
 
     def _take_turns(self) -> None:
         with ExitStack() as stack:
@@ -74,8 +91,7 @@ class WorstCase(Narrowing):
                 self._budget.check()
                 started = time.perf_counter()
                 with self._clock():
-                    if (finding := self._attempt(attempt)) is not None:
-                        self._record(finding)
+                    self._record(self._attempt(attempt))
                 attempt.side.spent += time.perf_counter() - started
         if self.best.status is Status.UNKNOWN:
             self.best = replace(self.best, reason=self._obstacles[self._lower])
@@ -141,9 +157,10 @@ class WorstCase(Narrowing):
             return None
         return lambda step: show(Progress(f"{self.best.range}{doing}: {step.message}", step.done))
 
-    def _record(self, finding: Finding) -> None:
-        before = self.best
-        best = (_lowered if finding.status is Status.YES else _raised)(before, finding)
+    def _record(self, finding: Finding | None) -> None:
+        if finding is None or finding.status is Status.UNKNOWN:
+            return
+        best = (_lowered if finding.status is Status.YES else _raised)(self.best, finding)
         best = replace(
             best, seconds=best.seconds._replace(check=best.seconds.check + finding.seconds)
         )
@@ -175,24 +192,3 @@ def _lowered(best: Bounds, strategy: Finding) -> Bounds:
         upper_certificate=certificate,
         guesses=guesses,
     )
-
-
-def listed_bound(question: Question, budget: Budget) -> Finding | None:
-    """Return an upper bound that comes at once: a greedy list, which serves under every ending.
-
-    A strategy's graph grows quickly with the lies, and a list does not. Return None if there is
-    nothing to identify, or no list that does so can be stored.
-    """
-    if len(question.position) <= 1:
-        return None
-    try:
-        start = Start(question.start.board.with_ending(Ending.IDENTIFY))
-        start.check_winnable()
-    except InputError:  # only a win that is announced tells its candidates apart
-        return None
-    guesses = first_list(start.position, np.random.default_rng(0), budget)
-    if len(guesses) > MAX_STATIC_GUESSES:
-        return None
-    strategy = StaticStrategy(tuple(map(start.position.space.code, sorted(guesses))))
-    certificate = Certificate(question.game, Ending.IDENTIFY, len(guesses), strategy, start.board)
-    return checked(Decision(Status.YES, certificate), len(guesses), budget)

@@ -15,7 +15,7 @@ from cpmind.certificate.model import Certificate, Reason, Refutation
 from cpmind.checker import counting
 from cpmind.checker.orbits import Symmetries
 from cpmind.checker.places import Place
-from cpmind.checker.refutation import _Checker
+from cpmind.checker.refutation import Walk
 from cpmind.checker.scorer import scorer_of
 from cpmind.checker.weighing import not_outweighed, renewed_base
 from cpmind.rules import Ending
@@ -145,7 +145,7 @@ def test_neither_counts_nor_symmetry_cover_a_guess_that_wins(game, hit, size, se
         return all(brute.wins(game, part, depth - 1, ending) for part in parts)
 
     winning = np.array([wins(guess) for guess in game.codes()])
-    checker = _Checker(rules, made_of(game, (Reason.REPLIES,)), hit, Effort(Budget(), 0))
+    checker = Walk(rules, made_of(game, (Reason.REPLIES,)), hit, Effort(Budget(), 0))
     place = Place(codes, spares, depth, ())
     guesses = np.flatnonzero(winning)
     assert list(
@@ -191,9 +191,7 @@ def test_symmetry_covers_a_guess_only_where_it_fixes_the_spare_lies_too(named):
 
 def test_an_entry_that_is_met_again_with_more_guesses_left_is_checked_again():
     game = small_game(1, 2)
-    checker = _Checker(
-        scorer_of(game), made_of(game, (Reason.REPLIES,)), False, Effort(Budget(), 0)
-    )
+    checker = Walk(scorer_of(game), made_of(game, (Reason.REPLIES,)), False, Effort(Budget(), 0))
     both = np.arange(2, dtype=np.uint16), np.zeros(2, np.int8)
     checker.check(0, Place(*both, 0, ()))
     with pytest.raises(Exception, match="has no reply"):

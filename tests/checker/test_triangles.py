@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 
 from cpmind.certificate.model import Bound, Certificate, Reason
 from cpmind.checker import killers
-from cpmind.checker.bitsets import members_of
+from cpmind.checker.bitsets import members_of, packed
 from cpmind.checker.crowding import Crowding
 from cpmind.checker.places import Place
-from cpmind.checker.refutation import _Checker
+from cpmind.checker.refutation import Walk
 from cpmind.checker.scorer import scorer_of
 from cpmind.checker.triangles import Triangles, _Rule
 from cpmind.checker.truths import Oracle
@@ -77,7 +77,7 @@ def has_lost_triangle(game, position):
 
 def left_by_the_checker(game, place):
     scorer = scorer_of(game, hit=True)
-    checker = _Checker(scorer, made_of(game, (Reason.REPLIES,)), True, Effort(Budget(), 10**6))
+    checker = Walk(scorer, made_of(game, (Reason.REPLIES,)), True, Effort(Budget(), 10**6))
     return set(checker._by_triangles(place, np.arange(game.size)).tolist())
 
 
@@ -177,9 +177,9 @@ def test_a_killer_beats_only_guesses_that_the_liars_alone_beat(drawn, seed, few)
     assume(len(liars.codes) > 2)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(killers, "_ROUNDS", ((few, 0),))
-        escaping = set(
-            zip(*members_of(killers.Killers(oracle, liars.codes).escaping(spares)), strict=True)
-        )
+        every = packed(np.ones((3, game.size), bool))
+        left = killers.Killers(oracle, liars.codes).escaping(spares, every)
+        escaping = set(zip(*members_of(left), strict=True))
     rows, guesses = np.divmod(np.arange(3 * game.size), game.size)
     alone = np.where(spares > 0, spares, -1).astype(np.int8)
     left = ~_Rule(oracle, liars.codes, len(liars.codes)).beaten(alone, rows, guesses)
@@ -188,5 +188,6 @@ def test_a_killer_beats_only_guesses_that_the_liars_alone_beat(drawn, seed, few)
 
 def test_killers_beat_most_guesses_where_there_are_many_liars():
     game, liars = small_game(4, 6, lies=1), np.arange(0, 1296, 40)
-    escaping = killers.Killers(oracle_of(game), liars).escaping(np.ones((1, len(liars)), np.int8))
+    spares, every = np.ones((1, len(liars)), np.int8), packed(np.ones((1, game.size), bool))
+    escaping = killers.Killers(oracle_of(game), liars).escaping(spares, every)
     assert len(members_of(escaping)[1]) < game.size / 10

@@ -3,7 +3,7 @@ import pytest
 SMALL = ("bounds", "--average", "--pegs", 3, "--colors", 4)
 
 
-def test_the_total_has_a_certificate_and_the_lower_bound_has_none(cli, tmp_path):
+def test_within_a_depth_the_lower_bound_has_no_certificate(cli, tmp_path):
     done = cli("bounds", "--average", "--depth", 5, "--certificates", tmp_path)
     (path,) = tmp_path.iterdir()
     assert done.status == 0
@@ -17,7 +17,7 @@ def test_json(cli):
     answer = cli(*SMALL, "--json").json
     assert (answer["status"], answer["lower"], answer["upper"]) == ("ok", 206, 206)
     assert answer["mean"] == 206 / 64
-    assert (answer["lower_evidence"], answer["upper_evidence"]) == ("unchecked", "certificate")
+    assert (answer["lower_evidence"], answer["upper_evidence"]) == ("certificate", "certificate")
 
 
 def test_a_board_counts_further_guesses(cli):

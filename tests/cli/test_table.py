@@ -1,4 +1,6 @@
 import csv
+import shutil
+from pathlib import Path
 
 import pytest
 
@@ -13,14 +15,19 @@ def test_json_has_the_answers_of_bounds(cli):
     assert output.json["cells"][-1].keys() == single.keys()
 
 
-def test_a_bound_with_no_certificate_is_marked_in_every_format(cli):
-    assert "1 2 6† 5†" in " ".join(cli(*STATIC).out.split())
-    assert "| 1 | 2 | 6† | 5† |" in cli(*STATIC, "--format", "markdown").out
-    assert r"1 & 2 & 6$^\dagger$ & 5$^\dagger$ \\" in cli(*STATIC, "--format", "latex").out
-    rows = list(csv.DictReader(cli(*STATIC, "--format", "csv").out.splitlines()))
+def test_a_stored_bound_with_no_certificate_is_marked_in_every_format(cli, tmp_path):
+    cli(*STATIC, "--certificates", tmp_path)
+    (tmp_path / "mm-2-2-lies-1-static-more-than-5.cert").unlink()
+    record = Path(__file__).parents[1] / "data" / "formats" / "table-cell-1.json"
+    shutil.copy(record, tmp_path / "mm-2-2-lies-1-static.json")
+    again = (*STATIC, "--certificates", tmp_path)
+    assert "1 2 6† 5 † The lower bound is unchecked" in " ".join(cli(*again).out.split())
+    assert "| 1 | 2 | 6† | 5 |" in cli(*again, "--format", "markdown").out
+    assert r"1 & 2 & 6$^\dagger$ & 5 \\" in cli(*again, "--format", "latex").out
+    rows = list(csv.DictReader(cli(*again, "--format", "csv").out.splitlines()))
     assert [(row["kind"], row["upper"], row["lower_evidence"]) for row in rows[1::2]] == [
         ("static", "6", "unchecked"),
-        ("static", "5", "unchecked"),
+        ("static", "5", "certificate"),
     ]
 
 

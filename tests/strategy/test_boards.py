@@ -131,8 +131,9 @@ def test_a_game_that_is_too_hard_still_gets_an_upper_bound(ending, tmp_path, mon
     monkeypatch.setattr("cpmind.strategy.sat.engine.TreeEngine.decide", give_up)
     game = Game(pegs=1, colors=16, lies=1)
     answer = cpmind.bounds(game, ending=ending, engine="sat", certificates=tmp_path)
-    assert (answer.status, answer.upper) == (Status.UNKNOWN, 3 * 15 + ending.closing)
-    assert [cpmind.verify(path).worst for path in tmp_path.iterdir()] == [3 * 15]
+    # Every two colours must be guessed three times between them.
+    assert (answer.status, answer.upper) == (Status.UNKNOWN, 2 * 15 + 1 + ending.closing)
+    assert [cpmind.verify(path).worst for path in tmp_path.iterdir()] == [2 * 15 + 1]
 
 
 def test_a_list_that_is_already_best_gives_way_to_a_strategy(tmp_path):

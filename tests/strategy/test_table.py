@@ -116,7 +116,8 @@ def test_a_wrong_record_is_passed_over(change, tmp_path):
     one = {"pegs": 2, "colors": 2, "lies": 1, "static": True, "certificates": tmp_path}
     table(**one)
     (path,) = tmp_path.glob("*.json")
-    path.write_text(json.dumps(json.loads(path.read_text()) | change))
+    path.write_text(json.dumps(json.loads(STORED.read_text()) | change))
+    next(tmp_path.glob("*more-than*")).unlink()
     again = table(**one)
     assert (ranges(again), len(again.warnings), table(**one).warnings) == (["6"], 1, ())
 

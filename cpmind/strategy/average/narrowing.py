@@ -1,17 +1,19 @@
 """Narrowing the bounds on the least total. Importing this loads no numba."""
 
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from cpmind.certificate.build import StrategyBuilder
+from cpmind.certificate.graph import MAX_PAIRS
 from cpmind.certificate.model import Certificate, Strategy
 from cpmind.errors import InternalError
 from cpmind.rules.tabulated import tabulate
 from cpmind.status import Status
+from cpmind.strategy.average.proof import TotalProof
 from cpmind.strategy.decision import Decision, Evidence, Seconds, checked
-from cpmind.strategy.limits import DEFAULT_MEMORY, NEVER, UNLIMITED
+from cpmind.strategy.limits import DEFAULT_MEMORY, NEVER, UNLIMITED, Unrecorded
 from cpmind.strategy.narrowing import Narrowing, closed
 from cpmind.support import Budget
 from cpmind.support.words import range_words
@@ -21,6 +23,8 @@ if TYPE_CHECKING:
     from cpmind.strategy.average.driver import AverageSearch
 
 SAVE_SECONDS = 5.0  # between the certificates that a long run writes
+_QUICK_BYTES, _QUICK_PAIRS = 8 << 20, 1 << 22  # of a proof that nobody asked for, and of its table
+_POSITION_BYTES = 200  # that a proof takes, at least, for each position of the search
 
 
 class AverageCase(Narrowing):
@@ -33,9 +37,34 @@ class AverageCase(Narrowing):
             self._certify(StrategyBuilder(start.position.space.answers).build(), total=0, depth=0)
             return
         least = max(self.best.lower or 0, len(start.position) * (1 + self.best.ending.closing) - 1)
-        self.best = replace(self.best, lower=least, lower_evidence=Evidence.UNCHECKED)
+        self.best = replace(
+            self.best, lower=least, lower_evidence=Evidence.UNCHECKED, lower_certificate=None
+        )
         with ExitStack() as stack:
             self._search(stack)
+        with suppress(Unrecorded):
+            self._prove()
+
+    def _prove(self) -> None:
+        """Give the lower bound a certificate, if one is asked for or takes about a second."""
+        best, options, start = self.best, self._question.options, self._question.position
+        restricted = options.depth is not None or options.candidates_only
+        if best.status is not Status.OK or restricted or len(start) < 2 or not options.evidence:
+            return
+        room, pairs = (options.memory or DEFAULT_MEMORY) << 20, MAX_PAIRS
+        if not options.check:
+            room, pairs = _QUICK_BYTES, _QUICK_PAIRS
+        size = start.space.size * len(start.space.guesses)
+        if size > pairs or best.work["positions"] * _POSITION_BYTES > room:
+            return
+        assert best.upper is not None
+        evidence = TotalProof(start, room, self._budget).refutation(best.upper)
+        certificate = Certificate(best.game, best.ending, best.upper - 1, evidence, best.board)
+        finding = checked(Decision(Status.NO, certificate), certificate.depth, self._budget)
+        check = best.seconds.check + finding.seconds
+        seconds = Seconds(time.perf_counter() - self._started - check, check)
+        best = replace(best, lower_evidence=finding.evidence, lower_certificate=certificate)
+        self._improve_to(replace(best, seconds=seconds))
 
     def _search(self, stack: ExitStack) -> None:
         from cpmind.strategy.average.checkpoint import open_checkpoint

@@ -3,14 +3,14 @@
 import math
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from cpmind.certificate.model import Certificate, Claim, StaticStrategy
-from cpmind.certificate.proved import Fact, Subject, proved_by
+from cpmind.certificate.model import Certificate, StaticStrategy
+from cpmind.certificate.proved import Fact, Subject, best_of
 from cpmind.checker.verify import Verdict, verify_certificate
 from cpmind.errors import InputError, LimitReached
 from cpmind.rules import Ending, Game
@@ -53,6 +53,7 @@ class Cell:
     seed: int | None = None
     stored: dict[Path, Certificate] = field(default_factory=dict)
     record: CellRecord | None = None
+    kept: bool = False  # whether its certificates go to a folder
 
     def unknown(self, reason: str | None) -> Bounds:
         kind, about = (
@@ -81,9 +82,8 @@ def answer_cell(cell: Cell, stop: threading.Event | None) -> CellAnswer:
             raise _Stopped
 
     warnings: list[str] = []
-    known, check = cell.unknown(None), partial(_accepted, cell, Budget(progress=watch), warnings)
-    known = (_best_total if cell.average else _best_depths)(cell, known, check)
-    known = _with_record(known, cell.record, warnings)
+    check = cache(partial(_accepted, cell, Budget(progress=watch), warnings))
+    known = _with_record(_best_stored(cell, cell.unknown(None), check), cell.record, warnings)
     if known.status is Status.OK or _tried_as_long(cell, known):
         return CellAnswer(cell, known, None, warnings)
     try:
@@ -123,6 +123,7 @@ def _narrowed(cell: Cell, known: Bounds, watch: ProgressCallback) -> Bounds:
         workers=1,
         memory=cell.memory,
         seed=cell.seed,
+        check=cell.kept,
     )
     narrowing = narrowing_for(pose(cell.game, options), None, Budget.of(cell.seconds, watch))
     narrowing.best = replace(
@@ -144,36 +145,32 @@ def _with_record(known: Bounds, record: CellRecord | None, warnings: list[str]) 
     return closed(replace(known, lower=record.lower))
 
 
-def _best_total(cell: Cell, best: Bounds, accepted: _Check) -> Bounds:
-    """Add the least total of the stored strategies that the checker accepts."""
-    for path, certificate in cell.stored.items():
-        verdict = accepted(path) if certificate.ending is cell.ending else None
-        if verdict is not None and _rank(verdict.total) < _rank(best.upper):
-            best = replace(
-                best,
-                upper=verdict.total,
-                upper_certificate=certificate,
-                upper_evidence=Evidence.CERTIFICATE,
-            )
-    return best
+def _best_stored(cell: Cell, best: Bounds, accepted: _Check) -> Bounds:
+    """Add the strongest refutation and strategy that the checker accepts.
 
-
-def _best_depths(cell: Cell, best: Bounds, accepted: _Check) -> Bounds:
-    """Add the strongest stored refutation and strategy that the checker accepts."""
-    lost, won = (
-        next((it for it in _facts(cell, claim) if accepted(Path(it.path)) is not None), None)
-        for claim in (Claim.MORE_THAN, Claim.AT_MOST)
-    )
-    if lost is not None:
-        refutation = cell.stored[Path(lost.path)]
-        best = replace(best, lower=lost.depth + 1, lower_certificate=refutation)
-        best = replace(best, lower_evidence=Evidence.CERTIFICATE)
-    if won is not None:
-        strategy = cell.stored[Path(won.path)]
+    A file says what it proves, and is checked only if that is best. A total has to be added up.
+    """
+    subject = Subject(cell.game, cell.ending, cell.static, average=cell.average)
+    facts = list[Fact]()
+    for path, it in cell.stored.items():
+        claimed = Verdict(True, it.claim, it.depth, None, it.game, it.ending, it.static)
+        verdict = accepted(path) if cell.average else claimed
+        facts += verdict.facts(str(path)) if verdict else ()
+    while True:
+        proved = best_of(subject, facts)
+        both = filter(None, (proved.refuted, proved.won))
+        if not (bad := [it.path for it in both if accepted(Path(it.path)) is None]):
+            break
+        facts = [it for it in facts if it.path not in bad]
+    if proved.refuted is not None:
+        best = replace(best, lower=proved.lower, lower_evidence=Evidence.CERTIFICATE)
+        best = replace(best, lower_certificate=cell.stored[Path(proved.refuted.path)])
+    if proved.won is not None:
+        strategy = cell.stored[Path(proved.won.path)]
         listed = (
             strategy.evidence.guesses if isinstance(strategy.evidence, StaticStrategy) else None
         )
-        best = replace(best, upper=won.depth, upper_certificate=strategy, guesses=listed)
+        best = replace(best, upper=proved.upper, upper_certificate=strategy, guesses=listed)
         best = replace(best, upper_evidence=Evidence.CERTIFICATE)
     return best
 
@@ -192,26 +189,3 @@ def _accepted(cell: Cell, budget: Budget, warnings: list[str], path: Path) -> Ve
     if not verdict.valid:
         warnings.append(f"{path} is passed over: {verdict.reason}")
     return verdict if verdict.valid else None
-
-
-def _facts(cell: Cell, claim: Claim) -> Iterator[Fact]:
-    """Yield what the stored files claim of this cell, the strongest first."""
-    subject = Subject(cell.game, cell.ending, cell.static)
-    trivial = Fact(subject, Claim.MORE_THAN, -1, "")  # so that the subject is among the proved
-    facts = {
-        str(path): Fact(
-            Subject(it.game, it.ending, isinstance(it.evidence, StaticStrategy)),
-            claim,
-            it.depth,
-            str(path),
-        )
-        for path, it in cell.stored.items()
-        if it.claim is claim
-    }
-    while True:
-        known = proved_by([trivial, *facts.values()])
-        proved = next(it for it in known if it.subject == subject)
-        if (best := proved.won or proved.refuted) is None or best is trivial:
-            return
-        yield best
-        del facts[best.path]

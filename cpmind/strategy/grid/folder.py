@@ -49,14 +49,14 @@ class CellFolder:
                     continue
                 if same_game(certificate.game, cell.game) and certificate.board is None:
                     stored[path] = replace(certificate, game=cell.game)
-        return replace(cell, stored=stored, record=self._read_record(cell))
+        return replace(cell, stored=stored, record=self._read_record(cell), kept=bool(self._path))
 
     def save(self, answer: CellAnswer) -> Bounds:
         """Return the answer's bounds, with the paths of their certificates."""
         if self._path is None:
             return answer.bounds
         cell, best, paths = answer.cell, answer.bounds, []
-        for certificate in filter(None, (best.lower_certificate, best.upper_certificate)):
+        for certificate in best.held:
             paths.append(self._path / best.file_name(certificate))
             _keep(certificate, paths[-1], cell)
         if answer.seconds is not None:

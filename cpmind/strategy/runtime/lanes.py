@@ -166,6 +166,11 @@ def first_lane(_: Any, mask: Any) -> Any:
 
 
 @intrinsic
+def bit_count(_: Any, mask: Any) -> Any:
+    return types.int64(mask), lambda context, builder, signature, args: builder.ctpop(args[0])
+
+
+@intrinsic
 def read_afresh(_: Any, address: Any) -> Any:
     """Read a number that another thread may write. A plain read could be hoisted out of a loop."""
 

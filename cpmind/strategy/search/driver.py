@@ -21,6 +21,7 @@ from cpmind.strategy.runtime.workspace import SearchSetup
 from cpmind.strategy.search.checkpoint import open_checkpoint
 from cpmind.strategy.search.graph import TopNode, as_refutation, as_strategy
 from cpmind.strategy.search.knowledge import Knowledge
+from cpmind.strategy.search.rings import rings_of
 from cpmind.strategy.search.solver import Solver, load_kernels, run_task
 from cpmind.strategy.search.task import Outcome, Result, Subgame, Task
 from cpmind.strategy.search.top import Goal, Top
@@ -35,6 +36,7 @@ K_GROWTH = 4
 QUOTAS = (1_000_000, 1_000_000, 1_000_000_000)
 # Under `hit` with lies, the parts of a position this shallow take less time than a task's overhead.
 SMALL_DEPTH = TRIANGLE_DEPTH + 1
+LIFTED_DEPTH = 7  # below it, a refutation of its own is soon found
 EVIDENCE_SHARE = 8  # of the memory, one part in so many: to assemble evidence takes it thrice
 UNSTATED_PLAN_ROOM = 512  # MB, if no memory is given: the largest shipped strategy takes 220
 MIN_HEAP = 4  # MB
@@ -59,9 +61,12 @@ class Search:
         self._space, self._ending = start.space, start.ending
         self._work: Counter[tuple[Subgame, bool]] = Counter()  # by root, and by "is it KWB?"
         self._planner: Solver | None = None
+        self._not_lifted: set[int] = set()
         self.positions = 0
 
     def decide(self, depth: int, budget: Budget) -> Decision:
+        if (lifted := self._lifted(depth, budget)) is not None:
+            return Decision(Status.NO, lifted, tentative=True)
         try:
             certificate = self.certify(min(depth, MAX_DEPTH), budget)
         except Unrecorded:
@@ -77,6 +82,22 @@ class Search:
         if depth > MAX_DEPTH:  # a no for fewer says nothing
             raise TooLarge(f"the search goes {MAX_DEPTH} guesses deep, which are too few")
         return Decision(Status.NO, certificate)
+
+    def _lifted(self, depth: int, budget: Budget) -> Certificate | None:
+        """Offer, once, a refutation with a lie and a guess fewer, which takes far less to find."""
+        lesser, options = self._start.with_spare(self._start.spare - 1), self._options
+        wanted = options.uses("lifting") and options.evidence and not options.k
+        useful = lesser.hit and len(lesser) > 1 and LIFTED_DEPTH <= depth <= MAX_DEPTH
+        if not (wanted and useful) or depth in self._not_lifted:
+            return None
+        result = self._take_turns(Subgame.of(lesser, depth - 1), budget)
+        self._not_lifted.add(depth)
+        if result.outcome is not Outcome.LOST or result.evidence is None:
+            self._known.make_room()
+            return None
+        refutation = self._refutation(result, depth)
+        refutation = replace(refutation, bounds=(*refutation.bounds, Bound.LIFTING))
+        return Certificate(lesser.game, self._ending, depth, refutation)
 
     @property
     def _table(self) -> BlockedTable:
@@ -111,10 +132,11 @@ class Search:
             raise Unrecorded("the refutation did not fit in its share of the memory")
         renamings = self._known.renamings.union(self._planner.renamings if self._planner else ())
         triangles = self._start.hit and self._start.game.lies and depth >= TRIANGLE_DEPTH
+        rings = not self._start.hit and len(rings_of(self._space)) > 0
         return replace(
             as_refutation(result.evidence, self._space, self._table),
             symmetries=tuple(sorted(renamings)),
-            bounds=(Bound.TRIANGLE,) if triangles else (),
+            bounds=(Bound.TRIANGLE,) * bool(triangles) + (Bound.RING,) * rings,
         )
 
     def _answer(self, depth: int, budget: Budget) -> Result:

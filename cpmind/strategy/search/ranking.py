@@ -97,9 +97,7 @@ def _set_guessed_loads(s: Workspace, depth: int, unit: float) -> None:
 def _rank_block(s: Workspace, table: BlockedTruths, depth: int, floor: float, unit: float) -> int:
     turn = s.ranking.scanned[depth]
     block, start = _block(s, depth, turn), depth * s.slots + turn * WIDTH
-    alive = s.position.open[depth, block]
-    if s.task.k:
-        alive = splitting(s, table, block, alive)
+    alive = splitting(s, table, block, s.position.open[depth, block])
     ranked = s.uses.preprocessing and not s.ranking.unranked[depth]
     if alive and ranked:
         alive = s.position.open[depth, block] = sieve(s, table, block, alive)

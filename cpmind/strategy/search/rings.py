@@ -1,9 +1,9 @@
-"""The kernels that steer KWB clear of rings, in games without repeats.
+"""Rings, in games without repeats (lemma 7).
 
 No guess tells apart three codes that are the rotations of three pegs, like 0123, 0231 and 0312.
 Such a ring, with a, b and c spare lies, needs a + b + c + 2 guesses. Its slack is how many it has
-beyond those, and a guess that gives all three one answer uses up one. Refutations
-never rest on this: it only helps to choose guesses.
+beyond those, and a guess that gives all three one answer uses up one. Both searches skip a guess
+that leaves a ring too few, and they rank a guess lower for each ring that it leaves with little.
 """
 
 from itertools import combinations
@@ -41,7 +41,7 @@ def rings_of(space: Space) -> Array:
 def find_rings(s: Workspace, depth: int) -> None:
     """List the position's rings of little slack in `tight`."""
     for slack in range(SLACKS):
-        s.rings.tight_counts[slack] = 0
+        s.rings.tight_counts[slack] = s.rings.lost = 0
     size = s.position.sizes[depth] * s.uses.rings
     for i in range(size):
         s.rings.lives[s.position.candidates[depth, i] >> 8] = s.position.candidates[depth, i] & 255
@@ -51,8 +51,9 @@ def find_rings(s: Workspace, depth: int) -> None:
             b, c = s.rings.mates[ring, 0], s.rings.mates[ring, 1]
             if s.rings.lives[b] * s.rings.lives[c] == 0:
                 continue
-            slack = max(depth + 1 - s.rings.lives[a] - s.rings.lives[b] - s.rings.lives[c], 0)
-            if slack < SLACKS and s.rings.tight_counts[slack] < RINGS:
+            slack = depth + 1 - s.rings.lives[a] - s.rings.lives[b] - s.rings.lives[c]
+            s.rings.lost |= slack < 0
+            if 0 <= slack < SLACKS and s.rings.tight_counts[slack] < RINGS:
                 rows = s.rings.tight[slack, s.rings.tight_counts[slack]]
                 rows[0], rows[1], rows[2] = a * WIDTH, b * WIDTH, c * WIDTH
                 s.rings.tight_counts[slack] += 1
@@ -72,7 +73,9 @@ def _shared_answers(s: Workspace, table: BlockedTruths, block: int, slack: int, 
 
 @routine
 def splitting(s: Workspace, table: BlockedTruths, block: int, alive: int) -> int:
-    """Keep the guesses that split every ring that has no slack."""
+    """Keep the guesses that split every ring that has no slack, or none if one has less."""
+    if s.rings.lost:
+        return 0
     for ring in range(s.rings.tight_counts[0]):
         alive &= lanes.equal(_shared_answers(s, table, block, 0, ring), lanes.bytes_of(SPLIT))
         if not alive:

@@ -129,6 +129,7 @@ class RingScratch:
     mates: Annotated[Array, np.int32, (8 * MAX_CODES, 2)]  # their other two codes
     lives: Annotated[Array, np.uint8, CODES]  # spare + 1 by code, and all 0 between uses
     tight: Annotated[Array, np.int32, (SLACKS, RINGS, 3)]  # the rows of the rings, by slack
+    lost: int  # whether one has a slack below 0
     tight_counts: Annotated[Array, np.int64, SLACKS]
     shared: Annotated[Array, np.uint8, SLACKS * RINGS * WIDTH]
 

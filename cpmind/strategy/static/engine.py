@@ -1,181 +1,133 @@
-"""How long must a list of guesses be? Three provers take turns, the least tired first.
+"""How long must a list of guesses be? Local search shortens a greedy list, and weights on pairs and
+then an exhaustive search raise the lower bound. Importing this loads numba.
 
-A greedy list is an upper bound at once, and local search shortens it. The lower bound starts from
-the refutations of adaptive strategies, and SAT raises it from there, or finds a list that meets it.
+The two searches alternate in turns of about a tenth of a second. A turn is an amount of work, and
+not of time, so one seed gives one result.
 """
 
-import math
-from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from dataclasses import replace
 
 import numpy as np
 
-from cpmind.certificate.file import read_certificate
+from cpmind.certificate.build import bare_refutation
 from cpmind.certificate.graph import MAX_STATIC_GUESSES
-from cpmind.certificate.model import Certificate, Claim
-from cpmind.certificate.proved import shipped_facts
-from cpmind.errors import InputError, LimitReached
-from cpmind.rules import Ending
+from cpmind.certificate.model import Argument, Certificate
+from cpmind.errors import LimitReached
+from cpmind.space.position import Position
 from cpmind.status import Status
-from cpmind.strategy.decision import Decision, TooLarge
-from cpmind.strategy.options import EngineName
-from cpmind.strategy.question import QUICK_CODES, Question
-from cpmind.strategy.static.lists import first_list
-from cpmind.strategy.static.provers import (
-    TURN,
-    AdaptiveProver,
-    Prover,
-    SatProver,
-    Settled,
-    Shortener,
-    list_found,
-)
-from cpmind.support import LIMITS, Budget, limit_words
+from cpmind.strategy.decision import Decision
+from cpmind.strategy.limits import DEFAULT_MEMORY
+from cpmind.strategy.options import EngineName, Options
+from cpmind.strategy.runtime.jit import compiling_within
+from cpmind.strategy.static.exhaustive import Exhaustive, load_kernels
+from cpmind.strategy.static.lists import greedy_lists, list_found
+from cpmind.strategy.static.local import LocalSearch
+from cpmind.strategy.static.pairs import Pairs
+from cpmind.support import Budget
 
 MAX_COMPARISONS = 5 * 10**10  # in a step of the local search, which cannot be interrupted
-PATIENCE = 20  # seconds with no gain, of a local search that has no company and no time limit
+MAX_COUNTED = 1 << 28  # pairs of a guess and a candidate, for the bound by counting
+PATIENCE = 100  # turns with no gain, from which the local search takes only every fourth
+_TURN = 10**9  # comparisons
+_NODE = 10**3  # comparisons that a node takes for each guess
 
 
-@contextmanager
-def open_static(question: Question) -> Iterator["StaticEngine"]:
-    engine = StaticEngine(question)
-    try:
-        yield engine
-    finally:
-        engine.close()
+class ListSearch:
+    """What it has learnt is kept from call to call."""
 
+    name = EngineName.SEARCH.value
 
-class StaticEngine:
-    """Under `--engine sat`, SAT has the help of the first list alone, and only in `bounds`."""
-
-    def __init__(self, question: Question) -> None:
-        self._question, self._position, self._options = (
-            question,
-            question.position,
-            question.options,
-        )
-        self._helped = question.options.engine == EngineName.AUTO
-        self._random = np.random.default_rng(question.options.seed or 0)
-        # In a tiny game SAT is done before numba has loaded.
-        tiny = len(self._position) <= QUICK_CODES
-        self._sat = SatProver(-TURN if tiny else TURN / 2, question)
-        self._provers: list[Prover] = [self._sat]
-        self.name = SatProver.name  # and then those of the others whose word stands
-        self._finders: dict[Status, str] = {}
-        self._obstacle: Exception | None = None
-        self._lower, self._upper = 0, math.inf
-        self._shortest: Certificate | None = None
+    def __init__(self, position: Position, options: Options) -> None:
+        self._position, self._options = position, options
+        self._random = np.random.default_rng(options.seed or 0)
+        self._best: list[int] = []
+        self._local: LocalSearch | None = None
+        self._pairs: Pairs | None = None
+        self._searches: dict[tuple[int, int], Exhaustive] = {}
+        self._won: set[tuple[int, int]] = set()  # both by depth and dropped guesses
+        self._nodes = self._idle = self._turns = 0
+        self._counted = -1 if position.pairs <= MAX_COUNTED else MAX_STATIC_GUESSES
 
     def work(self) -> dict[str, int]:
-        work: Counter[str] = Counter()
-        for prover in self._provers:
-            work.update(prover.work())
-        return dict(work)
-
-    def close(self) -> None:
-        for prover in self._provers:
-            prover.close()
+        return {"positions": self._nodes, "swaps": self._local.steps if self._local else 0}
 
     def decide(self, depth: int, budget: Budget) -> Decision:
+        while not self._best or len(self._best) > min(depth, MAX_STATIC_GUESSES):
+            if (decision := self.advance(depth, budget)).status is Status.NO:
+                refutation = decision.certificate and replace(decision.certificate, depth=depth)
+                return replace(decision, certificate=refutation)
+        return list_found(self._position, self._best, depth)
+
+    def advance(self, depth: int, budget: Budget) -> Decision:
+        """Return a list that is shorter than any before, or a refutation of `depth` or more."""
+        position = self._position
+        if not self._best:
+            *_, self._best = greedy_lists(position, self._random, budget)
+            if len(position) ** 2 * len(self._best) // 2 <= MAX_COMPARISONS:
+                self._local = LocalSearch(position, self._best, self._random, budget)
+            if len(self._best) <= MAX_STATIC_GUESSES:
+                return list_found(position, self._best)
+        if self._pairs is None:
+            with compiling_within(budget):
+                load_kernels()
+            self._pairs = Pairs(position, self._random, budget)
+        if depth <= self._pairs.too_short:
+            return self._refuted(self._pairs.too_short, self._pairs.refutation())
         if depth > MAX_STATIC_GUESSES:
-            raise TooLarge(f"a static strategy has at most {MAX_STATIC_GUESSES:,} guesses")
-        self._lower = depth
-        for _, decision in self._settlements(budget, alone=True):
-            if decision.status is Status.NO:
-                self._name_after(Status.NO)
+            raise LimitReached(f"a static strategy has at most {MAX_STATIC_GUESSES:,} guesses")
+        while True:
+            if decision := self._shorten(budget) or self._exhaust(depth, budget):
                 return decision
-        if self._shortest is not None and self._upper <= depth:
-            return Decision(Status.YES, replace(self._shortest, depth=depth))
-        assert self._obstacle is not None
-        if self._helped:  # the others took the question, so it was no bad input
-            raise LimitReached(limit_words(self._obstacle))
-        raise self._obstacle
+            if self._counted < depth:  # where guesses have few answers, lemma 4 is the stronger
+                self._counted = depth
+                return self._refuted(depth, bare_refutation(position.space.answers), True)
+            budget.report(f"{self._nodes:,} lists begun, and {self.work()['swaps']:,} swaps")
 
-    def improvements(
-        self, budget: Budget, lower: int = 0, upper: int | None = None
-    ) -> Iterator[Settled]:
-        """Yield ever better bounds until they meet. Raises LimitReached if they cannot."""
-        self._lower, self._upper = lower, math.inf if upper is None else upper
-        refuter = None
-        for settled in self._settlements(budget, alone=False):
-            refuter = settled.decision if settled.decision.status is Status.NO else refuter
-            yield settled
-        if self._lower < self._upper:
-            assert self._obstacle is not None
-            raise LimitReached(f"at depth {self._lower}, {limit_words(self._obstacle)}")
-        if self._options.proof is not None and refuter is not None and refuter.proof is None:
-            while (drat := self._sat.turn(self._lower - 1, budget)) is None:
-                pass
-            yield drat
-
-    def _settlements(self, budget: Budget, *, alone: bool) -> Iterator[Settled]:
-        """With `alone`, only the length `_lower` is asked about."""
-        budget.check()
-        if len(self._position) <= 1:
-            yield from self._if_better(SatProver.name, list_found(self._position, []))
-        elif len(self._provers) == 1:
-            if self._helped or not alone:
-                yield from self._begin_upper(budget)
-            if self._helped and not (alone and self._options.proof):  # which asks for DRAT
-                yield from self._begin_lower(alone=alone)
-        while self._lower < self._upper and (prover := self._next_prover(budget)):
-            budget.check()
-            yield from self._if_better(prover.name, self._turn(prover, budget))
-
-    def _begin_upper(self, budget: Budget) -> Iterator[Settled]:
-        guesses = first_list(self._position, self._random, budget)
-        if self._helped and len(self._position) ** 2 * len(guesses) // 2 <= MAX_COMPARISONS:
-            self._provers.append(Shortener(0, self._position, guesses, self._random))
-        if len(guesses) <= MAX_STATIC_GUESSES:
-            yield from self._if_better(Shortener.name, list_found(self._position, guesses))
-
-    def _begin_lower(self, *, alone: bool) -> Iterator[Settled]:
-        """Take the shipped refutation if it serves, which nothing adaptive can better."""
-        game = self._question.game
-        for fact in shipped_facts(game) if self._question.start.board.blank else ():
-            depth = fact.depth - Ending.CERTAIN.closing
-            serves = fact.claim is Claim.MORE_THAN and fact.subject.ending is Ending.CERTAIN
-            if serves and not (alone and depth > self._lower):
-                shipped = read_certificate(fact.path)
-                refutation = replace(shipped, game=game, ending=Ending.IDENTIFY, depth=depth)
-                settled = Settled(depth, Decision(Status.NO, refutation))
-                yield from self._if_better(AdaptiveProver.name, settled)
-                return
-        self._provers.append(AdaptiveProver(TURN / 4, self._question))
-
-    def _next_prover(self, budget: Budget) -> Prover | None:
-        able = [prover for prover in self._provers if not prover.done]
-        match able:
-            case [Shortener() as last] if budget.deadline == math.inf:
-                return last if last.spent - last.gained_at < PATIENCE else None
-        return min(able, key=lambda prover: prover.spent, default=None)
-
-    def _turn(self, prover: Prover, budget: Budget) -> Settled | None:
-        """A prover that meets a limit of its own retires, and the others go on."""
-        try:
-            return prover.turn(self._lower, budget)
-        except (*LIMITS, InputError) as obstacle:
-            budget.check()
-            prover.close()
-            if prover is self._sat:
-                self._obstacle = obstacle
+    def _shorten(self, budget: Budget) -> Decision | None:
+        self._idle += 1
+        if (local := self._local) is None or (self._idle > PATIENCE and self._idle % 4):
             return None
+        until = local.work + _TURN
+        while local.work < until:
+            budget.check()
+            if (found := local.step()) and len(found) < min(
+                len(self._best), MAX_STATIC_GUESSES + 1
+            ):
+                return self._found(found)
+        return None
 
-    def _if_better(self, finder: str, settled: Settled | None) -> Iterator[Settled]:
-        if settled is None:
-            return
-        if settled.decision.status is Status.NO and settled.depth >= self._lower:
-            self._lower = settled.depth + 1
-        elif settled.decision.status is Status.YES and settled.depth < self._upper:
-            self._upper, self._shortest = settled.depth, settled.decision.certificate
-        else:
-            return
-        self._finders[settled.decision.status] = finder
-        self._name_after(*self._finders)
-        yield settled
+    def _exhaust(self, depth: int, budget: Budget) -> Decision | None:
+        """Every third turn goes to the easiest open question with fewer lies, and guesses."""
+        assert self._pairs is not None
+        options = self._options
+        most = min(self._position.pair_rounds - 1, depth) // 2 * 2 * options.uses("translation")
+        easier = (it for it in range(most, 0, -2) if (depth, it) not in self._won)
+        key = depth, next(easier, 0) if self._turns % 3 == 0 else 0
+        self._turns += 1
+        room = ((options.memory or DEFAULT_MEMORY) << 19) * options.evidence
+        # One that is stopped by an error cannot go on, so it is put back only after its turn.
+        search = self._searches.pop(key, None) or Exhaustive(
+            self._pairs, *key, room, options.uses("symmetry")
+        )
+        try:
+            for _ in range(_TURN // _NODE // (len(self._position.space.guesses) + 500) + 1):
+                budget.check()
+                next(search.steps)
+                self._nodes += 1
+        except StopIteration as end:
+            if end.value is None:
+                self._searches.clear()
+                return self._refuted(depth, search.refutation())
+            self._won.add(key)
+            return None if key[1] else self._found(end.value)
+        self._searches[key] = search
+        return None
 
-    def _name_after(self, *answers: Status) -> None:
-        finders = (self._finders[answer] for answer in answers if self._helped)
-        self.name = "+".join(dict.fromkeys([SatProver.name, *finders]))
+    def _found(self, guesses: list[int]) -> Decision:
+        self._best, self._idle = guesses, 0
+        return list_found(self._position, guesses)
+
+    def _refuted(self, depth: int, evidence: Argument | None, tentative: bool = False) -> Decision:
+        game, ending = self._position.game, self._position.ending
+        certificate = None if evidence is None else Certificate(game, ending, depth, evidence)
+        return Decision(Status.NO, certificate, tentative=tentative)

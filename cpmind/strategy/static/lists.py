@@ -9,15 +9,21 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from cpmind.certificate.model import Certificate, StaticStrategy
 from cpmind.errors import InputError
+from cpmind.rules import Ending
 from cpmind.rules.feedback.scoring import AnswerNumbers
 from cpmind.space.codes import Indices
 from cpmind.space.position import Position
+from cpmind.status import Status
+from cpmind.strategy.decision import Decision
 from cpmind.support import Budget
 
 _ROWS = 64  # of the table of distances, at a time
 _SCORES_PER_GUESS = 500_000  # spent on choosing one guess of the first list
 _FEWEST_TRIED = 16
+_PAIRS = 1000  # and as many guesses, by which each later one is chosen
+_MOST_COMPARED = 2 * 10**9  # to find those pairs; past it, the first part is just repeated
 
 
 def truths_of(position: Position, guesses: Sequence[int] | Indices) -> AnswerNumbers:
@@ -31,10 +37,11 @@ def confused_pairs(
     most: int,
     random: np.random.Generator,
     budget: Budget,
+    dropped: int = 0,
 ) -> Indices:
     """Return a sample of the confused pairs, as rows of two indices into the candidates."""
     found = [np.zeros((0, 2), np.intp)]
-    for batch in _confused_batches(position, guesses, random):
+    for batch in _confused_batches(position, guesses, random, dropped):
         budget.check()
         found.append(batch)
         if sum(map(len, found)) >= most:
@@ -44,23 +51,32 @@ def confused_pairs(
 
 
 def _confused_batches(
-    position: Position, guesses: Sequence[int], random: np.random.Generator
+    position: Position, guesses: Sequence[int], random: np.random.Generator, dropped: int
 ) -> Iterator[Indices]:
     order = random.permutation(len(position))
     truths, spare = truths_of(position, guesses)[:, order], position.spare[order].astype(np.int16)
     for first in range(0, len(order), _ROWS):
         some = slice(first, first + _ROWS)
-        short = spare[some, None] + spare[first:]
+        short = spare[some, None] - dropped + spare[first:]
         for row in truths:
             short -= row[some, None] != row[first:]
         a, b = np.nonzero(np.triu(short >= 0, 1))
         yield np.stack([order[first + a], order[first + b]], axis=1)
 
 
-def first_list(position: Position, random: np.random.Generator, budget: Budget) -> list[int]:
-    """Return a list at once: a greedy one that parts every pair, repeated to outlast the lies.
+def list_found(position: Position, guesses: list[int], depth: int | None = None) -> Decision:
+    strategy = StaticStrategy(tuple(map(position.space.code, sorted(guesses))))
+    depth = len(guesses) if depth is None else depth
+    return Decision(Status.YES, Certificate(position.game, Ending.IDENTIFY, depth, strategy))
 
-    It keeps classes of candidates that are not yet parted, and so never looks at pairs.
+
+def greedy_lists(
+    position: Position, random: np.random.Generator, budget: Budget
+) -> Iterator[list[int]]:
+    """Yield a list at once: one that parts every pair, repeated to outlast the lies. It keeps
+    classes of candidates that are not yet parted, and so never looks at pairs.
+
+    Then yield a shorter one if it can, by adding guesses for the pairs that are still confused.
     """
     guesses: list[int] = []
     classes = np.zeros(len(position), np.int64)
@@ -71,7 +87,14 @@ def first_list(position: Position, random: np.random.Generator, budget: Budget) 
         _, classes, sizes = np.unique(refined, return_inverse=True, return_counts=True)
         shared = np.flatnonzero(sizes[classes] > 1)
         left, classes = left.only(shared), classes[shared]
-    return guesses * position.pair_rounds
+    yield (repeated := guesses * position.pair_rounds)
+    while len(guesses) < len(repeated) and len(position) ** 2 * len(guesses) < _MOST_COMPARED:
+        if not len(pairs := confused_pairs(position, guesses, _PAIRS, random, budget)):
+            yield guesses
+            return
+        tried = np.append(random.permutation(len(position.space.guesses))[:_PAIRS], guesses)
+        x, y = (position.codes[it].answers_to(position.space.guesses[tried]) for it in pairs.T)
+        guesses.append(int(tried[(x != y).sum(axis=0).argmax()]))
 
 
 def _refined(left: Position, classes: NDArray[np.int64], truths: AnswerNumbers) -> Indices:

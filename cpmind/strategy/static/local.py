@@ -23,6 +23,7 @@ _MAX_CELLS = 1 << 25  # of the table; past it, the search draws on a sample of t
 _WEIGHTS = 1 << 20  # pairs that share one only lose a little guidance
 _CHUNK = 64  # candidates that are passed over at once if no pair with them is tight
 _TABLE_ROWS = 64
+_STEP_WORK = 10**6  # what Python adds to a step
 _TENURE = 3  # steps for which a guess that was taken out stays out
 _MAX_WEIGHT = 1 << 10  # then all are halved, which forgets the oldest, and keeps sums in 32 bits
 _BARRED = np.iinfo(np.int64).max
@@ -42,7 +43,7 @@ class LocalSearch:
         self._weights = np.ones(_WEIGHTS, np.int32)
         self._taken_out = np.full(len(self._pool), -_TENURE)
         self._newest = -1
-        self.steps = self.work = 0
+        self.steps = self.work = 0  # the work is in comparisons
         with compiling_within(budget):
             self._price()
 
@@ -78,7 +79,7 @@ class LocalSearch:
         losses = np.zeros(len(truths), np.int64)
         gains = np.zeros((len(truths) + 1, len(self._pool)), np.int32)
         confused, rows = price_swaps(self._table, truths, self._spare, self._weights, losses, gains)
-        self.work += truths.size * len(self._spare) // 2 + 2 * rows * len(self._pool)
+        self.work += _STEP_WORK + truths.size * len(self._spare) // 2 + 2 * rows * len(self._pool)
         return confused, losses, gains
 
 

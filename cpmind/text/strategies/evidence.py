@@ -4,7 +4,7 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from cpmind.certificate.file import MAX_BYTES, from_bytes
-from cpmind.certificate.model import Certificate, StaticStrategy
+from cpmind.certificate.model import Certificate
 from cpmind.certificate.shipped import locate
 from cpmind.checker.verify import Verdict, verify_certificate
 from cpmind.errors import InputError
@@ -43,10 +43,7 @@ def _read(data: bytes, claim: ClaimOptions, budget: Budget) -> Written:
 
 def check_agrees(named: Certificate | Verdict, claim: ClaimOptions) -> None:
     """Refuse options that differ from what a file itself names."""
-    game = named.game
-    static = (
-        named.static if isinstance(named, Verdict) else isinstance(named.evidence, StaticStrategy)
-    )
+    game, static = named.game, named.static
     rows = [clue.guess for clue in named.board.clues] if named.board else []
     ending = claim.ending or (None if static else claim.stated.ending)
     if (

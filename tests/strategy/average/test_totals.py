@@ -126,7 +126,6 @@ def test_the_rule_plays_a_guess_with_the_least_total():
         (Game(), {"static": True}, "no static"),
         (Game(), {"engine": "sat"}, "no SAT"),
         (Game(), {"k": 3}, "no k"),
-        (Game(), {"evidence": False}, "no choice of evidence"),
         (Game(), {"without": "pair"}, "'pair' is not one of"),
         (Game(), {"depth": -1}, "the depth must be"),
     ],

@@ -1,4 +1,4 @@
-"""Lists from any position, against brute force; and each prover on its own."""
+"""Lists from any position, against brute force; and the local search on its own."""
 
 from itertools import combinations, combinations_with_replacement, count
 
@@ -9,8 +9,10 @@ from hypothesis import assume, given, settings
 import cpmind
 from cpmind import Clue, Game, InputError, Status
 from cpmind.space.position import Position
-from cpmind.strategy.static import engine, local
-from cpmind.strategy.static.lists import first_list, truths_of
+from cpmind.strategy.options import Options
+from cpmind.strategy.static import engine, exhaustive, local
+from cpmind.strategy.static.lists import greedy_lists, truths_of
+from cpmind.strategy.static.pairs import Pairs
 from cpmind.support import Budget
 from tests import brute
 from tests.variants import any_board, any_game
@@ -69,12 +71,14 @@ def test_lies_that_lemma_6_does_not_cover_are_refused(game):
         cpmind.bounds(game, static=True)
 
 
-@pytest.mark.parametrize("game", [Game(pegs=1, colors=16, lies=1), Game(pegs=5, colors=8, lies=2)])
-def test_the_first_list_is_a_strategy(game):
+@pytest.mark.parametrize(
+    "game", [Game(pegs=1, colors=16, lies=1), Game(pegs=5, colors=8, lies=2), Game(lies=2)]
+)
+def test_a_greedy_list_is_a_strategy(game):
     position = Position.start(game)
-    guesses = first_list(position, np.random.default_rng(0), Budget())
-    listed = [position.space.code(guess) for guess in guesses]
-    assert cpmind.exists(game, static=True, guesses=listed).status is Status.YES
+    for guesses in greedy_lists(position, np.random.default_rng(0), Budget()):
+        listed = [position.space.code(guess) for guess in guesses]
+        assert cpmind.exists(game, static=True, guesses=listed).status is Status.YES
 
 
 def test_the_price_of_every_swap_is_its_change_of_cost():
@@ -105,8 +109,18 @@ def test_the_price_of_every_swap_is_its_change_of_cost():
         assert losses[k] - gains[k, guess] - gains[-1, guess] == weights @ change
 
 
-def test_a_local_search_with_no_company_gives_up(monkeypatch):
-    monkeypatch.setattr(engine, "PATIENCE", 0.2)
-    best = cpmind.bounds(Game(), static=True, memory=1)
-    assert (best.status, best.lower, best.upper) == (Status.UNKNOWN, 4, 6)
-    assert "--memory" in best.reason
+@pytest.mark.parametrize("options", [{"evidence": False}, {"memory": 16}], ids=str)
+def test_a_tree_that_is_not_kept_leaves_the_no_unchecked(options, monkeypatch):
+    monkeypatch.setattr(exhaustive, "_BYTES", 1 << 20)
+    best = cpmind.bounds(Game(pegs=4, colors=3, lies=1), static=True, **options)
+    assert (best.range, best.lower_evidence, best.lower_certificate) == ("6", "unchecked", None)
+
+
+def test_a_search_that_its_time_limit_stops_is_not_taken_for_a_no():
+    search = engine.ListSearch(Position.start(Game(pegs=3, colors=5), "identify"), Options())
+    search.advance(4, Budget())
+    search._pairs = Pairs(search._position, np.random.default_rng(0), Budget())
+    for _ in range(2):
+        with pytest.raises(cpmind.LimitReached):
+            search._exhaust(4, Budget.of(0))
+    assert search.decide(4, Budget()).status is Status.YES

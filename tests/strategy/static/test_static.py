@@ -39,8 +39,8 @@ def shortest(game):
     return len(next(guesses for guesses in lists if survives(game, guesses)))
 
 
-def value(game, **options):
-    best = cpmind.bounds(game, static=True, engine="sat", **options)
+def value(game, engine="search", **options):
+    best = cpmind.bounds(game, static=True, engine=engine, **options)
     assert (best.status, best.ending, len(best.guesses)) == (Status.OK, "identify", best.lower)
     assert survives(game, best.guesses)
     return best.upper
@@ -51,8 +51,8 @@ def test_goddards_values_for_two_pegs():
 
 
 def test_the_metric_dimension_of_hypercubes():
-    games = [small_game(pegs, 2, feedback="black") for pegs in range(1, 7)]
-    assert [value(game) for game in games] == [1, 2, 3, 4, 4, 5]
+    games = [small_game(pegs, 2, feedback="black") for pegs in range(1, 9)]
+    assert [value(game) for game in games] == [1, 2, 3, 4, 4, 5, 6, 6]
 
 
 def test_repeats_can_be_needed():
@@ -64,12 +64,16 @@ def test_repeats_can_be_needed():
 @pytest.mark.parametrize("game", TINY, ids=str)
 def test_each_technique_agrees_with_brute_force(game):
     choices = ["", "symmetry", "pigeonhole", "lazy", "pigeonhole,lazy", "all"]
-    assert {value(game, without=without) for without in choices} == {shortest(game)}
+    found = {value(game, "sat", without=without) for without in choices}
+    found |= {value(game, without=without) for without in ("", "symmetry", "translation")}
+    assert found == {shortest(game)}
 
 
 def test_counting_does_not_overflow_on_a_long_list():
     game = small_game(2, 3, lies=3)
-    answers = [cpmind.exists(game, static=True, depth=depth) for depth in range(26, 46)]
+    answers = [
+        cpmind.exists(game, static=True, depth=depth, engine="sat") for depth in range(26, 46)
+    ]
     assert {answer.status for answer in answers} == {Status.YES}
 
 
@@ -85,15 +89,38 @@ def test_confused_pairs_are_those_of_the_definition():
 
 def test_auto_finds_six_guesses_for_mastermind():
     answer = cpmind.exists(Game(), depth=6, static=True)
-    assert (answer.status, answer.engine, len(answer.guesses)) == (Status.YES, "sat+greedy", 6)
+    assert (answer.status, answer.engine, len(answer.guesses)) == (Status.YES, "search", 6)
 
 
-@pytest.mark.parametrize(("game", "depth"), [(Game(), 3), (Game(lies=1), 5), (Game(colors=4), 2)])
-def test_an_adaptive_refutation_is_the_evidence_of_a_no(game, depth):
-    answer = cpmind.exists(game, depth=depth, static=True)
-    assert (answer.status, answer.evidence) == (Status.NO, "certificate")
-    verdict = cpmind.verify(answer.certificate)
-    assert (verdict.valid, verdict.ending, verdict.depth) == (True, "identify", depth)
+@pytest.mark.parametrize(
+    ("shape", "lies", "least"),
+    [
+        ((4, 3), 1, 6),
+        ((3, 5), 1, 8),
+        ((3, 5, False), 1, 7),
+        ((4, 4, False), 1, 10),
+        ((4, 3), 2, 8),
+        ((2, 6, False), 2, 9),
+        ((3, 4, False), 2, 10),
+    ],
+)
+def test_values_with_lies_that_another_search_found(shape, lies, least):
+    best = cpmind.bounds(small_game(*shape, lies=lies), static=True)
+    assert (best.lower, best.upper, best.lower_evidence) == (least, least, "certificate")
+
+
+@pytest.mark.parametrize(("lies", "least"), [(2, 12), (3, 17)])
+def test_weights_alone_bound_mastermind_with_lies(lies, least):
+    """No guess parts more than 149/345 of the best weights."""
+    refutation = cpmind.exists(Game(lies=lies), depth=least - 1, static=True).certificate
+    assert (refutation.static, len(refutation.evidence.guesses)) == (True, 1)
+
+
+def test_counting_refutes_where_a_guess_has_few_answers():
+    secrets = [str(number) for number in range(300)]
+    answer = lambda secret, asked: hash((int(secret), int(asked))) % 7 % 2  # noqa: E731
+    found = cpmind.exists(Game.from_answers(secrets, secrets, answer), depth=8, static=True)
+    assert (found.status, found.evidence) == (Status.NO, "certificate")
 
 
 def test_ten_guesses_outlast_a_lie_in_mastermind():
@@ -133,7 +160,7 @@ def test_a_bad_list_shows_two_codes_that_it_confuses(lies, kept):
         ({"guesses": "1221 235"}, "guess 2 of the list: '235' has 3 pegs"),
         ({"guesses": GREENWELL, "depth": 5}, "the list has 6 guesses, and the depth is 5"),
         ({"depth": 6, "ending": "hit"}, "counted under identify"),
-        ({"depth": 6, "engine": "search"}, "--static goes with the SAT engine"),
+        ({"depth": 6, "k": 2}, "--k does not go with --static"),
         ({"depth": 6, "engine": "sat", "without": "lazy"}, "the formula would have about"),
     ],
 )
