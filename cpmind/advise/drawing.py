@@ -13,6 +13,8 @@ where they fit for a small share of the time. Work is counted in steps, so a see
 A walk may overlook candidates, and proves nothing. What it draws is scored again.
 """
 
+from __future__ import annotations  # so that numpy.random is loaded only when it is used
+
 import math
 from collections.abc import Callable
 from contextlib import suppress

@@ -70,7 +70,7 @@ def streaming() -> Iterator[ProgressCallback]:
 
 
 def _lines(path: str) -> Iterator[tuple[int, str]]:
-    """Yield each line that is not blank, with its number. One that is too long is cut short."""
+    """Yield each line but blanks and comments, with its number. A long one is cut short."""
     if path == "-" and sys.stdin is None:
         raise InputError("stdin is closed, so the boards cannot be read from it")
     try:
@@ -84,7 +84,7 @@ def _lines(path: str) -> Iterator[tuple[int, str]]:
             rest = line
             while len(rest) > MAX_BYTES and not rest.endswith("\n"):
                 rest = text.readline(MAX_BYTES + 1)
-            if line.strip() or len(line) > MAX_BYTES:
+            if len(line) > MAX_BYTES or (line.strip() and not line.startswith(("#", "```"))):
                 yield number, line
         text.detach()
 

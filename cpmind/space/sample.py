@@ -1,5 +1,7 @@
 """Some codes that stand in for a position that is too large to list, and codes near a code."""
 
+from __future__ import annotations  # so that numpy.random is loaded only when it is used
+
 import numpy as np
 from numpy.typing import NDArray
 

@@ -23,7 +23,13 @@ def batch(cli, tmp_path):
 @pytest.mark.parametrize("command", ["solve", "explain", "suggest", "review"])
 def test_each_line_gets_the_answer_of_json_and_a_bad_one_stops_nothing(command, batch, cli):
     text = "1122 1A0B\n1344 0A1B"
-    lines = [json.dumps(BOARD), "", '{"id": 7, "clues": [["1122"]]}', "{", json.dumps(text)]
+    lines = [
+        json.dumps(BOARD),
+        "# a comment",
+        '{"id": 7, "clues": [["1122"]]}',
+        "{",
+        json.dumps(text),
+    ]
     status, answers, err = batch(command, "\n".join(lines), "--lies", 1)
     one = cli(command, "--clue", "1122 1A0B", "--clue", "1344 0A1B", "--lies", 1, "--json").json
     assert (status, answers[0], answers[3:]) == (2, one, [one])

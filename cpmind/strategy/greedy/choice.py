@@ -4,6 +4,8 @@ Every one of them plays a guess after which, whatever the answer, some candidate
 lie or its place. One seed gives one guess in a position, however the position was reached.
 """
 
+from __future__ import annotations  # so that numpy.random is loaded only when it is used
+
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
@@ -43,7 +45,7 @@ class Choice(ABC):
     def guarantee(self) -> int | None:
         return None
 
-    def after(self, guess: int, answer: Answer) -> "Choice":
+    def after(self, guess: int, answer: Answer) -> Choice:
         return self
 
     def lies(self, position: Position) -> Sequence[Answer]:

@@ -4,6 +4,8 @@ The best few of the sample's own codes come first. Then, round after round, code
 from the best few so far are ranked against them. A guess that is no candidate has to be better.
 """
 
+from __future__ import annotations  # so that numpy.random is loaded only when it is used
+
 from math import isqrt
 from typing import cast
 
