@@ -157,7 +157,7 @@ def _counted(
     if candidates.complete or candidates.exhausted:
         return position, found, candidates.complete
     rounded = int(estimate if board.blank else Decimal(f"{estimate:.3g}"))
-    return position or candidates.padded(board, budget), max(rounded, found, 1), False
+    return candidates.padded(board, budget), max(rounded, found, 1), False
 
 
 def _best(breaker: Codebreaker, board: Board, position: Position, budget: Budget) -> Code | None:

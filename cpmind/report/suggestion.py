@@ -141,6 +141,8 @@ def _how_good(answer: Suggestion) -> Iterator[str]:
         )
     if answer.optimal:
         yield f"No strategy {'guarantees' if answer.total is None else 'averages'} fewer."
+    elif answer.reason is not None and answer.candidates is None:
+        yield f"It was chosen by codes that nearly fit: {answer.reason}."
     elif answer.reason is not None:
         yield f"It is the best guess so far, and is not proved best: {answer.reason}."
 
