@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from cpmind.errors import Cure, InputError
+from cpmind.errors import InputError
 from cpmind.rules import Answer, Board, Clue, Code
 from cpmind.rules.hard import Demands
 from cpmind.rules.wider import commonness
@@ -53,8 +53,7 @@ class WordChoice(Choice):
         allowed = self._allowed()
         own = np.isin(position.candidates, allowed)
         if not own.any():
-            cause = "hard mode bars every code that fits, since a mark that it must keep is false"
-            raise InputError(cause, cures=[Cure("no_hard")])
+            raise InputError("hard mode bars every code that fits, by a mark that would be false")
         likeliest = position.candidates[own & (position.spare == position.spare[own].max())]
         if len(allowed) == len(self.guesses):
             best = self.rule.guess(position, budget)

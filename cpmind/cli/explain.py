@@ -117,7 +117,8 @@ class _Paragraphs:
 
     def _blame(self, answer: Explanation) -> None:
         if answer.secret is None:
-            say_all(board_lines(answer.board, wrong=answer.must_be_wrong or ()))
+            wrong = () if answer.board.unlisted else answer.must_be_wrong
+            say_all(board_lines(answer.board, wrong=wrong or ()))
         _paragraph(blame_lines(answer))
         _paragraph(false_mark_lines(answer))
 

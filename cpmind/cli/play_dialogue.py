@@ -61,6 +61,8 @@ class Dialogue(ABC):
     def run(self) -> int:
         """Play until the game is over or the player leaves, and return the exit status."""
         self._introduce()
+        if self._session.stamp and self._match.over:  # an earlier release may have seen a clash
+            self._keep_record()
         try:
             self._show_state()
             while not self._done:

@@ -47,7 +47,8 @@ def game_facts(game: Game) -> dict[str, str]:
 
 
 def assumptions(game: Game, assumed: Sequence[str]) -> list[str]:
-    facts = [fact for name, fact in game_facts(game).items() if name in assumed]
+    named = {*assumed} - ({"lies"} if only_false_marks(game) else set())
+    facts = [fact for name, fact in game_facts(game).items() if name in named]
     return [f"Assuming {', '.join(facts)}."] if facts else []
 
 

@@ -111,6 +111,7 @@ def blame_lines(answer: Explanation) -> Iterator[str]:
             f"at least {counted(lies, 'row')} cannot {usual}" if lies else f"every row can {usual}"
         )
     claim += f", and the game allows {game.lies or 'none'}" if lies > game.lies else ""
+    claim = f"if it is on the list, {claim}" if answer.board.unlisted else claim
     yield f"By the board alone, {claim}." if answer.secret else f"{claim.capitalize()}."
     if code is None:
         return

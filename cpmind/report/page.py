@@ -60,11 +60,17 @@ def blame(why: Explanation) -> list[str]:
     if why.status is Status.NONE:
         return [*list_lines(why.board), solutions.no_code_at_all(why.board)]
     lines = [*list_lines(why.board)]
-    lines += [_sentence(likeliest)] if (likeliest := likeliest_words(why)) else []
+    if (likeliest := likeliest_words(why)) and not why.board.unlisted:
+        lines.append(_sentence(likeliest))
     if why.fewest_lies:
-        lines.append(f"At least {rows_are(why.fewest_lies)} wrong.")
+        at_least = "If it is on the list, at least" if why.board.unlisted else "At least"
+        lines.append(f"{at_least} {rows_are(why.fewest_lies)} wrong.")
     if why.conflict:
-        lines.append(conflict_sentence(why.conflict))
+        lines.append(
+            conflict_sentence(
+                why.conflict, " on the list" * (len(why.conflict) == 1 and bool(why.game.code_list))
+            )
+        )
     rules = (rule.description for rule in why.other_rules or () if rule.fits)
     lines += [f"Every row would be right if {description}." for description in rules]
     if why.must_be_wrong is None:

@@ -41,6 +41,9 @@ def analyse(form: BoardForm, limits: Limits) -> Json:
     blame, notes = page.blame(why), page.notes(board, found)
     if found.status is Status.NONE and (clash := clash_over_a_win(board)):
         blame = commentary.clash_report(board, clash)
+    must, may = why.must_be_wrong or (), why.may_be_wrong or ()
+    if board.unlisted:  # then no row is sure to be wrong
+        must, may, why = (), (*must, *may), replace(why, odds=(), false_marks=())
     hint = None
     try:
         if found.codes:
@@ -60,8 +63,8 @@ def analyse(form: BoardForm, limits: Limits) -> Json:
         "count": found.count,
         "codes": [{"code": list(code), "wrong_rows": code.wrong_rows} for code in found.codes],
         "more": found.more,
-        "must_be_wrong": why.must_be_wrong or (),
-        "may_be_wrong": why.may_be_wrong or (),
+        "must_be_wrong": must,
+        "may_be_wrong": may,
         "corrections": dict(why.corrections or ()),
         "odds": _odds(why),
         "unlisted": page.unlisted(board),

@@ -28,6 +28,8 @@ THESIS = {
     ("ab", 1): (8, 9),
     ("ab", 2): (8, 15),
 }
+# Lower bounds whose refutations were checked, but take too long for that to be shipped.
+UNSHIPPED = {("mastermind", 2, Ending.HIT): 9, ("ab", 1, Ending.HIT): 9}
 
 
 def bounds_table() -> list[Json]:
@@ -49,6 +51,7 @@ def _bounds(name: str, proved: Proved) -> Json:
         "ending": ending,
         "lower": proved.lower,
         "upper": proved.upper,
+        "unshipped_lower": UNSHIPPED.get((name, lies, ending)),
         "own_strategy": proved.won is not None and proved.won.subject == proved.subject,
         "thesis": THESIS.get((name, lies)) if ending is Ending.CERTAIN else None,
         "certificates": [{"name": path.name, "bytes": path.stat().st_size} for path in files],

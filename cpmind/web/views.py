@@ -25,6 +25,7 @@ Json = dict[str, Any]
 def game_view(game: Game) -> Json:
     return game_to_json(game, brief=True) | {
         "name": str(game),
+        "long_name": commentary.game_name(game),
         "title": word_game_name(game),
         "colours": list(colours_of(game).values()),
         "legend": [commentary.name_legend(game), *commentary.score_legend(game)],

@@ -177,6 +177,17 @@ def test_a_record_of_format_1_moves_up_and_keeps_its_games(tmp_path):
     assert sum(tally.games for tally in record.tallies()) == 6
 
 
+@pytest.mark.parametrize("number", [1, 2, 3])
+def test_every_game_of_every_format_opens_and_is_saved_as_it_was(tmp_path, number):
+    record = Record(shutil.copy(FORMAT_1.with_name(f"record-{number}.sqlite3"), tmp_path))
+    query = "SELECT id, outcome, clues FROM games WHERE game NOT LIKE '%feedback_name%' ORDER BY id"
+    with closing(sqlite3.connect(record.path)) as database:
+        before = database.execute(query).fetchall()
+        for name, *_ in before:
+            record.save(record.find(name))
+        assert database.execute(query).fetchall() == before != []
+
+
 def test_format_2_is_read_and_resumed(tmp_path):
     record = Record(shutil.copy(FORMAT_2, tmp_path))
     assert [tally.role for tally in record.tallies()] == ["assist", "break"]

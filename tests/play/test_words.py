@@ -53,7 +53,7 @@ def test_a_missing_word_is_named_before_any_row(cli, tmp_path, command, lies):
     (words := tmp_path / "list.txt").write_text("tower\nmango\nbrick\nfluid\n")
     rows = ("--clue", "mango ----Y", "--clue", "tower -GGGG")
     said = cli(*command, *rows, "--codes", words, *lies).out.partition("-GGGG")[2]
-    assert re.match(r"( +wrong)?\s*The secret may be missing", said)
+    assert re.match(r"\s*The secret may be missing", said)
     assert not re.search(r"(?m)^(Guess )?(TOWER|MANGO)|(be|as) (TOWER|MANGO)", said)
 
 

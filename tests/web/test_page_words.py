@@ -113,6 +113,7 @@ def test_lists_of_fibble_s_size_are_loaded_from_files_and_widened(visit):
     others = map("".join, islice(product("AEGIKLPTZ", repeat=5), 13_000))
     load("Your list of secrets", "counts.csv", "word,n\r\npound,7\r\nlight,3\r\n".encode("utf-16"))
     expect(page.locator(".dock .warning")).to_contain_text("may be missing")
+    expect(page.locator(".row.false, .truth")).to_have_count(0)
     load("further guesses", "more.txt", "\n".join([*others, "MOUND"]).encode())
     page.reload()
     expect(page.get_by_label("Codes").locator(".codes")).to_have_text("MOUND")

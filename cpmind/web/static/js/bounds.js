@@ -5,18 +5,17 @@ import { fill, h, problem } from "./dom.js";
 import { GAMES } from "./settings.js";
 
 const COLUMNS = [
-  ["true", "Any lie", "even about a win"],
-  ["honest", "Honest wins", "never hidden or faked"],
+  ["true", "certain", "the last code is played"],
+  ["", "identify", "one code is left"],
+  ["honest", "hit", "the code is guessed"],
   ["thesis", "Thesis", "its ending is not known"],
 ];
 const NOTES = [
-  "Where even a winning score may be a lie, a game ends when one code is left and it was the " +
-    "last guess. With honest wins it ends when the code is guessed, which never takes longer.",
-  "The table has what the certificates that come with cpmind prove. Two refutations are too slow " +
-    "to check to be among them: with honest wins, Mastermind with two lies and Bulls and Cows " +
-    "with one lie both take exactly 9. The manual’s page on the search says how to check that.",
+  "The columns are cpmind’s three endings. Under certain and identify even a winning score may " +
+    "be a lie, and identify always takes one guess less. Under hit a win is never hidden or faked.",
+  "† Its refutation was checked too, but that takes too long for it to come with cpmind.",
   "The thesis is Li-Te Huang, “On the study of deductive games with lies”, 2005. Its abstract " +
-    "does not say when a game ends, so its figures may belong to either column, or to neither.",
+    "does not say when a game ends, so its figures may belong to any column, or to none.",
 ];
 
 export class Bounds {
@@ -58,7 +57,7 @@ function table(rows) {
     .filter(Boolean);
   const axis = [Math.min(...ends), Math.max(...ends) + 1];
   const heading = ([kind, title, note]) =>
-    h("th", { scope: "col" }, h(`i.swatch.chart.${kind}`), title, h("small", note));
+    h("th", { scope: "col" }, kind && h(`i.swatch.chart.${kind}`), title, h("small", note));
   const head = h("tr", h("th", { scope: "col" }, "Lies"), COLUMNS.map(heading), h("td.chart"));
   const games = [...Map.groupBy(rows, ({ game }) => game)].map(([name, own]) => {
     const { title, pegs, colors, repeats } = GAMES[name];
@@ -66,7 +65,7 @@ function table(rows) {
     const lines = [...Map.groupBy(own, ({ lies }) => lies)].map((it) => line(...it, axis));
     return h(
       "tbody",
-      h("tr", h("th", { scope: "rowgroup", colspan: 5 }, title, h("small", rules))),
+      h("tr", h("th", { scope: "rowgroup", colspan: 6 }, title, h("small", rules))),
       lines,
     );
   });
@@ -77,15 +76,20 @@ function line(lies, rows, axis) {
   const [certain, hit] = ["certain", "hit"].map((ending) =>
     rows.find((row) => row.ending === ending),
   );
-  const proved = [certain, hit ?? (lies ? null : certain)]; // with no lies the two endings are one
-  const ranges = [...proved.map((row) => row && [row.lower, row.upper]), certain?.thesis];
+  const proved = [certain, null, hit ?? (lies ? null : certain)]; // with no lies those two are one
+  const ranges = proved.map((row) => row && [row.unshipped_lower ?? row.lower, row.upper]);
+  ranges[1] = ranges[0]?.map((end) => end && end - 1);
+  ranges.push(certain?.thesis);
   const cell = (ends, index) =>
     h(
       "td",
       h(index < proved.length && ends ? "span.value" : "span.muted", ends ? between(...ends) : "–"),
+      Boolean(proved[index]?.unshipped_lower) && "†",
       h("span.files", proved[index]?.certificates.map(link)),
     );
-  const spans = ranges.map((ends, index) => ends && span(COLUMNS[index][0], ends, axis));
+  const spans = ranges.map(
+    (ends, at) => ends && COLUMNS[at][0] && span(COLUMNS[at][0], ends, axis),
+  );
   const chart = h(".axis", { "aria-hidden": "true", "--steps": axis[1] - axis[0] + 1 }, spans);
   return h("tr", h("th", { scope: "row" }, lies), ranges.map(cell), h("td.chart", chart));
 }

@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import { button, fill, h, modal, number, paragraphs, problem } from "./dom.js";
 
-const COLUMNS = ["Guess", "Codes left", "Bits", "cpmind’s", "Its bits"];
+const COLUMNS = ["Guess", "Left", "Bits", "cpmind’s", "Its bits"];
 const BITS = "Bits are what a guess could expect to learn: each one halves the codes.";
 
 /** `board` returns the request for the board. */

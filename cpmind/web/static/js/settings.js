@@ -8,9 +8,9 @@ export const GAMES = {
   ab: { title: "Bulls and Cows", pegs: 4, colors: 10, repeats: false },
 };
 export const ENDINGS = [
-  ["certain", "The only code left is played (certain)"],
-  ["hit", "The code is guessed (hit)"],
-  ["identify", "Only one code is left (identify)"],
+  ["certain", "certain: the last code is played"],
+  ["hit", "hit: the code is guessed"],
+  ["identify", "identify: one code is left"],
 ];
 
 /** Name a row of the table of bounds. */

@@ -252,7 +252,11 @@ export class Table {
       const facts = [`${counted(it.guesses, "row")}, up to ${it.last}`, opponent?.text, when];
       return h(
         "li.offer",
-        h("span", it.game.name, h("small.muted", facts.filter(Boolean).join(" · "))),
+        h(
+          "span",
+          it.game.long_name ?? it.game.name,
+          h("small.muted", facts.filter(Boolean).join(" · ")),
+        ),
         this.wayBack(it, "Go on"),
         button("Remove", () => remove(it), "quiet"),
       );
