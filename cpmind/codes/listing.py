@@ -6,7 +6,6 @@ from dataclasses import replace
 from itertools import islice
 from typing import Self
 
-from cpmind.codes.assumed import settle
 from cpmind.codes.auto import Purpose
 from cpmind.codes.candidate import Candidate, rank
 from cpmind.codes.engine import CodeStream, Engine
@@ -127,6 +126,8 @@ class BoardListing(CodeListing):
                 yield first
                 yield from codes
                 return
+        from cpmind.codes.assumed import settle  # which a board that fits need not load
+
         before, spent, settings = self.board, self.engine, self._settings
         self.board = settle(before, self.budget, self._choice, settings, unfit=True)
         if self.board != before:

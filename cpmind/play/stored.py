@@ -92,7 +92,7 @@ def session_from(
         fields["board"] = Board(game, clues, **sides | {"assumed": tuple(sides["assumed"])})
     session = Session(Setup(**fields), time_limit=time_limit)
     if held is not None and isinstance(session.match, BreakingMatch):
-        session.match.codemaker.secret = game.code(held)
+        session.match.codemaker.secret = session.match.game.code(held)
     session.restore(Board(game, clues).clues, moves)
     board = session.match.board
     if session.setup.role is Role.KEEP:

@@ -435,11 +435,9 @@ def test_a_breaker_keeps_to_hard_mode_and_may_list_the_codes(play):
     assert [tally.helped for tally in Record("games.db").tallies()] == [1]
 
 
-def test_a_breaker_may_play_a_rare_word(play):
-    out = play(
-        ["MOULD", "ZZZZZ", "MANGA"], "--game", "wordle", "--words", "en", "--secret", "manga"
-    )
-    assert "You broke the code in 2 guesses: it was MANGA." in out.out
+def test_a_rare_word_may_be_guessed_and_be_the_secret(play):
+    play(["MOULD", "ZZZZZ"], "--game", "wordle", "--words", "en", "--secret", "manga")
+    assert "You broke the code in 2 guesses: it was MANGA." in play(["MANGA"], "--resume").out
 
 
 @pytest.mark.parametrize("codemaker", ["honest", "random", "adaptive"])
