@@ -25,7 +25,7 @@ UNLIMITED = 1 << 20
 
 
 class Unrecorded(LimitReached):
-    """The search has found the position lost, and has kept no refutation to show it."""
+    """A search has no room for the evidence of a "no"."""
 
 
 def outgrown() -> LimitReached:
@@ -35,7 +35,7 @@ def outgrown() -> LimitReached:
 def check_options(options: Options) -> None:
     if options.k is not None:
         check_range("k", options.k, 1, MAX_CODES)
-        if not options.uses("kwb") and options.without != SEARCH_TECHNIQUES.keys():
+        if not options.uses("kwb") and options.without != {*SEARCH_TECHNIQUES}:
             raise InputError("a given k runs KWB alone, so KWB cannot be turned off too")
     if options.memory is not None:
         check_range("the memory of a search, in MB,", options.memory, MIN_MEMORY, MAX_MEMORY)

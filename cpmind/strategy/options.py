@@ -18,33 +18,12 @@ SAT_TECHNIQUES = (
     *("cubes", "balance", "symmetry", "pigeonhole", "translation", "closing"),
     *("pair", "lazy", "parts", "support"),
 )
-"""docs/sat.md says what each does."""
-SEARCH_TECHNIQUES = {
-    "subposition": "lemma 1: skip the answers that no candidate gives truly",
-    "pair": "lemma 2: two candidates with too many spare lies, and repeating a guess",
-    "translation": "lemma 3: try the position with one lie fewer first",
-    "pigeonhole": "lemma 4: back out of a position that weighs too much",
-    "triangle": "under hit: three candidates with a spare lie that three guesses cannot find",
-    "crowds": "in a large game, count two guesses ahead for many guesses at once",
-    "renewing": "take the pigeonhole base from the position at hand",
-    "preprocessing": "sieve and rank all guesses from the score table before trying one",
-    "symmetry": "lemma 5: try one guess of each class",
-    "twins": "lemma 5: a position is lost if one that differs only by a renaming is",
-    "memo": "remember the positions already decided",
-    "kwb": "look for a strategy with KWB, in turns with PPBFB",
-    "clustering": "KWB tries one of the guesses whose parts have the same sizes",
-    "rings": "lemma 7: three codes that no guess tells apart",
-    "lifting": "under hit: first try a refutation with a lie and a guess fewer",
-    "fair-guess": "take the first fair guess in an easy position",
-}
-AVERAGE_TECHNIQUES = {
-    "memo": "remember both bounds of each position",
-    "symmetry": "lemma 5: try one guess of each class",
-    "stages": "bound all the parts of a guess cheaply before searching any",
-    "sharing": "ask each part for its share of a bound, and not for its exact total",
-    "lanes": "bound 64 guesses with each instruction",
-    "narrow": "find a good total first, among the few best guesses",
-}
+SEARCH_TECHNIQUES = (
+    *("subposition", "pair", "translation", "pigeonhole", "renewing", "preprocessing", "symmetry"),
+    *("twins", "triangle", "lifting", "rings", "crowds", "memo", "kwb", "clustering", "fair-guess"),
+)
+AVERAGE_TECHNIQUES = ("memo", "symmetry", "stages", "sharing", "lanes", "narrow")
+"""sat.md, search.md and average.md in docs/ say what each does."""
 
 
 class EngineName(StrEnum):

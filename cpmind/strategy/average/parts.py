@@ -1,4 +1,7 @@
-"""Cutting a position into parts, and the bounds on a part that need no search."""
+"""Cutting a position into parts, and the bounds on a part that need no search.
+
+They go by *merit*: the number of different answers that a guess gets, with a win counted twice.
+"""
 
 import numpy as np
 
@@ -85,7 +88,7 @@ def cut(s: Scratch, table: BlockedTruths, node: int, slot: int) -> int:
 
 
 @shared_routine
-def glance(s: Scratch, table: BlockedTruths, memo: Memo, node: int) -> None:
+def bound_quickly(s: Scratch, table: BlockedTruths, memo: Memo, node: int) -> None:
     """Bound a new node by its own candidates, or the memo, or the greatest merit of any guess."""
     size, depth, enough = s.sizes[node], s.depth - node // FAN, s.merit[node]
     if s.lower[node] == NEVER:
@@ -115,12 +118,12 @@ def glance(s: Scratch, table: BlockedTruths, memo: Memo, node: int) -> None:
 def bound_guess(
     s: Scratch, table: BlockedTruths, memo: Memo, node: int, slot: int, limit: int
 ) -> int:
-    """Cut a node, and glance at its parts until the guess's bound reaches the limit."""
+    """Cut a node, and bound its parts quickly until the guess's bound reaches the limit."""
     total, below = cut(s, table, node, slot), (node // FAN + 1) * FAN
     for part in range(below, below + s.parts[node // FAN]):
         if total < limit:
             total -= s.lower[part]
-            glance(s, table, memo, part)
+            bound_quickly(s, table, memo, part)
             total += s.lower[part]
     return total
 

@@ -5,7 +5,6 @@ knows the total to aim at, bounds a guess only as the checker does, and keeps wh
 """
 
 from array import array
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -35,10 +34,8 @@ class _Known(NamedTuple):
 class TotalProof:
     def __init__(self, start: Position, room: int, budget: Budget) -> None:
         self._start, self._room, self._budget = start, room, budget
-        self._space, self._closing = (
-            start.space.with_win() if start.hit else start.space,
-            start.ending.closing,
-        )
+        self._space = start.space.with_win() if start.hit else start.space
+        self._closing = start.ending.closing
         self._table = np.ascontiguousarray(self._space.truths.T)  # by [secret, guess]
         self._answers = np.arange(len(self._space.answers), dtype=self._table.dtype)[:, None, None]
         self._known: dict[bytes, _Known] = {}
@@ -74,60 +71,39 @@ class TotalProof:
         edges, exact = list[int](), False
         for guess in guesses[bounds[guesses].argsort(kind="stable")].tolist():
             if bounds[guess] < limit:
-                total = self._try(
-                    codes, truths[:, guess], guess, int(bounds[guess]), limit, floors, edges
-                )
+                parts = _parts(codes, truths[:, guess])
+                below = {at: _Known(floors[len(part)]) for at, part in parts.items()}
+                total = self._share_out(parts, below, int(bounds[guess]), limit)
+                for at, (bound, entry, _) in below.items():
+                    if entry is not None and bound > floors[len(parts[at])]:
+                        edges += guess, at, entry
                 limit, exact = min(limit, total), exact or total < limit
         return self._keep(key, limit if edges or exact else int(bounds.min()), exact, edges)
 
-    def _try(
-        self,
-        codes: Array,
-        truths: Array,
-        guess: int,
-        total: int,
-        limit: int,
-        floors: list[int],
-        edges: list[int],
+    def _share_out(
+        self, parts: dict[int, Array], bounds: dict[int, _Known], total: int, limit: int
     ) -> int:
-        """Raise the parts' bounds, each by its share of what is missing, until none is."""
-        sizes = np.bincount(truths).tolist()
-        parts = {
-            at: codes[truths == at]
-            for at in sorted(range(len(sizes)), key=sizes.__getitem__)
-            if sizes[at] > 1
-        }
-        bounds = {at: _Known(floors[sizes[at]]) for at in parts}
-        # First take what is known, then ask each part for one more, and then for its share.
-        for step in count():
-            waiting = [at for at in parts if not bounds[at].exact]
-            if total >= limit or not waiting:
-                break
-            among = sum(sizes[at] for at in waiting)
+        """Raise the parts' bounds: to what is known, by one, then by shares of what is missing."""
+        step = 0
+        while total < limit and (waiting := [at for at in parts if not bounds[at].exact]):
+            among = sum(len(parts[at]) for at in waiting)
             for at in waiting:
-                if step:
-                    share = -((total - limit) * sizes[at] // among) if step > 1 else 1
+                share = -((total - limit) * len(parts[at]) // among) if step > 1 else 1
+                among -= len(parts[at])
+                known = self._known.get(parts[at].tobytes(), bounds[at])
+                if step and total < limit:
                     known = self._raise(parts[at], bounds[at].total + share)
-                else:
-                    known = self._known.get(parts[at].tobytes(), bounds[at])
-                among -= sizes[at]
-                if known.total >= bounds[at].total:
+                if total < limit and known.total >= bounds[at].total:
                     total, bounds[at] = total + known.total - bounds[at].total, known
-                if total >= limit:
-                    break
-        for at, known in bounds.items():
-            if known.entry is not None and known.total > floors[sizes[at]]:
-                edges += guess, at, known.entry
+            step += 1
         return total
 
     def _counts(self, codes: Array, truths: Array) -> tuple[Array, list[int]]:
         """Return the least that each guess can cost, and the least for a part of each size."""
         size = len(codes)
-        step, kind = 1 + _BATCH // truths.size, np.min_scalar_type(size)
-        given = (
-            truths == self._answers[at : at + step] for at in range(0, len(self._answers), step)
-        )
-        sizes = np.vstack([it.view(np.uint8).sum(axis=1, dtype=kind) for it in given])
+        batches = np.array_split(self._answers, 1 + len(self._answers) * truths.size // _BATCH)
+        kind = np.min_scalar_type(size)
+        sizes = np.vstack([(truths == it).view(np.uint8).sum(1, kind) for it in batches])
         useless = sizes.max(axis=0) == size
         if self._closing:
             own = self._table[codes, codes], codes
@@ -158,3 +134,9 @@ class TotalProof:
         self._budget.report(f"proving the lower bound: {len(self._totals):,} entries")
         self._known[key] = known = _Known(total, len(self._totals) - 1, exact)
         return known
+
+
+def _parts(codes: Array, truths: Array) -> dict[int, Array]:
+    """Map each answer that leaves two codes or more to those codes, the fewest first."""
+    sizes = sorted((size, at) for at, size in enumerate(np.bincount(truths).tolist()) if size > 1)
+    return {at: codes[truths == at] for _, at in sizes}

@@ -11,7 +11,13 @@ import numpy as np
 from cpmind.rules.feedback.scoring import Array
 from cpmind.strategy.average.memo import remember
 from cpmind.strategy.average.orbits import strike_orbit
-from cpmind.strategy.average.parts import bound_guess, floor, glance, open_candidates, open_node
+from cpmind.strategy.average.parts import (
+    bound_guess,
+    bound_quickly,
+    floor,
+    open_candidates,
+    open_node,
+)
 from cpmind.strategy.average.scan import bound_of_next, find_excesses, next_guess, tally
 from cpmind.strategy.average.state import FAN, LEVELS, NO_GUESS, Memo, Scratch
 from cpmind.strategy.limits import NEVER
@@ -32,7 +38,7 @@ def run(state: Array, table: BlockedTruths, memo: Memo) -> None:
     s = state[0]
     root = s.first[0]  # 0, but a constant would have everything compiled twice
     open_node(s, root, s.answers + 1)
-    glance(s, table, memo, root)
+    bound_quickly(s, table, memo, root)
     if s.width == RANK:
         _list_guesses(s, table, root, s.guesses)
         return
@@ -58,7 +64,7 @@ def _halts(s: Scratch, node: int) -> bool:
 def _solve(s: Scratch, table: BlockedTruths, memo: Memo, node: int, limit: int) -> None:
     """Raise a node's lower bound to the limit, or else find its exact total."""
     if s.best[node] == NO_GUESS:
-        glance(s, table, memo, node)
+        bound_quickly(s, table, memo, node)
     forced, below = node == 0 and s.only != NO_GUESS, (node // FAN + 1) * FAN
     hinted = forced or s.sizes[node] <= _SMALL or s.upper[node] < limit
     slot, scanned = s.best[node] if hinted else NO_GUESS, False

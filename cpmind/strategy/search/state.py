@@ -47,7 +47,7 @@ class Lookups:
 
 
 class Switches:
-    """The techniques that are on; see options.py."""
+    """The techniques that are on; see docs/search.md."""
 
     subposition: int
     pair: int

@@ -16,7 +16,7 @@ from cpmind.errors import LimitReached
 from cpmind.space.position import Position
 from cpmind.status import Status
 from cpmind.strategy.decision import Decision
-from cpmind.strategy.limits import DEFAULT_MEMORY
+from cpmind.strategy.limits import DEFAULT_MEMORY, Unrecorded
 from cpmind.strategy.options import EngineName, Options
 from cpmind.strategy.runtime.jit import compiling_within
 from cpmind.strategy.static.exhaustive import Exhaustive, load_kernels
@@ -45,6 +45,7 @@ class ListSearch:
         self._pairs: Pairs | None = None
         self._searches: dict[tuple[int, int], Exhaustive] = {}
         self._won: set[tuple[int, int]] = set()  # both by depth and dropped guesses
+        self._obstacle: Unrecorded | None = None
         self._nodes = self._idle = self._turns = 0
         self._counted = -1 if position.pairs <= MAX_COUNTED else MAX_STATIC_GUESSES
 
@@ -90,15 +91,17 @@ class ListSearch:
         until = local.work + _TURN
         while local.work < until:
             budget.check()
-            if (found := local.step()) and len(found) < min(
-                len(self._best), MAX_STATIC_GUESSES + 1
-            ):
+            if (found := local.step()) and MAX_STATIC_GUESSES >= len(found) < len(self._best):
                 return self._found(found)
         return None
 
     def _exhaust(self, depth: int, budget: Budget) -> Decision | None:
-        """Every third turn goes to the easiest open question with fewer lies, and guesses."""
+        """Every third turn goes to the easiest open question with fewer lies and guesses."""
         assert self._pairs is not None
+        if self._obstacle is not None:  # the local search goes on for as long as it gains
+            if self._idle > PATIENCE:
+                raise self._obstacle
+            return None
         options = self._options
         most = min(self._position.pair_rounds - 1, depth) // 2 * 2 * options.uses("translation")
         easier = (it for it in range(most, 0, -2) if (depth, it) not in self._won)
@@ -120,6 +123,8 @@ class ListSearch:
                 return self._refuted(depth, search.refutation())
             self._won.add(key)
             return None if key[1] else self._found(end.value)
+        except Unrecorded as obstacle:
+            self._obstacle = obstacle
         self._searches[key] = search
         return None
 

@@ -13,13 +13,14 @@ from dataclasses import replace
 import numpy as np
 
 from cpmind.certificate.model import ListRefutation
-from cpmind.errors import LimitReached
 from cpmind.rules.feedback.scoring import Array
 from cpmind.space.symmetry import Renaming, classes_under, image_of, renamings
+from cpmind.strategy.limits import Unrecorded
 from cpmind.strategy.static.lists import confused_pairs
 from cpmind.strategy.static.pairs import Pairs
 from cpmind.strategy.static.survey import play, sift
 from cpmind.support import Budget
+from cpmind.support.effort import MAX_LINE
 
 ROUNDS, WIDTH = 1000, 256  # of fictitious play, and the pairs that take part in it
 _NEW_PAIRS = 8  # for each list that parts all the pairs so far, and not the others
@@ -60,6 +61,8 @@ class Exhaustive:
     ) -> Generator[None, None, list[int] | None]:
         """Yield at each node, so that other work can come between. Return a list, if any works."""
         yield
+        if len(played) > MAX_LINE:
+            raise Unrecorded(f"the search for a list goes {MAX_LINE} guesses deep")
         pool, dropped = self._pairs, np.int16(self._dropped)
         while True:
             state = pool.needs[: pool.count] - dropped, np.array(played, np.intp), open_, left
@@ -108,7 +111,7 @@ class Exhaustive:
         position, random = self._pairs.position, np.random.default_rng(0)
         confused = confused_pairs(position, guesses, _NEW_PAIRS, random, Budget(), self._dropped)
         if len(confused) and not self._pairs.add(confused, Budget()):
-            raise LimitReached("the search for a list has too many pairs of codes to keep apart")
+            raise Unrecorded("the search for a list has too many pairs of codes to keep apart")
         return not len(confused)
 
     def _classes(self, played: list[int]) -> Array | None:

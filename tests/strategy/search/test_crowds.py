@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-import cpmind
-from cpmind.certificate.model import Certificate
-from cpmind.rules import Ending
+from cpmind.checker.places import Place
+from cpmind.checker.refutation import Walk
+from cpmind.checker.scorer import scorer_of
 from cpmind.space.space import space_of
 from cpmind.strategy.runtime.blocked import blocked_table
 from cpmind.strategy.runtime.workspace import SearchSetup
@@ -16,6 +16,7 @@ from cpmind.strategy.search.graph import as_refutation
 from cpmind.strategy.search.solver import Solver
 from cpmind.strategy.search.task import Outcome, Task
 from cpmind.support import Budget
+from cpmind.support.effort import Effort
 from tests import brute
 from tests.brute import small_game
 from tests.strategy.search.test_kernels import TINY, plain, positions, question_of
@@ -38,14 +39,15 @@ def test_a_position_is_decided_as_by_brute_force(drawn, hit):
     assert result.outcome is (Outcome.WON if won else Outcome.LOST)
 
 
-@pytest.mark.parametrize("hit", [False, True])
-@pytest.mark.parametrize("game", [small_game(4, 5), small_game(4, 6, False)], ids=str)
-def test_the_checker_covers_every_guess_that_a_crowd_closes(game, hit):
-    """MM(4,5) has two groups of guesses, and each game is only just lost."""
-    space, start = space_of(game), np.zeros(game.size, np.int8)
-    result = run(space, start, hit, 3 + hit)
+@pytest.mark.parametrize(("size", "hit"), [(450, False), (480, True), (520, False)])
+def test_the_checker_covers_every_guess_that_a_crowd_closes(size, hit):
+    """MM(4,5) has two groups of guesses. In parts of these sizes, many are only just closed."""
+    game, random = small_game(4, 5), np.random.default_rng(size)
+    space, spares = space_of(game), np.where(random.permutation(625) < size, 0, -1).astype(np.int8)
+    result = run(space, spares, hit, 3 + hit)
     assert result.outcome is Outcome.LOST
-    assert result.work != run(space, start, hit, 3 + hit, "crowds").work
+    assert result.work != run(space, spares, hit, 3 + hit, "crowds").work
     refutation = as_refutation(result.evidence, space, blocked_table(game, Budget(), hit=hit))
-    ending = Ending.HIT if hit else Ending.IDENTIFY
-    assert cpmind.verify(Certificate(game, ending, 3 + hit, refutation))
+    codes = np.flatnonzero(spares == 0).astype(np.uint16)
+    walk = Walk(scorer_of(game, hit=hit), refutation, hit, Effort(Budget.of(600), 0))
+    walk.check(len(refutation.reasons) - 1, Place(codes, spares[codes], 3 + hit, ()))

@@ -57,7 +57,7 @@ def test_brute_force_agrees_with_one_technique_off_or_only_it_on(technique, game
     value = brute.value(game, ending)
     assert_value(game, ending, value, without={technique})
     if game.lies < 2:
-        assert_value(game, ending, value, without=SEARCH_TECHNIQUES.keys() - {technique})
+        assert_value(game, ending, value, without={*SEARCH_TECHNIQUES} - {technique})
 
 
 @settings(max_examples=30)

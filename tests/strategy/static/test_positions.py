@@ -124,3 +124,10 @@ def test_a_search_that_its_time_limit_stops_is_not_taken_for_a_no():
         with pytest.raises(cpmind.LimitReached):
             search._exhaust(4, Budget.of(0))
     assert search.decide(4, Budget()).status is Status.YES
+
+
+def test_a_search_with_no_room_for_its_pairs_ends_with_the_local_search(monkeypatch):
+    monkeypatch.setattr("cpmind.strategy.static.pairs.MAX_PARTINGS", 6 * 125)
+    monkeypatch.setattr(engine, "PATIENCE", 2)
+    best = cpmind.bounds(Game(pegs=3, colors=5, lies=1), static=True)
+    assert (best.status, best.upper, "too many pairs" in best.reason) == (Status.UNKNOWN, 8, True)
