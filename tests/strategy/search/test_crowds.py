@@ -5,6 +5,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from cpmind import Game
 from cpmind.checker.places import Place
 from cpmind.checker.refutation import Walk
 from cpmind.checker.scorer import scorer_of
@@ -39,15 +40,36 @@ def test_a_position_is_decided_as_by_brute_force(drawn, hit):
     assert result.outcome is (Outcome.WON if won else Outcome.LOST)
 
 
-@pytest.mark.parametrize(("size", "hit"), [(450, False), (480, True), (520, False)])
-def test_the_checker_covers_every_guess_that_a_crowd_closes(size, hit):
-    """MM(4,5) has two groups of guesses. In parts of these sizes, many are only just closed."""
-    game, random = small_game(4, 5), np.random.default_rng(size)
-    space, spares = space_of(game), np.where(random.permutation(625) < size, 0, -1).astype(np.int8)
+def check(game, spares, hit):
+    """Refute a position with crowds, and have the checker go through that."""
+    space, codes = space_of(game), np.flatnonzero(spares == 0).astype(np.uint16)
     result = run(space, spares, hit, 3 + hit)
     assert result.outcome is Outcome.LOST
     assert result.work != run(space, spares, hit, 3 + hit, "crowds").work
     refutation = as_refutation(result.evidence, space, blocked_table(game, Budget(), hit=hit))
-    codes = np.flatnonzero(spares == 0).astype(np.uint16)
     walk = Walk(scorer_of(game, hit=hit), refutation, hit, Effort(Budget.of(600), 0))
     walk.check(len(refutation.reasons) - 1, Place(codes, spares[codes], 3 + hit, ()))
+
+
+@pytest.mark.parametrize(("size", "hit"), [(450, False), (480, True)])
+def test_the_checker_covers_every_guess_that_a_crowd_closes(size, hit):
+    """In parts of MM(4,5) of these sizes, many guesses are only just closed."""
+    kept = np.random.default_rng(size).permutation(625) < size
+    check(small_game(4, 5), np.where(kept, 0, -1).astype(np.int8), hit)
+
+
+@pytest.mark.parametrize("slot", [0, 511, 512, 639])
+def test_one_second_guess_in_any_group_keeps_a_first_guess_open(slot):
+    """The first 48 secrets are the largest part of most questions, and only one cuts them fine."""
+    cells = np.random.default_rng(0).integers(1, 8, (640, 120)) * (np.arange(120) >= 48)
+
+    def game_of(cells):
+        secrets, questions = [f"s{it}" for it in range(120)], [f"q{it}" for it in range(640)]
+        return Game.from_answers(
+            secrets, questions, lambda s, q: int(cells[int(q[1:]), int(s[1:])])
+        )
+
+    cells[1:7, :48] = np.arange(48) >> np.arange(6)[:, None] & 1  # so that all can be told apart
+    fine = blocked_table(game_of(cells), Budget()).guess_of_slot[slot]
+    cells[fine] = np.where(np.arange(120) < 48, np.arange(120) % 7, 7)
+    check(game_of(cells), np.zeros(120, np.int8), False)
