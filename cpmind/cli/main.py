@@ -1,47 +1,80 @@
-"""The entry point: finds the command, and turns every error into a message and an exit status."""
+"""The entry point: finds the command, lays out --help, and gives every error its exit status."""
 
 import gc
 import io
 import os
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from importlib import import_module
 from typing import NoReturn
 
 import click
 
 from cpmind import __version__
-from cpmind.cli.output import (
-    EXIT_BAD_INPUT,
-    EXIT_CLOSED_PIPE,
-    EXIT_INTERNAL,
-    EXIT_INTERRUPTED,
-    EXIT_UNKNOWN,
-    print_json,
-    warn,
-)
+from cpmind.cli.output import EXIT_BAD_INPUT, EXIT_INTERRUPTED, EXIT_UNKNOWN, print_json, warn
 from cpmind.errors import InputError, InternalError, LimitReached
 
-# Each is `command` in the module of that name, loaded only when it runs.
-COMMANDS = (
-    *("score", "solve", "explain", "generate", "suggest", "review", "evaluate", "play", "stats"),
-    *("serve", "exists", "bounds", "table", "verify", "export", "bench"),
-)
+_EXIT_INTERNAL, _EXIT_CLOSED_PIPE = 70, 141
+_TASKS = {
+    "Find the code, or the wrong row": "solve explain score",
+    "Guess well": "suggest review evaluate",
+    "Play": "play serve generate stats",
+    "Prove a bound, or check one": "exists bounds table verify",
+    "Work with solvers": "export bench",
+}
+COMMANDS = " ".join(_TASKS.values()).split()
+"""Each is `command` in the module of that name, which is loaded only when it is needed."""
+
+# An option that is under none of these is the command's own, and is listed first.
+_HEADINGS = {
+    "The board": "clue trust fix forbid scores skip-prose",
+    "The game": "game pegs colors symbols repeats feedback lies ending answers",
+    "Word games": "words codes guess-list hard false-marks",
+    "Other kinds of lie": "min-lies min-lies-rows max-slip",
+    "Limits and long runs": "time-limit memory workers seed checkpoint scheduler",
+    "Solvers": "engine stats proof k no-evidence without strengthened",
+}
+_HEADING_OF = {f"--{it}": heading for heading, flags in _HEADINGS.items() for it in flags.split()}
 
 
-class _LazyGroup(click.Group):
+class _Commands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
-        if cmd_name not in COMMANDS:
-            return None
-        command: click.Command = import_module(f"cpmind.cli.{cmd_name}").command
-        return command
+        return _load(cmd_name) if cmd_name in COMMANDS else None
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for task, names in _TASKS.items():
+            with formatter.section(task):
+                formatter.write_dl(
+                    [(f"{name:8}", _load(name).get_short_help_str(200)) for name in names.split()]
+                )
 
 
-@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+def _load(name: str) -> click.Command:
+    """Every command gets its headings here, so that none has to declare them."""
+    command: click.Command = import_module(f"cpmind.cli.{name}").command
+    for each in command.commands.values() if isinstance(command, click.Group) else [command]:
+        each.format_options = partial(_format_options, each)  # type: ignore[method-assign]
+    return command
+
+
+def _format_options(
+    command: click.Command, ctx: click.Context, formatter: click.HelpFormatter
+) -> None:
+    groups: dict[str, list[tuple[str, str]]] = {it: [] for it in ("Options", *_HEADINGS)}
+    for option in command.get_params(ctx):
+        if isinstance(option, click.Option) and (record := option.get_help_record(ctx)):
+            groups[_HEADING_OF.get(option.opts[0], "Options")].append(record)
+    for heading in filter(groups.get, groups):
+        with formatter.section(heading):
+            formatter.write_dl(groups[heading], col_max=26)
+
+
+@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(__version__)
 def cli() -> None:
     """Mastermind and Bulls and Cows when some answers may be lies.
@@ -50,6 +83,8 @@ def cli() -> None:
     Example:
       cpmind solve --clue "1122 1A0B" --clue "1344 0A1B" --lies 1
 
+    `cpmind COMMAND --help` lists a command's options.
+
     Exit status: 0 found, yes or valid; 1 proved none, no or invalid; 2 bad input; 3 unknown,
     because a limit came first; 130 Ctrl-C.
     """
@@ -57,53 +92,37 @@ def cli() -> None:
 
 def run(args: Sequence[str]) -> int:
     """Run one command line and return its exit status."""
-    as_json = "--json" in args or "--jsonl" in args
     subject: dict[str, object] = {}  # what a command says of its game before a limit can stop it
+
+    def failed(exit_status: int, message: str, line: int | None = None) -> int:
+        status, about = ("unknown", subject) if exit_status == EXIT_UNKNOWN else ("error", {})
+        warn(f"{status}: {message}")
+        if "--json" in args or "--jsonl" in args:
+            print_json({**about, "status": status, "error": message, "line": line})
+        return exit_status
+
     try:
         with cli.make_context("cpmind", list(args), obj=subject) as context:
-            status: int = cli.invoke(context) or 0
-            return status
+            return cli.invoke(context) or 0
     except click.exceptions.Exit as stop:
         return stop.exit_code
     except click.exceptions.NoArgsIsHelpError as error:
         error.show()
         return EXIT_BAD_INPUT
     except click.ClickException as error:
-        _report("error", error.format_message(), None, as_json)
-        return EXIT_BAD_INPUT
+        return failed(EXIT_BAD_INPUT, error.format_message())
     except InputError as error:
-        _report("error", str(error), error.line, as_json)
-        return EXIT_BAD_INPUT
+        return failed(EXIT_BAD_INPUT, str(error), error.line)
     except (LimitReached, MemoryError) as error:
-        _report("unknown", str(error) or "memory ran out", None, as_json, subject)
-        return EXIT_UNKNOWN
+        return failed(EXIT_UNKNOWN, str(error) or "memory ran out")
     except InternalError as error:
-        _report("error", f"this is a bug in cpmind: {error}", None, as_json)
-        return EXIT_INTERNAL
-    except (KeyboardInterrupt, click.Abort):
-        return _interrupted()
-    except ImportError as error:
-        # This is what Ctrl-C becomes while an extension of ortools loads.
-        if not isinstance(error.__cause__, KeyboardInterrupt):
+        return failed(_EXIT_INTERNAL, f"this is a bug in cpmind: {error}")
+    except (KeyboardInterrupt, click.Abort, ImportError) as error:
+        # Ctrl-C becomes an ImportError while an extension of ortools loads.
+        if isinstance(error, ImportError) and not isinstance(error.__cause__, KeyboardInterrupt):
             raise
-        return _interrupted()
-
-
-def _interrupted() -> int:
-    warn("interrupted")
-    return EXIT_INTERRUPTED
-
-
-def _report(
-    status: str,
-    message: str,
-    line: int | None,
-    as_json: bool,
-    subject: Mapping[str, object] | None = None,
-) -> None:
-    warn(f"{status}: {message}")
-    if as_json:
-        print_json({**(subject or {}), "status": status, "error": message, "line": line})
+        warn("interrupted")
+        return EXIT_INTERRUPTED
 
 
 def _mend_streams() -> None:
@@ -118,13 +137,13 @@ def _mend_streams() -> None:
 def _failure(error: Exception) -> int:
     """Report what no command expects. Python would exit with 1, which here means "proved none"."""
     if isinstance(error, BrokenPipeError):
-        return EXIT_CLOSED_PIPE
+        return _EXIT_CLOSED_PIPE
     with suppress(OSError):  # stderr may be what failed
         if isinstance(error, OSError):
             warn(f"error: {error}")
         else:
             sys.excepthook(type(error), error, error.__traceback__)
-    return EXIT_BAD_INPUT if isinstance(error, OSError) else EXIT_INTERNAL
+    return EXIT_BAD_INPUT if isinstance(error, OSError) else _EXIT_INTERNAL
 
 
 def main() -> NoReturn:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import pytest
 
+from cpmind.cli.main import COMMANDS
 from cpmind.text.board import parse_board
 
 FULL = Path("/dev/full")
@@ -22,6 +23,18 @@ def test_help_loads_no_numpy():
     result = python("from cpmind.cli.main import run; run(['--help']); print(*sys.modules)")
     assert "cpmind.cli.solve" in result.stdout.split()
     assert "numpy" not in result.stdout.split()
+
+
+def test_help_lists_each_command_once(cli):
+    starts = [line.split()[0] for line in cli("--help").out.splitlines() if line[:2] == "  "]
+    assert [word for word in starts if word in COMMANDS] == COMMANDS
+
+
+@pytest.mark.parametrize("command", ["solve", "play", "exists", "bench", "export dimacs"])
+def test_help_keeps_the_options_of_solvers_apart_and_last(cli, command):
+    for_players, for_solvers = cli(*command.split(), "--help").out.split("\nSolvers:\n")
+    assert "\n  --lies" in for_players and "\n  --engine" not in for_players
+    assert "--engine" in for_solvers
 
 
 def test_a_symbol_that_the_output_cannot_encode_is_spelt_out():
