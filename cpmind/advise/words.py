@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from cpmind.errors import InputError
+from cpmind.errors import Cure, InputError
 from cpmind.rules import Answer, Board, Clue, Code
 from cpmind.rules.hard import Demands
 from cpmind.rules.wider import commonness
@@ -31,17 +31,17 @@ def for_words(choice: Choice, board: Board, *, by_default: bool) -> Choice:
     if not (isinstance(choice, Quick | Ranked) and can_list(game) and (game.hard or counts)):
         return choice
     demands = Demands().after(board.clues) if game.hard else None
-    return WordChoice(choice, space_of(game).guesses, demands, counts)
+    return _WordChoice(choice, space_of(game).guesses, demands, counts)
 
 
 @dataclass(frozen=True)
-class WordChoice(Choice):
+class _WordChoice(Choice):
     rule: Quick | Ranked
     guesses: Codes
     demands: Demands | None
     counts: Mapping[Code, int] = field(compare=False)
 
-    def after(self, guess: int, answer: Answer) -> "WordChoice":
+    def after(self, guess: int, answer: Answer) -> "_WordChoice":
         if self.demands is None:
             return self
         return replace(self, demands=self.demands.after([Clue(self.guesses.code(guess), answer)]))
@@ -53,7 +53,8 @@ class WordChoice(Choice):
         allowed = self._allowed()
         own = np.isin(position.candidates, allowed)
         if not own.any():
-            raise InputError("hard mode bars every code that fits, by a mark that would be false")
+            cause = "hard mode bars every code that fits, by a mark that would be false"
+            raise InputError(cause, cures=[Cure("no_hard")])
         likeliest = position.candidates[own & (position.spare == position.spare[own].max())]
         if len(allowed) == len(self.guesses):
             best = self.rule.guess(position, budget)

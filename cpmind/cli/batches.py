@@ -4,22 +4,15 @@ import io
 import json
 import sys
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from pathlib import Path
 from typing import Any
 
 import click
 
+from cpmind.cli import options, output
 from cpmind.cli.boards import BoardSource
-from cpmind.cli.output import (
-    EXIT_BAD_INPUT,
-    EXIT_NO,
-    EXIT_UNKNOWN,
-    exit_status,
-    print_json,
-    progress_display,
-    warn,
-)
+from cpmind.cli.output import EXIT_BAD_INPUT, EXIT_NO, EXIT_UNKNOWN, warn
 from cpmind.errors import InputError
 from cpmind.rules import Board
 from cpmind.status import Status
@@ -30,43 +23,46 @@ from cpmind.text.board import parse_own
 
 _BY_GRAVITY = (0, EXIT_NO, EXIT_UNKNOWN, EXIT_BAD_INPUT)
 
-jsonl_option = click.option(
-    "--jsonl", is_flag=True, help="Read a board a line, and print a JSON answer a line."
-)
+
+def answer_options(command: options.Command) -> options.Command:
+    """Add the options that every command which answers a board, or a batch of them, ends with."""
+    jsonl = click.option(
+        "--jsonl", is_flag=True, help="Read a board a line, and print a JSON answer a line."
+    )
+    limits = options.time_limit_option, options.workers_option, options.seed_option
+    return options.with_options((*limits, options.json_option, jsonl), command)
 
 
 def answer_each(source: BoardSource, answer: Callable[[Board, Any], dict[str, Any]]) -> int:
     """`answer` makes JSON of a board and its line's secret. Return the gravest status."""
     if source.clues:
         raise InputError("--jsonl reads its boards from a file or from stdin, and not from --clue")
-    path, options, gravest = source.path or "-", source.options, 0
+    path, stated, gravest = source.path or "-", source.options, 0
     with streaming() as progress:
         for number, line in _lines(path):
             progress(Progress(f"line {number:,}"))
             beside: dict[str, Any] = {}
             try:
-                board = parse_own(_board_text(line, beside), Path(path).parent, options)
+                board = parse_own(_board_text(line, beside), Path(path).parent, stated)
                 for warning in board.warnings:
                     warn(f"warning: line {number}: {warning.removeprefix('line 1: ')}")
                 fields = answer(board, beside.get("secret"))
-                status = exit_status(Status(fields["status"]))
+                status = output.exit_status(Status(fields["status"]))
             except (InputError, *LIMITS) as error:
                 bad = isinstance(error, InputError)
                 kind, status = ("error", EXIT_BAD_INPUT) if bad else ("unknown", EXIT_UNKNOWN)
                 cause = limit_words(error).removeprefix("line 1: ")
                 fields = {"status": kind, "error": cause, "line": number}
                 warn(f"{kind}: line {number}: {cause}")
-            print_json({"id": beside["id"]} | fields if "id" in beside else fields)
+            output.print_json({"id": beside["id"]} | fields if "id" in beside else fields)
             sys.stdout.flush()
             gravest = max(gravest, status, key=_BY_GRAVITY.index)
     return gravest
 
 
-@contextmanager
-def streaming() -> Iterator[ProgressCallback]:
+def streaming() -> AbstractContextManager[ProgressCallback]:
     """Show progress, unless it would be drawn over lines that go to the same terminal."""
-    with nullcontext(lambda _: None) if sys.stdout.isatty() else progress_display() as progress:
-        yield progress
+    return nullcontext(lambda _: None) if sys.stdout.isatty() else output.progress_display()
 
 
 def _lines(path: str) -> Iterator[tuple[int, str]]:

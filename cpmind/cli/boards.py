@@ -74,9 +74,9 @@ class BoardSource:
 
 
 def _from_clues(clues: tuple[str, ...], options: dict[str, Any]) -> Board:
-    """Read each --clue as a line. Unlike a file's lines, none may be a title or lack a score."""
+    """Read each --clue as a line. None may be a title or lack a score, unless it ends in ?."""
     board = parse_board("\n".join(clues), **options)
-    if len(board.clues) < len(clues):
+    if len(board.clues) < max(1, sum(not it.rstrip().endswith("?") for it in clues)):
         cause = 'each --clue is a guess and its score, as in "1122 1A0B"'
         raise InputError("; ".join((cause, *board.warnings[:1])))
     return board
@@ -88,9 +88,7 @@ _BOARD_OPTIONS = (
     click.option("--scores", metavar="WORD=MEANING", help="An unusual score, as in cows=exact."),
     click.option("--skip-prose", is_flag=True, default=None, help="Skip stray sentences."),
     click.option("--min-lies", type=int, metavar="N", help="At least N of the rows are wrong."),
-    click.option(
-        "--min-lies-rows", type=int, metavar="N", help="Those are among the first N rows."
-    ),
+    click.option("--min-lies-rows", type=int, metavar="N", help="They are in the first N rows."),
     click.option("--trust", multiple=True, metavar="ROW", help="This row is no lie."),
     click.option("--fix", multiple=True, metavar="PLACE=SYMBOL", help="The secret has it there."),
     click.option("--forbid", multiple=True, metavar="PLACE=SYMBOL", help="It is not there: 1=0."),

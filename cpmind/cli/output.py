@@ -24,7 +24,7 @@ EXIT_UNKNOWN = 3
 EXIT_INTERRUPTED = 130
 
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-FIRST_LOG, LONGEST_SILENCE = 2.0, 60.0  # seconds
+FIRST_LOG, _LONGEST_SILENCE = 2.0, 60.0  # seconds
 _PIPED_WIDTH = 10_000  # so that nothing wraps in a file
 
 
@@ -97,7 +97,7 @@ def progress_display() -> Iterator[ProgressCallback]:
     def log(progress: Progress) -> None:
         nonlocal due
         if (elapsed := time.monotonic() - started) >= due:
-            due = elapsed + min(due, LONGEST_SILENCE)
+            due = elapsed + min(due, _LONGEST_SILENCE)
             share = "" if progress.done is None else f", {progress.done:.0%} done"
             warn(f"{elapsed:.0f} s: {progress.message}{share}")
 

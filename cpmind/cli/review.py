@@ -5,7 +5,7 @@ from typing import Any
 import click
 
 from cpmind.cli import options
-from cpmind.cli.batches import answer_each, jsonl_option
+from cpmind.cli.batches import answer_each, answer_options
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.output import exit_status, print_json, progress_display, say_all
 from cpmind.report.review import review_json, review_lines
@@ -16,11 +16,7 @@ from cpmind.report.review import review_json, review_lines
 @click.option("--secret", metavar="CODE", help="Mark the lies for this secret.")
 @click.option("--optimal", is_flag=True, help="Add what each guess cost in the worst case.")
 @options.ending_option
-@options.seed_option
-@options.workers_option
-@options.time_limit_option
-@options.json_option
-@jsonl_option
+@answer_options
 def command(source: BoardSource, secret: str | None, as_json: bool, jsonl: bool, **how: Any) -> int:
     """Grade each guess of a game, and name a better one.
 

@@ -49,16 +49,12 @@ def _game(stated: GameOptions, secret: str, guess: str) -> tuple[Game, list[str]
     code = split_symbols(secret)
     if not code:
         raise InputError("the secret is empty")
-    assumed = []
+    assumed = [name for name in ("pegs", "repeats") if getattr(stated, name) is None]
     if stated.pegs is None:
         stated = replace(stated, pegs=len(code))
-        assumed.append("pegs")
     if stated.colors is None and stated.symbols is None and not stated.lists_secrets:
         seen = [*code, *(symbol for symbol in split_symbols(guess) if symbol != BLANK)]
-        symbols = assume_symbols(seen, fewest=len(code) if stated.repeats is False else 1).symbols
-        return replace(stated, symbols=symbols).build(), [*assumed, "symbols", *_repeats(stated)]
-    return stated.build(), assumed + _repeats(stated)
-
-
-def _repeats(stated: GameOptions) -> list[str]:
-    return ["repeats"] if stated.repeats is None else []
+        symbols, _ = assume_symbols(seen, fewest=len(code) if stated.repeats is False else 1)
+        stated = replace(stated, symbols=symbols)
+        assumed.insert(assumed.count("pegs"), "symbols")
+    return stated.build(), assumed

@@ -7,15 +7,8 @@ import click
 
 from cpmind.advise.rules import RULES
 from cpmind.cli import options
-from cpmind.cli.batches import answer_each, jsonl_option
+from cpmind.cli.batches import answer_each, answer_options
 from cpmind.cli.boards import BoardSource, board_options
-from cpmind.cli.options import (
-    ending_option,
-    json_option,
-    seed_option,
-    time_limit_option,
-    workers_option,
-)
 from cpmind.cli.output import exit_status, print_json, progress_display, say_all
 from cpmind.report.suggestion import suggestion_json, suggestion_lines
 from cpmind.rules import Game
@@ -59,7 +52,7 @@ candidates_only_option = click.option(
 certificate_option = click.option(
     "--certificate", metavar="FILE", help="Check this strategy, and follow it."
 )
-RULES_HELP = "\b\nRules:\n" + "\n".join(
+RULES_HELP = "\b\nRules for guessing:\n" + "\n".join(
     f"  {name:<12}{facts.summary}" for name, facts in RULES.items()
 )
 
@@ -70,12 +63,8 @@ RULES_HELP = "\b\nRules:\n" + "\n".join(
 @engine_option
 @candidates_only_option
 @certificate_option
-@ending_option
-@seed_option
-@workers_option
-@time_limit_option
-@json_option
-@jsonl_option
+@options.ending_option
+@answer_options
 def command(
     source: BoardSource, time_limit: float | None, as_json: bool, jsonl: bool, **how: Any
 ) -> int:

@@ -6,14 +6,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
+from cpmind.report.board import board_lines
 from cpmind.report.common import answer_json, conflict_sentence, rows_are
-from cpmind.report.solutions import (
-    EVERY_ROW_IF,
-    code_json,
-    no_code_at_all,
-    rule_lines,
-    slip_words,
-)
+from cpmind.report.solutions import code_json, no_code_at_all, rule_lines, slip_words
 from cpmind.report.words import COLOURS, list_lines, odds_lines
 from cpmind.rules import OUT, Board
 from cpmind.status import Status
@@ -58,13 +53,28 @@ def _corrections_json(corrections: Sequence[Correction] | None) -> object:
     return corrections and [{"row": row, **true._asdict()} for row, true in corrections]
 
 
+def paragraphs(answer: Explanation, *, final: bool = True) -> Iterator[Iterator[str]]:
+    """Yield the board and each paragraph, of which some are empty, as far as they are known."""
+    wrong = () if answer.board.unlisted else answer.must_be_wrong or ()
+    blame, secret = answer.likeliest_corrections, answer.secret
+    for needed, lines in (
+        (secret or blame, board_lines(answer.board, secret.wrong_rows if secret else wrong)),
+        (secret or blame, _marks_lines(answer)),
+        (blame, _blame_lines(answer)),
+        (blame, _false_mark_lines(answer)),
+        (answer.conflict, _conflict_lines(answer)),
+        (answer.other_rules, rule_lines(answer.other_rules or ())),
+        (answer.reason, _unfinished_lines(answer)),
+    ):
+        if needed is None and not final:
+            return
+        yield lines
+
+
 def explanation_lines(answer: Explanation) -> Iterator[str]:
-    """Yield the whole answer. The command prints the same paragraphs, each as it is known."""
-    parts = marks_lines, blame_lines, false_mark_lines, conflict_lines, other_rule_lines
-    paragraphs = filter(None, (list(part(answer)) for part in (*parts, unfinished_lines)))
-    yield from next(paragraphs, ())
-    for paragraph in paragraphs:
-        yield from ("", *paragraph)
+    _, *others = map(list, paragraphs(answer))
+    for number, lines in enumerate(filter(None, others)):
+        yield from ("", *lines) if number else lines
 
 
 def suspect_lines(answer: Explanation) -> Iterator[str]:
@@ -72,11 +82,11 @@ def suspect_lines(answer: Explanation) -> Iterator[str]:
     if answer.fewest_lies == 0 and answer.game.scoring.ways == 1:
         yield "No row need be wrong."
     else:
-        yield from (*blame_lines(answer), *false_mark_lines(answer), *conflict_lines(answer))
-    yield from unfinished_lines(answer)
+        yield from (*_blame_lines(answer), *_false_mark_lines(answer), *_conflict_lines(answer))
+    yield from _unfinished_lines(answer)
 
 
-def marks_lines(answer: Explanation) -> Iterator[str]:
+def _marks_lines(answer: Explanation) -> Iterator[str]:
     """Mark the board again, if a secret was given."""
     from cpmind.codes.blame import false_marks
 
@@ -98,7 +108,7 @@ def marks_lines(answer: Explanation) -> Iterator[str]:
     yield from (f"  {line}" for line in _false_marks(board, false_marks(board, [secret])))
 
 
-def blame_lines(answer: Explanation) -> Iterator[str]:
+def _blame_lines(answer: Explanation) -> Iterator[str]:
     game, lies, code = answer.game, answer.fewest_lies, answer.example
     yield from list_lines(answer.board)
     if lies is None:
@@ -117,7 +127,7 @@ def blame_lines(answer: Explanation) -> Iterator[str]:
         return
     if lies:
         yield f"If just {lies:,} {'are' if lies > 1 else 'is'}:"
-        lines = likeliest_words(answer), *_suspects(answer, answer.board), _example(answer, code)
+        lines = likeliest_words(answer), *_suspects(answer), _example(answer, code)
         yield from (f"  {line}" for line in lines if line)
     elif game.false_marks:
         sentence = _example(answer, code)
@@ -140,7 +150,7 @@ def likeliest_words(answer: Explanation) -> str | None:
     return f"the likeliest correction {change}; {game.text(code)} would then fit"
 
 
-def false_mark_lines(answer: Explanation) -> Iterator[str]:
+def _false_mark_lines(answer: Explanation) -> Iterator[str]:
     """Name the false marks that the board alone gives away."""
     board, marks = answer.board, answer.false_marks
     if marks is None or answer.secret is not None:
@@ -164,8 +174,8 @@ def _false_marks(board: Board, marks: Iterable[FalseMark]) -> Iterator[str]:
         yield f"row {row}: {peg} should be {COLOURS[mark]}, not {COLOURS[given]}"
 
 
-def _suspects(answer: Explanation, board: Board) -> Iterator[str]:
-    game, corrections = board.game, dict(answer.corrections or ())
+def _suspects(answer: Explanation) -> Iterator[str]:
+    board, game, corrections = answer.board, answer.game, dict(answer.corrections or ())
     for rows, verdict, then in (
         (answer.must_be_wrong, "must be wrong", ""),
         (answer.may_be_wrong, "may be wrong", " then"),
@@ -190,7 +200,7 @@ def _example(answer: Explanation, code: Candidate) -> str:
     return f"several codes fit, such as {text}{which}"
 
 
-def conflict_lines(answer: Explanation) -> Iterator[str]:
+def _conflict_lines(answer: Explanation) -> Iterator[str]:
     if not (rows := answer.conflict):
         return
     board = answer.board
@@ -201,22 +211,14 @@ def conflict_lines(answer: Explanation) -> Iterator[str]:
         yield "Without any one of them, the others can."
 
 
-def other_rule_lines(answer: Explanation) -> Iterator[str]:
-    for fits, heading in ((True, EVERY_ROW_IF), (None, "There was no time to test whether:")):
-        if rules := [rule for rule in answer.other_rules or () if rule.fits is fits]:
-            yield from (heading, *rule_lines(rules))
-
-
-def unfinished_lines(answer: Explanation) -> Iterator[str]:
+def _unfinished_lines(answer: Explanation) -> Iterator[str]:
+    steps = {
+        "found the fewest lies": answer.fewest_lies,
+        "found the rows to blame": answer.must_be_wrong,
+        "found the likeliest correction": answer.likeliest_corrections,
+        "found a minimal conflict": answer.conflict,
+        "had tried other rules of scoring": None,
+    }
     if answer.status is Status.UNKNOWN:
-        yield f"Unknown: the search stopped before it {_unfinished_step(answer)}."
-
-
-def _unfinished_step(answer: Explanation) -> str:
-    if answer.conflict is not None:
-        return "had tried other rules of scoring"
-    if answer.likeliest_corrections is not None:
-        return "found a minimal conflict"
-    if answer.must_be_wrong is not None:
-        return "found the likeliest correction"
-    return "found the fewest lies" if answer.fewest_lies is None else "found the rows to blame"
+        done = max((at for at, it in enumerate(steps.values(), 1) if it is not None), default=0)
+        yield f"Unknown: the search stopped before it {[*steps][done]}."

@@ -93,9 +93,11 @@ def review_summary(answer: Review) -> list[str]:
 
 def _weakest(answer: Review) -> list[str]:
     losses = [(move.best_bits or 0) - (move.bits or 0) for move in answer.moves]
+    if answer.moves[-1].is_candidate and answer.game.scoring.is_win(answer.moves[-1].score):
+        losses[-1] = 0  # the guess that won had nothing to gain
     move = answer.moves[index := losses.index(max(losses))]
     if move.best is None or losses[index] < _NOTABLE:
-        return ["Each guess could expect about as much as cpmind's own, or more."]
+        return ["Each guess won, or could expect about as much as cpmind's own, or more."]
     guess, best = map(answer.game.text, (move.guess, move.best))
     return [
         f"Row {index + 1} had most to gain: {guess} could expect {move.bits:.2f} bits, "

@@ -2,12 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING
 
 from cpmind.report.common import Stressed, answer_json, codes_fit, one_more_lie, only_false_marks
-from cpmind.report.words import list_lines
+from cpmind.report.words import list_lines, no_list_lines
 from cpmind.rules import Board, Ending, Game
 from cpmind.status import Status
 from cpmind.support import LIMITS, Budget, counted
@@ -19,7 +19,6 @@ if TYPE_CHECKING:
     from cpmind.codes.solve import Solutions
 
 
-EVERY_ROW_IF = "Every row would be right if:"
 _MOST_ROWS_TRACED = 100  # of a longer board, only those that change the count are
 
 
@@ -53,10 +52,13 @@ def statistics_lines(answer: Solutions) -> Iterator[str]:
         yield f"Size and work: {', '.join(f'{it:,} {name}' for name, it in figures.items())}."
 
 
-def rule_lines(rules: Iterable[OtherRule]) -> list[str]:
-    return [
-        f"  {rule.description}" + (f" ({rule.option})" if rule.option else "") for rule in rules
-    ]
+def rule_lines(rules: Sequence[OtherRule]) -> Iterator[str]:
+    """Yield the other rules of scoring that would fit, and those that were not tested."""
+    headings = {True: "Every row would be right if:", None: "There was no time to test whether:"}
+    for fits, heading in headings.items():
+        if some := [rule for rule in rules if rule.fits is fits]:
+            yield heading
+            yield from (f"  {it.description}" + f" ({it.option})" * bool(it.option) for it in some)
 
 
 def code_line(game: Game, code: Candidate) -> str:
@@ -91,11 +93,10 @@ def headline(found: Solutions) -> str:
     return codes_fit(found.count) if found.count else f"At least {codes_fit(len(found.codes))}"
 
 
-def solution_lines(answer: Solutions) -> Iterator[str]:
-    """Yield the whole answer, but for advice that would take more solving."""
+def solution_lines(answer: Solutions, budget: Budget | None = None) -> Iterator[str]:
     yield from list_lines(answer.board)
     yield from (code_line(answer.game, code) for code in answer.codes)
-    yield from conclusion(answer)
+    yield from conclusion(answer, budget)
 
 
 def conclusion(answer: Solutions, budget: Budget | None = None) -> Iterator[str]:
@@ -108,7 +109,9 @@ def conclusion(answer: Solutions, budget: Budget | None = None) -> Iterator[str]
     colour = {Status.FOUND: "green", Status.NONE: "red"}.get(answer.status, "yellow")
     yield Stressed(f"{_verdict(answer)} (engine: {answer.engine})", f"bold {colour}")
     if answer.status is Status.FOUND and assumed and not only_false_marks(answer.game):
-        yield _assumption(answer, board)
+        yield _assumption(answer)
+    if answer.status is Status.FOUND:
+        yield from no_list_lines(answer.game)
     needs_lies = assumed and answer.status is Status.FOUND and answer.game.lies > board.min_lies
     if budget is not None and board.clues and (answer.status is Status.NONE or needs_lies):
         with suppress(*LIMITS):
@@ -151,8 +154,8 @@ def _unfinished(answer: Solutions) -> str:
     return "knew whether more codes fit" if answer.codes else "knew whether any code fits"
 
 
-def _assumption(answer: Solutions, board: Board) -> str:
-    lies = answer.game.lies
+def _assumption(answer: Solutions) -> str:
+    board, lies = answer.board, answer.game.lies
     assumed = f"Assuming {counted(lies, 'wrong row')}"
     assumed += ", the fewest that explain the board" if lies else ""
     if lies >= len(board.clues) - len(board.trust):
@@ -172,5 +175,4 @@ def _advice(answer: Solutions, board: Board, budget: Budget) -> Iterator[str]:
         lies = fewest_lies(board, budget, at_least=board.game.lies + 1)
         cure = f"It takes --lies {lies} to explain the board."
         yield no_code_at_all(board) if lies is None else cure
-    if rules := [rule for rule in other_rules(board, budget) if rule.fits]:
-        yield from (EVERY_ROW_IF, *rule_lines(rules))
+    yield from rule_lines([rule for rule in other_rules(board, budget) if rule.fits])

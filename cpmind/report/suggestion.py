@@ -5,19 +5,12 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from cpmind.advise.rules import SAMPLE, Rule
+from cpmind.advise.rules import Rule
+from cpmind.report import common
 from cpmind.report.board import board_lines
-from cpmind.report.common import (
-    Stressed,
-    aligned,
-    answer_json,
-    codes_fit,
-    on_condition,
-    one_more_lie,
-    only_false_marks,
-)
+from cpmind.report.common import Stressed, aligned, answer_json, on_condition, one_more_lie
 from cpmind.report.solutions import no_code_at_all
-from cpmind.report.words import list_lines
+from cpmind.report.words import list_lines, no_list_lines
 from cpmind.rules import Answer, Game
 from cpmind.status import Status
 from cpmind.support import counted
@@ -27,8 +20,12 @@ if TYPE_CHECKING:
     from cpmind.advise.suggest import Suggestion
 
 
-MAX_PARTS_SHOWN = 24
-_DEFAULTS = (Rule.CERTIFIED, Rule.SQUARES, SAMPLE)  # the names under which `auto` answers
+_MOST_PARTS = 24
+_SEARCHABLE = (Rule.CERTIFIED, Rule.SQUARES)  # how `auto` answers where a search is within reach
+_AS_THEY_ARE = (
+    *("rule", "guess", "is_candidate", "guarantee", "proof", "optimal", "total", "solved"),
+    *("sampled", "candidates", "candidates_with_one_more_lie"),
+)
 _PROOFS = {
     "certificate": "proved by a certificate",
     "playout": "proved by playing the rule against every answer",
@@ -40,26 +37,12 @@ def suggestion_json(answer: Suggestion) -> dict[str, object]:
         **answer_json(answer.status, answer.game, answer.assumed),
         "ending": answer.ending.value,
         "static": False,
-        "rule": answer.rule,
-        "guess": answer.guess,
-        "is_candidate": answer.is_candidate,
-        "guarantee": answer.guarantee,
-        "proof": answer.proof,
-        "optimal": answer.optimal,
-        "total": answer.total,
-        "solved": answer.solved,
-        "sampled": answer.sampled,
-        "candidates": answer.candidates,
-        "candidates_with_one_more_lie": answer.candidates_with_one_more_lie,
+        **{name: getattr(answer, name) for name in _AS_THEY_ARE},
         "unlisted": (answer.board and answer.board.unlisted) or None,
         "reason": answer.reason,
         "parts": [
-            {
-                **score_json(answer.game, part.score),
-                "candidates": part.candidates,
-                "left": part.left,
-            }
-            for part in answer.parts
+            score_json(answer.game, it.score) | {"candidates": it.candidates, "left": it.left}
+            for it in answer.parts
         ],
     }
 
@@ -77,7 +60,7 @@ def suggestion_lines(answer: Suggestion) -> Iterator[str]:
     elif answer.guess is None:
         yield _no_code(answer)
     else:
-        expected = only_false_marks(answer.game)
+        expected = common.only_false_marks(answer.game)
         if "lies" in answer.assumed and board is not None and board.clues and not expected:
             yield _assumed_lies(answer)
         elif answer.game.lies:
@@ -85,7 +68,7 @@ def suggestion_lines(answer: Suggestion) -> Iterator[str]:
         if board is not None and board.min_lies and board.min_lies_rows is None:
             rows = len(board.clues)
             yield f"--min-lies is about these rows: as you add more, give --min-lies-rows {rows}."
-        yield ""
+        yield from (*no_list_lines(answer.game), "")
         yield from _guess_lines(answer, answer.game.text(answer.guess))
 
 
@@ -121,13 +104,14 @@ def _guess_lines(answer: Suggestion, guess: str) -> Iterator[str]:
     elif answer.candidates is None:
         yield "It cannot win, and is played for what it tells."
     elif not answer.game.guessable:
-        yield f"{codes_fit(answer.candidates or 0).capitalize()}."
+        yield f"{common.codes_fit(answer.candidates or 0).capitalize()}."
     else:
         yield f"It cannot win: it is none{among}, and is played for what it tells."
     yield _guarantee(answer)
     yield from _how_good(answer)
-    if not answer.optimal and answer.rule in _DEFAULTS and _can_search(answer.game):
-        yield f"A search may guarantee fewer: try --rule {Rule.OPTIMAL}."
+    if not answer.optimal and answer.rule in _SEARCHABLE and _can_search(answer.game):
+        gain = "guarantee fewer" if answer.guarantee else "prove one"
+        yield f"A search may {gain}: try --rule {Rule.OPTIMAL}."
     if answer.parts:
         yield from _part_lines(answer)
 
@@ -177,12 +161,12 @@ def _part_lines(answer: Suggestion) -> Iterator[str]:
     )
     lying = any(part.left != part.candidates for part in parts)
     rows = [["answer", "true for", "leaves, with lies"][: 2 + lying]]
-    for part in parts[:MAX_PARTS_SHOWN]:
+    for part in parts[:_MOST_PARTS]:
         cells = [answer.game.scoring.text(part.score), f"{part.candidates:,}", f"{part.left:,}"]
         rows.append(cells[: 2 + lying])
     yield from (f"  {line}" for line in aligned(rows))
-    if len(parts) > MAX_PARTS_SHOWN:
-        yield f"  and {len(parts) - MAX_PARTS_SHOWN} more"
+    if len(parts) > _MOST_PARTS:
+        yield f"  and {len(parts) - _MOST_PARTS} more"
 
 
 def advice(hint: Suggestion) -> list[str]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from string import ascii_uppercase
 from typing import TYPE_CHECKING
 
 from cpmind.report.common import Stressed
@@ -28,6 +29,12 @@ def word_game_name(game: Game) -> str | None:
     return ", ".join(facts) + f" and {game.liar}" * bool(game.lies)
 
 
+def no_list_lines(game: Game) -> Iterator[str]:
+    """Say why a game of words is answered with strings that are none."""
+    if word_game_name(game) and not game.code_list and {*game.symbols} >= {*ascii_uppercase}:
+        yield "With no list, any string of letters counts: --words en keeps to English words."
+
+
 def list_lines(board: Board) -> Iterator[str]:
     """Yield what comes before any blame: that the secret is not on the list, or may not be."""
     game, word = board.game, board.unlisted
@@ -36,6 +43,7 @@ def list_lines(board: Board) -> Iterator[str]:
         yield Stressed(f"The secret may be missing from the list: {example}.", "bold yellow")
     elif word is not None:
         yield "The list is not to blame: no other string of its symbols would fit either."
+        yield "What follows takes the secret to be on the list."
     elif "codes" in board.assumed:
         won = [game.text(it.guess) for it in board.clues if game.scoring.is_win(it.score)]
         others = "the rarer words" if game.language else "the further guesses"

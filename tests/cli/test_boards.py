@@ -51,6 +51,20 @@ def test_bad_input_exits_2_with_its_cause_and_line(cli, args, cause, line):
     assert cause in result.err
 
 
+def test_a_last_clue_may_wait_for_its_score(cli):
+    """The warning about a row that is all green gives this advice."""
+    rows = "--clue=SLATE --G-Y", "--clue=TRAIN GGGGG", "--clue=BRAID ?"
+    status, out, _ = cli("solve", "--game=fibble", "--fix=1=B", *rows)
+    assert status == 0 and "BRAIN" in out
+
+
+@pytest.mark.parametrize("command", ["solve", "suggest"])
+def test_a_word_game_with_no_list_says_where_words_come_from(cli, command, tmp_path):
+    (words := tmp_path / "words.txt").write_text("crane\ncrate\n")
+    assert "--words en" in cli(command, "--clue=CRANE GGG-G").out
+    assert "--words en" not in cli(command, "--clue=CRANE GGG-G", "--codes", words).out
+
+
 def test_a_title_is_reported_and_cannot_drive_the_terminal(cli, path):
     path.write_text("\x1b]0;owned\x07 My game\n" + "\n".join(ROWS))
     assert "\x1b" not in cli("solve", path).err

@@ -123,3 +123,8 @@ def test_a_guarantee_names_what_it_rests_on(cli):
 def test_the_default_rule_ranks_less_where_answers_are_many(cli, pegs, false):
     game = ["--feedback", "marks", "--pegs", pegs, "--colors", 3, "--false-marks", false]
     assert cli("suggest", *game, "--time-limit", 30, "--json").json["rule"] == "sample"
+
+
+def test_a_search_is_advised_only_where_it_is_within_reach(cli):
+    assert "--rule optimal" in cli("suggest", "--clue", "1122 1A0B", "--lies", 1).out
+    assert "--rule optimal" not in cli("suggest", "--pegs", 5, "--colors", 10).out

@@ -121,6 +121,12 @@ def test_assumed_lies_are_the_secret_s_or_else_the_fewest():
     assert "cannot be 3632" in str(review(board.with_lies(0), secret="3632"))
 
 
+def test_the_guess_that_won_is_not_called_the_weakest():
+    answer = review(parse_board("1111 4A0B"))
+    assert answer.moves[0].best_bits > answer.moves[0].bits + 1
+    assert "to gain" not in str(answer)
+
+
 def test_limits():
     board = parse_board("lies: 0\n" + GAME)
     assert review(board, time_limit=0).status is Status.UNKNOWN
