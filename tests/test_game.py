@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cpmind import Game, InputError, Score, score
+from cpmind import Board, Clue, Game, InputError, Score, score
 from cpmind.rules.game import NAMED_GAMES, game_to_json
 from tests.brute import small_game, true_score
 
@@ -24,10 +24,9 @@ def test_a_score_needs_no_game():
 
 
 def test_an_unknown_half_agrees_with_anything():
-    assert Score(1).agrees_with(Score(1, 2))
-    assert Score(None, 2).agrees_with(Score(1, 2))
-    assert not Score(1, 0).agrees_with(Score(1, 2))
-    assert not Score(0).agrees_with(Score(1, 2))
+    given = Score(1), Score(None, 2), Score(1, 0), Score(0)
+    board = Board(Game(), [Clue("1234", score) for score in given])
+    assert board.wrong_rows("1325") == (3, 4)
     assert str(Score(1)) == "1A?B"
 
 

@@ -53,11 +53,9 @@ def board_of(instance: Instance) -> Board:
     if instance.text is not None:
         own = {"feedback": game.feedback} if game.scoring.calls_user else {}
         return parse_board(instance.text, **own)
-    return (
-        seeded_board(instance)
-        if instance.task.has_board
-        else Board(game).with_ending(instance.ending)
-    )
+    if instance.task.has_board:
+        return seeded_board(instance)
+    return Board(game).with_ending(instance.ending)
 
 
 def honest(board: Board, secret: Code, guess: Code, seed: int) -> Answer:

@@ -14,7 +14,7 @@ import threading
 import time
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import NoReturn
 
 from cpmind.bench.instances import Caps, Instance
 from cpmind.bench.results import Completion
@@ -44,8 +44,8 @@ class CpuBudget(Budget):
 def peak_megabytes() -> float:
     """Return the most resident memory so far, or 0 where the system does not tell."""
     if sys.platform == "linux":  # there, getrusage counts the parent's memory too
-        found = re.search(r"VmHWM:\s*(\d+)", Path("/proc/self/status").read_text())
-        if found:
+        status = Path("/proc/self/status").read_text()
+        if found := re.search(r"VmHWM:\s*(\d+)", status):
             return int(found[1]) / 1024
     if sys.platform == "win32":
         return 0
@@ -74,9 +74,8 @@ class Stopwatch:
         except (InternalError, FaultyFormulation) as error:
             self._finish(Completion.FAILED, reason=str(error))
         except (LimitReached, InputError) as error:
-            self._finish(
-                Completion.TIMEOUT if budget.expired else Completion.REFUSED, reason=str(error)
-            )
+            outcome = Completion.TIMEOUT if budget.expired else Completion.REFUSED
+            self._finish(outcome, reason=str(error))
 
     def _watch(self) -> NoReturn:
         while peak_megabytes() <= self._limits.memory:
@@ -89,19 +88,16 @@ class Stopwatch:
         self, outcome: Completion, answer: str | None = None, reason: str | None = None
     ) -> NoReturn:
         self._ending.acquire()  # for good: of the two threads, only the first reports
-        report = json.dumps(self._figures(outcome) | {"answer": answer, "reason": reason})
-        print(f"\n{report}", flush=True)  # a solver may have left a line open
-        os._exit(0)  # a solver's thread may still be running
-
-    def _figures(self, outcome: Completion) -> dict[str, Any]:
         cpu, wall = time.process_time() - self._cpu, time.perf_counter() - self._wall
         statistics: dict[str, float] = dict(self._attempt.statistics)
         build, check = (statistics.pop(f"{part}_seconds", 0) for part in ("build", "check"))
         statistics.pop("solve_seconds", None)
         peak = peak_megabytes()
         seconds = {"load": self._cpu, "build": build, "solve": cpu - build - check, "check": check}
-        return {
+        report = {
             "outcome": Completion.MEMORY if peak > self._limits.memory else outcome,
+            "answer": answer,
+            "reason": reason,
             "used": "+".join(self._attempt.used),
             **{f"{part}_seconds": round(value, 4) for part, value in seconds.items()},
             "wall_seconds": round(wall, 4),
@@ -109,6 +105,8 @@ class Stopwatch:
             "peak_mb": round(peak, 1),
             "statistics": statistics,
         }
+        print(f"\n{json.dumps(report)}", flush=True)  # a solver may have left a line open
+        os._exit(0)  # a solver's thread may still be running
 
 
 def main() -> NoReturn:

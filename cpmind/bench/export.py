@@ -2,11 +2,11 @@
 
 import json
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
-from cpmind.bench.boards import board_of
-from cpmind.bench.instances import Instance, digest_of
+from cpmind.bench.boards import board_of, secret_of
+from cpmind.bench.instances import Instance, Job, digest_of
 from cpmind.codes import export
 from cpmind.model.settings import EngineChoice, engine_choice
 from cpmind.support import Budget, StrPath
@@ -25,20 +25,21 @@ def export_instance(
 ) -> None:
     """Write its board, and each kind of model by each engine that makes it, or by the default."""
     name = _file_name(str(instance), json.dumps(instance.to_json()))
-    for ending, text in _texts(instance, kinds if instance.task.has_board else (), engines):
-        write_atomically(Path(folder, f"{name}.{ending}"), text)
 
+    def write(suffix: str, text: str) -> None:
+        write_atomically(Path(folder, f"{name}.{suffix}"), text)
 
-def _texts(
-    instance: Instance, kinds: Sequence[str], engines: Sequence[EngineChoice]
-) -> Iterator[tuple[str, str]]:
-    yield "txt", format_board(board := board_of(instance))
+    board = board_of(instance)
+    secret = f"# secret: {board.game.text(secret_of(instance))}\n"
+    write("txt", format_board(board) + (secret if instance.task is Job.GAME else ""))
+    if not instance.task.has_board:
+        return
     if "minizinc" in kinds:
-        yield "mzn", export.minizinc_text(board, Budget(), whole=True)
+        write("mzn", export.minizinc_text(board, Budget(), whole=True))
     for engine, suffix, text_of in (_MODELS[kind] for kind in kinds if kind in _MODELS):
         for choice in [it for it in engines if it.engine == engine] or [engine_choice(engine)]:
             variant = "" if (label := str(choice)) == engine else f"{_file_name(label, label)}."
-            yield variant + suffix, text_of(board, Budget(), choice)
+            write(variant + suffix, text_of(board, Budget(), choice))
 
 
 def _file_name(words: str, identity: str) -> str:

@@ -18,9 +18,8 @@ from cpmind.support import check_range
 from cpmind.text.plain import format_board
 
 MAX_RUNS = 100_000
-MAX_LIES = 1000
+_MOST_LIES = 1000
 _USUAL_PEGS = (4, 6, 8, 10, 12)
-BOARD_TASKS = (Job.ONE, Job.ALL, Job.COUNT, Job.FEWEST, Job.NONE)
 FILE_TASKS = (Job.ONE, Job.COUNT, Job.FEWEST)
 
 
@@ -31,7 +30,7 @@ class Grid:
     A list of codes in `stated` gives the pegs and the symbols, unless they are named.
     """
 
-    tasks: Sequence[Job] = BOARD_TASKS
+    tasks: Sequence[Job] = (Job.ONE, Job.ALL, Job.COUNT, Job.FEWEST, Job.NONE)
     pegs: Sequence[int] = ()
     colors: Sequence[int] = ()
     lies: Sequence[int] = ()
@@ -82,15 +81,15 @@ class Grid:
             symbols = None if count is None else _symbols(count)
             game = replace(self.stated, pegs=length, symbols=symbols).build()
             for allowed in lies:
-                check_range("lies", allowed, 0, MAX_LIES)
+                check_range("lies", allowed, 0, _MOST_LIES)
                 yield game.with_lies(allowed)
 
 
 @dataclass(frozen=True)
 class Suite:
-    grids: tuple[Grid, ...]
-    seeds: int
-    seconds: float
+    grids: tuple[Grid, ...] = ()
+    seeds: int = 3
+    seconds: float = Caps().seconds
 
 
 SUITES = {
@@ -115,14 +114,10 @@ SUITES = {
             Grid(tasks=[Job.COUNT], pegs=[22], lies=[1], stated=GameOptions(repeats=False)),
             Grid(tasks=[Job.COUNT], pegs=[22], colors=[10], stated=GameOptions(feedback="black")),
         ),
-        seeds=3,
-        seconds=10,
     ),
-    "games": Suite((Grid(tasks=[Job.GAME], pegs=[4, 8, 16, 24], lies=[0, 2]),), 3, 10),
+    "games": Suite((Grid(tasks=[Job.GAME], pegs=[4, 8, 16, 24], lies=[0, 2]),)),
     "strategies": Suite(
-        (Grid(tasks=[Job.EXISTS], pegs=[2, 3, 4], colors=[4], lies=[0, 1, 2]),),
-        seeds=1,
-        seconds=10,
+        (Grid(tasks=[Job.EXISTS], pegs=[2, 3, 4], colors=[4], lies=[0, 1, 2]),), seeds=1
     ),
 }
 
@@ -149,12 +144,8 @@ def runs_of(instances: Iterable[Instance], engines: Sequence[str], limits: Caps)
     runs: list[Run] = []
     for instance in dict.fromkeys(instances):
         task = instance.task
-        able = [
-            it
-            for it in engines
-            if it.partition(":")[0].strip() in ("auto", *task.engines)
-            or (it in own and task is not Job.EXISTS)
-        ]
+        named = {it for it in engines if it.partition(":")[0].strip() in ("auto", *task.engines)}
+        able = [it for it in engines if it in named or (it in own and task is not Job.EXISTS)]
         if engines and not able:
             raise InputError(f"the task {task} takes the engines {', '.join(task.engines)}, auto")
         if own == engines:  # which need somebody to be checked against
@@ -169,7 +160,7 @@ def runs_of(instances: Iterable[Instance], engines: Sequence[str], limits: Caps)
 
 def uses_engine(instance: Instance) -> bool:
     """Where the codes can be listed, the only rule for guessing that does is `consistent`."""
-    from cpmind.space.space import can_list
+    from cpmind.space.space import can_list  # which loads numpy
 
     return instance.rule is None or not can_list(instance.rules)
 

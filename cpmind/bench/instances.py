@@ -85,9 +85,8 @@ class Instance:
         """Take a game that may have lists, a table or a feedback of one's own."""
         if not game.scoring.built_in:
             dice, own = random.Random(0), game.table or game.feedback
-            answers = [
-                game.score(game.random_code(dice), game.random_guess(dice)) for _ in range(99)
-            ]
+            pairs = ((game.random_code(dice), game.random_guess(dice)) for _ in range(99))
+            answers = [game.score(*pair) for pair in pairs]
             lists = digest_of(json.dumps([game_to_json(game), answers]))
             shape = Game(pegs=1, colors=1, lies=game.lies) if game.table else game
             plain = replace(shape, code_list=None, guess_list=None, feedback=Absent(str(own)))
@@ -95,9 +94,8 @@ class Instance:
             return cls(task, plain, **fields, codes=codes, lists=lists, listed=game)
         if not game.has_lists:
             return cls(task, game, **fields)
-        plain = replace(game, code_list=None, guess_list=None)
         lists = digest_of(json.dumps([game.code_list, game.guess_list]))
-        return cls(task, plain, **fields, codes=game.size, lists=lists, listed=game)
+        return cls(task, game.unlisted(), **fields, codes=game.size, lists=lists, listed=game)
 
     @property
     def rules(self) -> Game:
@@ -120,11 +118,8 @@ class Instance:
 
     @classmethod
     def from_json(cls, fields: dict[str, Any]) -> Self:
-        parts: dict[str, Any] = {
-            "task": Job(fields["task"]),
-            "game": game_from_json(fields["game"]),
-        }
-        return cls(**fields | parts)
+        task, game = Job(fields["task"]), game_from_json(fields["game"])
+        return cls(**{**fields, "task": task, "game": game})
 
     @property
     def name(self) -> str:
@@ -169,6 +164,5 @@ class Run(NamedTuple):
 
     @property
     def loads_code(self) -> bool:
-        return (
-            bool(self.feedback) or is_own(self.engine) or names_function(self.instance.rule or "")
-        )
+        own_rule = names_function(self.instance.rule or "")
+        return bool(self.feedback) or is_own(self.engine) or own_rule

@@ -82,14 +82,10 @@ class Measurement:
             "outcome": Completion(fields["outcome"]),
         }
         record = cls(**fields | parts)
-        typed = [
-            (it.type, vars(part)[it.name])
-            for part in (record, record.instance)
-            for it in fields_of(part)
-        ]
-        if not all(
-            _is_a(kind, value) for kind, value in (*typed, *((float, it) for it in record.limits))
-        ):
+        typed: list[tuple[Any, Any]] = [(float, it) for it in record.limits]
+        for part in (record, record.instance):
+            typed += [(it.type, vars(part)[it.name]) for it in fields_of(part)]
+        if not all(_is_a(kind, value) for kind, value in typed):
             raise TypeError("a field has the wrong type")
         return record
 
@@ -100,10 +96,7 @@ def _is_a(kind: Any, value: Any) -> bool:
     return math.isfinite(value) if kind is float else isinstance(value, kind)
 
 
-Records = dict[tuple[Instance, str], Measurement]
-
-
-def read_results(path: StrPath) -> Records:
+def read_results(path: StrPath) -> dict[tuple[Instance, str], Measurement]:
     """Return the latest record of each instance and engine."""
     header, *lines = read_bytes(path, MAX_BYTES).split(b"\n")
     _check_header(header, path)
@@ -143,11 +136,8 @@ class ResultsFile:
         self.records = read_results(path) if started else {}
         data = read_bytes(path, MAX_BYTES) if started else b""
         if not (data.startswith(json.dumps(_HEADER).encode()) and data.endswith(b"\n")):
-            self._rewrite()
-
-    def _rewrite(self) -> None:
-        lines = [_HEADER, *map(Measurement.to_json, self.records.values())]
-        write_atomically(self._path, "".join(f"{json.dumps(line)}\n" for line in lines))
+            lines = [_HEADER, *map(Measurement.to_json, self.records.values())]
+            write_atomically(path, "".join(f"{json.dumps(line)}\n" for line in lines))
 
     def add(self, record: Measurement) -> None:
         try:
@@ -167,11 +157,9 @@ def write_csv(records: Iterable[Measurement], path: StrPath) -> None:
 
 def _flat(record: Measurement) -> dict[str, object]:
     fields = record.to_json()
-    instance, limits, machine, statistics = map(
-        fields.pop, ("instance", "limits", "machine", "statistics")
-    )
+    instance, machine, statistics = map(fields.pop, ("instance", "machine", "statistics"))
     game = instance.pop("game")
     game["colors"] = len(game.pop("symbols"))
-    limits = {f"limit_{name}": value for name, value in limits.items()}
+    limits = {f"limit_{name}": value for name, value in fields.pop("limits").items()}
     cells: dict[str, object] = instance | game | fields | limits | machine
     return cells | {name: it for name, it in statistics.items() if name not in cells}

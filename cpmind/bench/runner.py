@@ -2,6 +2,8 @@
 
 import json
 import os
+import platform
+import re
 import subprocess
 import sys
 import tempfile
@@ -9,12 +11,13 @@ import threading
 import time
 from collections.abc import Sequence
 from contextlib import closing, suppress
+from functools import cache
+from importlib.metadata import PackageNotFoundError, version
 from pathlib import Path
 from typing import Any
 
 from cpmind.bench.boards import seeded_board
 from cpmind.bench.instances import Run
-from cpmind.bench.machine import describe_machine
 from cpmind.bench.results import Completion, Measurement, ResultsFile
 from cpmind.rules.game import game_to_json
 from cpmind.support import Budget
@@ -31,7 +34,6 @@ def sweep(
     runs: Sequence[Run],
     results: ResultsFile,
     budget: Budget,
-    *,
     workers: int = 1,
     scheduler: str | None = None,
 ) -> None:
@@ -51,14 +53,14 @@ def still_to_do(runs: Sequence[Run], results: ResultsFile) -> list[Run]:
 
     def done(run: Run) -> bool:
         record = results.records.get((run.instance, run.engine))
-        stands = record is not None and record.stands_under(run.limits)
-        return stands and not run.loads_code
+        return record is not None and record.stands_under(run.limits) and not run.loads_code
 
     return [run for run in runs if not done(run)]
 
 
 def measure(run: Run, stop: threading.Event | None = None) -> Measurement:
-    instance, text, rows = run.instance, run.instance.text, 0
+    instance, engine, limits, feedback = run
+    text, rows = instance.text, 0
     if text is not None:
         rows = int(instance.rows or 0)
     elif instance.task.has_board:
@@ -68,21 +70,15 @@ def measure(run: Run, stop: threading.Event | None = None) -> Measurement:
         "instance": instance.to_json(),
         "text": text,
         "listed": None if instance.listed is None else game_to_json(instance.listed),
-        "engine": run.engine,
-        "limits": run.limits,
-        "feedback": run.feedback,
+        "engine": engine,
+        "limits": limits,
+        "feedback": feedback,
         "folder": str(Path.cwd()),
     }
-    figures = _in_child(job, run.limits.seconds * _WALL_FACTOR + _WALL_SPARE_SECONDS, stop)
-    figures["outcome"] = Completion(figures["outcome"])
-    return Measurement(
-        instance=instance,
-        engine=run.engine,
-        limits=run.limits,
-        **figures,
-        board_rows=rows,
-        machine=describe_machine(),
-    )
+    figures = _in_child(job, limits.seconds * _WALL_FACTOR + _WALL_SPARE_SECONDS, stop)
+    figures |= {"outcome": Completion(figures["outcome"]), "board_rows": rows}
+    figures["machine"] = _machine()
+    return Measurement(instance=instance, engine=engine, limits=limits, **figures)
 
 
 def _in_child(job: dict[str, Any], seconds: float, stop: threading.Event | None) -> dict[str, Any]:
@@ -115,7 +111,23 @@ def _report(out: str, errors: str, status: int) -> dict[str, Any]:
         figures: dict[str, Any] = json.loads(out.splitlines()[-1])
         return figures
     last = errors.strip().rpartition("\n")[2]
-    return {
-        "outcome": Completion.FAILED,
-        "reason": f"the process ended with status {status}. {last}",
+    reason = f"the process ended with status {status}. {last}"
+    return {"outcome": Completion.FAILED, "reason": reason}
+
+
+@cache
+def _machine() -> dict[str, str]:
+    """Return what a figure was measured on."""
+    machine = {
+        "cpu": platform.processor() or "unknown",
+        "cores": str(os.cpu_count()),
+        "system": f"{platform.system()} {platform.machine()}",
+        "python": platform.python_version(),
     }
+    with suppress(OSError):
+        if found := re.search(r"model name\s*: (.*)", Path("/proc/cpuinfo").read_text()):
+            machine["cpu"] = found[1].strip()
+    for package in ("cpmind", "ortools", "python-sat", "numpy", "numba"):
+        with suppress(PackageNotFoundError):
+            machine[package] = version(package)
+    return machine

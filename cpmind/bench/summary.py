@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from statistics import median
 
 from cpmind.bench import report
-from cpmind.bench.instances import Instance, Job
+from cpmind.bench.instances import Instance
 from cpmind.bench.results import FORMATS, Completion, Measurement
 from cpmind.report.common import Stressed
 from cpmind.report.formats import csv_table, latex_table, markdown_table
@@ -13,8 +13,8 @@ from cpmind.support import counted
 from cpmind.support.words import range_words
 
 TITLE = "Median CPU seconds to build and solve"
-NO_RUN = "The results hold no run."
 _CELL = ("task", "instance", "lies", "rows")
+_PARTS = ("load", "build", "solve", "wall")
 _COUNTERS = ("guesses", "lies_told", "conflicts", "prefixes", "positions")
 _MINOR = ("restarts", "decisions", "propagations")  # any other figure is a size
 
@@ -23,12 +23,10 @@ TableOfRuns = tuple[list[str], list[list[object]]]
 
 def summary_json(records: Sequence[Measurement], faults: Sequence[str]) -> dict[str, object]:
     cells = []
-    for cell, runs in report.by_cell(records).items():
-        for engine, own in report.by_engine(runs).items():
-            seconds = report.median_seconds(own)
-            figures = {"runs": len(own), "median_seconds": seconds if seconds < math.inf else None}
-            misses = report.misses(own)
-            cells.append({**cell.to_json(), "engine": engine, **figures, "misses": misses})
+    for cell, engine, runs in _by_cell_and_engine(records):
+        seconds = report.median_seconds(runs)
+        figures = {"runs": len(runs), "median_seconds": seconds if seconds < math.inf else None}
+        cells.append({**cell.to_json(), "engine": engine, **figures, "misses": report.misses(runs)})
     return {
         "status": "failed" if faults else "ok",
         "game": None,
@@ -43,8 +41,19 @@ def summary_json(records: Sequence[Measurement], faults: Sequence[str]) -> dict[
 
 def summary_lines(records: Sequence[Measurement], faults: Sequence[str]) -> Iterator[str]:
     """Yield what stands under the table."""
-    yield from _refusals(records)
-    yield from _auto(report.auto_score(records))
+    refused = (record for record in records if record.outcome is Completion.REFUSED)
+    for engine, runs in report.by_engine(refused).items():
+        first = min(runs, key=lambda run: run.instance.size)  # the larger have the same cause
+        yield f"{engine} refused {first.instance.name}: {first.reason}"
+    if (score := report.auto_score(records)).decided:
+        yield (
+            f"auto is within {report.NEAR_FACTOR} times or {report.NEAR_SECONDS} s of the best "
+            f"engine on {score.near} of {score.decided} instances "
+            f"({score.near / score.decided:.1%}); the best engine took over "
+            f"{report.HARD_SECONDS} s on {score.hard}."
+        )
+    if score.undecided:
+        yield f"Instances that no engine finished: {score.undecided}."
     for machine in dict.fromkeys(tuple(record.machine.items()) for record in records):
         yield "Measured on: " + ", ".join(f"{name} {value}" for name, value in machine)
     for fault in faults:
@@ -55,15 +64,18 @@ def summary_lines(records: Sequence[Measurement], faults: Sequence[str]) -> Iter
 
 def formatted(records: Sequence[Measurement], form: str, *, details: bool) -> str:
     if form == "csv":
-        return csv_table(
-            _csv_row(cell, engine, own)
-            for cell, runs in report.by_cell(records).items()
-            for engine, own in report.by_engine(runs).items()
-        )
+        return csv_table(_csv_row(*group) for group in _by_cell_and_engine(records))
     headings, rows = (details_table if details else medians_table)(records)
     if form == "markdown":
         return markdown_table(TITLE, [headings, *rows])
     return latex_table(TITLE, [headings, *rows], "llrr|" + "r" * (len(headings) - len(_CELL)))
+
+
+def _by_cell_and_engine(
+    records: Sequence[Measurement],
+) -> Iterator[tuple[Instance, str, list[Measurement]]]:
+    for cell, runs in report.by_cell(records).items():
+        yield from ((cell, *group) for group in report.by_engine(runs).items())
 
 
 def _csv_row(cell: Instance, engine: str, runs: Sequence[Measurement]) -> dict[str, object]:
@@ -92,30 +104,16 @@ def medians_table(records: Sequence[Measurement]) -> TableOfRuns:
 
 def details_table(records: Sequence[Measurement]) -> TableOfRuns:
     rows = [
-        [*_cell(cell, runs), engine, _time(own), *_details(own)]
-        for cell, runs in report.by_cell(records).items()
-        for engine, own in report.by_engine(runs).items()
+        [*_cell(cell, runs), engine, _time(runs), *_details(runs)]
+        for cell, engine, runs in _by_cell_and_engine(records)
     ]
-    parts = (
-        "total",
-        "load",
-        "build",
-        "solve",
-        "wall",
-        "peak MB",
-        "added MB",
-        "used",
-        "size",
-        "work",
-    )
-    return [*_CELL, "engine", *parts], rows
+    return [*_CELL, "engine", "total", *_PARTS, "peak MB", "added MB", "used", "size", "work"], rows
 
 
 def _details(runs: Sequence[Measurement]) -> list[str]:
-    parts = ("load", "build", "solve", "wall")
     words = {name: f"{it:,.0f} {name.replace('_', ' ')}" for name, it in _figures(runs).items()}
     return [
-        *(_seconds(median(getattr(run, f"{part}_seconds") for run in runs)) for part in parts),
+        *(_seconds(median(getattr(run, f"{part}_seconds") for run in runs)) for part in _PARTS),
         f"{median(run.peak_mb for run in runs):.0f}",
         f"{median(run.peak_mb - run.loaded_mb for run in runs):.1f}",
         ", ".join(dict.fromkeys(run.used for run in runs if run.used)),
@@ -148,31 +146,10 @@ def _time(runs: Sequence[Measurement]) -> str:
         return f"timeout (>{limit:g})" if outcome is Completion.TIMEOUT else outcome.value
     time = _seconds(seconds) if seconds < math.inf else "no median"
     shares = ", ".join(f"{count}/{len(runs)} {outcome}" for outcome, count in misses.items())
-    if runs[0].instance.task is Job.GAME:
-        ended = [run for run in runs if run.seconds < math.inf]
-        time += f", {_figures(ended).get('guesses', 0):g} guesses" if ended else ""
+    if guesses := _figures([run for run in runs if run.seconds < math.inf]).get("guesses"):
+        time += f", {guesses:g} {'guess' if guesses == 1 else 'guesses'}"
     return f"{time} ({shares})" if shares else time
 
 
 def _seconds(seconds: float) -> str:
     return f"{seconds:.{3 if seconds < 0.1 else 2 if seconds < 10 else 1}f}"
-
-
-def _refusals(records: Sequence[Measurement]) -> Iterator[str]:
-    """One line an engine, for its smallest game, since the larger ones have the same cause."""
-    refused = (record for record in records if record.outcome is Completion.REFUSED)
-    for engine, runs in report.by_engine(refused).items():
-        first = min(runs, key=lambda run: run.instance.size)
-        yield (f"{engine} refused {first.instance.name}: {first.reason}")
-
-
-def _auto(score: report.AutoScore) -> Iterator[str]:
-    if score.decided:
-        yield (
-            f"auto is within {report.NEAR_FACTOR} times or {report.NEAR_SECONDS} s of the best "
-            f"engine on {score.near} of {score.decided} instances "
-            f"({score.near / score.decided:.1%}); the best engine took over "
-            f"{report.HARD_SECONDS} s on {score.hard}."
-        )
-    if score.undecided:
-        yield (f"Instances that no engine finished: {score.undecided}.")

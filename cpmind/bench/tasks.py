@@ -2,9 +2,10 @@
 
 import itertools
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack, closing
 from dataclasses import replace
+from typing import Any
 
 from cpmind.advise.candidates import solution
 from cpmind.advise.codebreakers import Codebreaker, next_guess
@@ -15,7 +16,7 @@ from cpmind.bench.instances import CONTENDERS, Instance, Job, digest_of
 from cpmind.codes import auto
 from cpmind.codes.engine import Engine
 from cpmind.codes.engines import open_engine
-from cpmind.codes.lies import fewest_lies, with_fewest_lies
+from cpmind.codes.lies import fewest_lies
 from cpmind.errors import InputError, InternalError, LimitReached
 from cpmind.model.settings import OWN, EngineSettings, engine_choice
 from cpmind.rules import Board, Ending, Game
@@ -82,17 +83,9 @@ class Trial:
 
     def answer(self, budget: Budget) -> str:
         """Raises LimitReached, InputError if the engine refuses, InternalError if it is wrong."""
-        tasks = {
-            Job.ONE: self._one,
-            Job.ALL: self._all,
-            Job.COUNT: self._count,
-            Job.FEWEST: self._fewest,
-            Job.NONE: self._one,
-            Job.BUILD: self._build,
-            Job.GAME: self._game,
-            Job.EXISTS: self._least_depth,
-        }
-        return tasks[self.instance.task](budget)
+        task = Job.ONE if self.instance.task is Job.NONE else self.instance.task
+        do: Callable[[Budget], str] = getattr(self, f"_{task}")
+        return do(budget)
 
     def _one(self, budget: Budget) -> str:
         with self._engine(budget, auto.Purpose.FIND) as engine:
@@ -132,14 +125,8 @@ class Trial:
         secret, dice = secret_of(self.instance), dice_of(self.instance, "lies")
         lying = dice.sample(range(max(LYING_ROWS, game.lies)), game.lies)
         engine = self._choice if uses_engine(self.instance) else None
-        breaker = Codebreaker(
-            game,
-            rule=self._rule,
-            ending=ending,
-            engine=engine,
-            seed=self.instance.seed,
-            settings=self._settings,
-        )
+        how: dict[str, Any] = {"seed": self.instance.seed, "settings": self._settings}
+        breaker = Codebreaker(game, rule=self._rule, ending=ending, engine=engine, **how)
         candidates = breaker.candidates if self.instance.rule else breaker.solver
         board = Board(game, ending=ending)
         try:
@@ -158,7 +145,7 @@ class Trial:
             raise InternalError(f"the game ended on {game.text(found)}, which is not the secret")
         return game.text(found)
 
-    def _least_depth(self, budget: Budget) -> str:
+    def _exists(self, budget: Budget) -> str:
         """Refute each depth in turn until one has a strategy, which is checked."""
         with ExitStack() as stack:
             with cpu_clock(self.statistics, "build_seconds"):
@@ -178,7 +165,9 @@ class Trial:
         return f"depth {depth}"
 
     def _engine(self, budget: Budget, task: auto.Purpose) -> Engine:
-        board = with_fewest_lies(self._board, budget, self._choice, self._settings)
+        if "lies" in (board := self._board).assumed:
+            lies = fewest_lies(board, budget, self._choice, self._settings)
+            board = board.with_lies(lies or board.min_lies)
         return open_engine(board, self._choice, self._settings, task=task)
 
     def _record(self, engine: str, statistics: Mapping[str, float]) -> None:

@@ -1,7 +1,9 @@
 """`cpmind bench`: the engines on the same instances, as tables, plots and files."""
 
 import inspect
+import itertools
 from collections.abc import Sequence
+from functools import partial
 from importlib.util import find_spec
 from typing import Any
 
@@ -19,20 +21,9 @@ from cpmind.bench.results import (
     read_results,
     write_csv,
 )
-from cpmind.cli import options
+from cpmind.cli import options, output
 from cpmind.cli.boards import BoardSource
-from cpmind.cli.output import (
-    EXIT_NO,
-    inert,
-    print_data,
-    print_json,
-    print_table,
-    progress_display,
-    say,
-    say_all,
-    warn,
-    warn_all,
-)
+from cpmind.cli.output import progress_display, warn
 from cpmind.errors import InputError
 from cpmind.model.settings import engine_choice
 from cpmind.report.formats import FORMATS
@@ -47,23 +38,21 @@ DEFAULT_RESULTS = "cpmind-bench.jsonl"
 _MAX_SECONDS = 10**7
 _RULES = {*OPTIONS} - {"pegs", "colors", "lies"}
 _KINDS = ("board", "dimacs", "wcnf", "cpsat", "minizinc")
-_OWN_GRID = Suite((), seeds=3, seconds=Caps().seconds)
 _TASKS_HELP = "\b\nTasks:\n" + "\n".join(f"  {task:7} {text}" for task, text in MEANINGS.items())
+
+
+_words_option = partial(options.list_option, read=options.listed_words)
 
 
 @click.command(epilog=_TASKS_HELP)
 @click.argument("boards", nargs=-1, metavar="[BOARD]...")
 @click.option("--suite", type=click.Choice(list(SUITES)), help="A ready grid.  [default: boards]")
 @click.option("--quick", is_flag=True, help="The suite quick, which takes under a minute.")
-@options.list_option("--task", "tasks", text="See below.", read=options.listed_words)
+@_words_option("--task", "tasks", text="See below.")
 @options.list_option("--pegs", text="As in 4,6,8 or 4-8.")
 @options.list_option("--colors", text="By default, as many as pegs.")
 @options.list_option("--lies", text="Lies allowed, and told.")
-@options.list_option(
-    "--rows",
-    text="Numbers, or shares of the rows that leave one code: 90%.",
-    read=options.listed_words,
-)
+@_words_option("--rows", text="Numbers, or shares of the rows that leave one code: 90%.")
 @options.game_option("repeats")
 @options.game_option("feedback")
 @options.game_option("false_marks")
@@ -74,18 +63,8 @@ _TASKS_HELP = "\b\nTasks:\n" + "\n".join(f"  {task:7} {text}" for task, text in 
 @options.game_option("words")
 @options.game_option("answers")
 @options.ending_option
-@options.list_option(
-    "--rule",
-    "rules",
-    text="For guessing in a game.  [default: consistent]",
-    read=options.listed_words,
-)
-@options.list_option(
-    "--engine",
-    "engines",
-    text="As in enum,sat:redundant=no,module:name.",
-    read=options.listed_words,
-)
+@_words_option("--rule", "rules", text="For guessing in a game.  [default: consistent]")
+@_words_option("--engine", "engines", text="As in enum,sat:redundant=no,module:name.")
 @click.option("--seeds", type=click.IntRange(1, MAX_RUNS), metavar="N", help="Instances a cell.")
 @click.option("--seed", type=click.IntRange(0, 10**9), metavar="N", help="The first seed.")
 @click.option("--time-limit", type=float, metavar="SECONDS", help="CPU time for each run.")
@@ -100,11 +79,7 @@ _TASKS_HELP = "\b\nTasks:\n" + "\n".join(f"  {task:7} {text}" for task, text in 
 @click.option("--csv", metavar="FILE", help="Write one row a run.")
 @click.option("--plots", metavar="DIR", help="Draw three plots, each as PNG, PDF and SVG.")
 @click.option("--export", metavar="DIR", help="Write each instance as a board.")
-@options.list_option(
-    "--export-as",
-    text=f"And as {', '.join(_KINDS[1:])}, by each engine.",
-    read=options.listed_words,
-)
+@_words_option("--export-as", text=f"And as {', '.join(_KINDS[1:])}, by each engine.")
 @options.force_option
 @options.json_option
 def command(
@@ -129,10 +104,8 @@ def command(
       cpmind bench --task count --pegs 6-10 --lies 0,2 --plots plots
       cpmind bench --report --format latex --export instances --export-as dimacs,minizinc
     """
-    given = {name: value for name, value in how.items() if value not in (None, [], ())}
-    given = {
-        name: value for name, value in given.items() if value or name not in ("quick", "fresh")
-    }
+    flags = [name for name in ("quick", "fresh") if not how[name]]
+    given = {name: it for name, it in how.items() if it not in (None, [], ()) and name not in flags}
     if report and given:
         raise InputError("--report runs nothing, so it takes no boards, grid, engines or limits")
     if as_json and form is not None:
@@ -144,20 +117,24 @@ def command(
     _check(runs)
     _prepare(_inputs(how), results, csv, plots)
     records = list(read_results(results).values()) if report else []
-    if export is not None:  # a results file never names code to load
-        stored = [
-            Run(it.instance, "auto" if is_own(it.engine) else it.engine, it.limits)
-            for it in records
-        ]
+    if export is not None:
+        stored = [Run(it.instance, it.engine, it.limits) for it in records]
+        # A results file never names code to load.
+        stored = [run._replace(engine="auto") if is_own(run.engine) else run for run in stored]
         _export(runs or stored, export, export_as)
     records = records if report else _sweep(runs, results, how)
     found = faults(records)
     if not as_json:
         _show(records, found, form, details=details)
-    _write(records, csv, plots)
+    if csv is not None:
+        write_csv(records, csv)
+    if plots is not None:
+        from cpmind.bench.plots import write_plots
+
+        output.warn_all(f"wrote {path}" for path in write_plots(records, plots))
     if as_json:
-        print_json(summary.summary_json(records, found))
-    return EXIT_NO if found else 0
+        output.print_json(summary.summary_json(records, found))
+    return output.EXIT_NO if found else 0
 
 
 def _runs(
@@ -177,7 +154,7 @@ def _runs(
         axes["tasks"] = [choose(Job, name, "task") for name in axes["tasks"]]
     if quick + bool(suite) + bool(boards or axes) > 1:
         raise InputError("give one of: --quick, --suite, or your own boards or grid")
-    plan = _OWN_GRID if boards or axes else SUITES["quick" if quick else suite or "boards"]
+    plan = Suite() if boards or axes else SUITES["quick" if quick else suite or "boards"]
     limits = Caps(plan.seconds if time_limit is None else time_limit, memory)
     if not 0 < limits.seconds <= _MAX_SECONDS:
         raise InputError(f"the time limit is above 0 and up to {_MAX_SECONDS:,} seconds")
@@ -211,20 +188,16 @@ def _from_files(
     """As for any command, options win over a board's header."""
     for name, value in rules.items():
         if name in ("rows", "ending", "rules") or (isinstance(value, list) and len(value) > 1):
-            raise InputError(
-                f"that --{name.replace('rules', 'rule')} is for a grid, and cannot go with a board"
-            )
+            flag = f"--{name.replace('rules', 'rule')}"
+            raise InputError(f"that {flag} is for a grid, and cannot go with a board")
         rules[name] = value[0] if isinstance(value, list) else value
     instances: list[Instance] = []
-    for path in paths:
-        for allowed in lies:
-            try:
-                board = BoardSource(
-                    GameOptions(**rules, lies=allowed), path, min_lies=min_lies
-                ).read()
-            except InputError as error:
-                raise InputError(f"{error.cause} (in {path})", error.line) from None
-            instances += file_instances(path, board, tasks, seeds)
+    for path, allowed in itertools.product(paths, lies):
+        try:
+            board = BoardSource(GameOptions(**rules, lies=allowed), path, min_lies=min_lies).read()
+        except InputError as error:
+            raise InputError(f"{error.cause} (in {path})", error.line) from None
+        instances += file_instances(path, board, tasks, seeds)
     return instances
 
 
@@ -250,9 +223,7 @@ def _export(runs: Sequence[Run], folder: str, kinds: Sequence[str]) -> None:
             export_instance(instance, folder, kinds, engines)
     warn(f"wrote {len(known):,} of {len(every):,} instances to {folder}")
     if len(known) < len(every):
-        warn(
-            "The results keep no board, list or feedback of your own: export those with its sweep."
-        )
+        warn("The results keep no board, list or feedback of yours: export it with its sweep.")
 
 
 def _inputs(how: dict[str, Any]) -> list[StrPath | None]:
@@ -285,8 +256,7 @@ def _sweep(runs: Sequence[Run], path: str, how: dict[str, Any]) -> list[Measurem
     if done := len(runs) - len(to_do):
         warn(f"{done:,} of {len(runs):,} runs are taken from {path}; --fresh measures them again")
     with progress_display() as progress:
-        budget = Budget(progress=progress)
-        sweep(to_do, results, budget, workers=how["workers"] or 1, scheduler=how["scheduler"])
+        sweep(to_do, results, Budget(progress=progress), how["workers"] or 1, how["scheduler"])
     return [results.records[run.instance, run.engine] for run in runs]
 
 
@@ -294,20 +264,11 @@ def _show(
     records: Sequence[Measurement], found: Sequence[str], form: str | None, *, details: bool
 ) -> None:
     if form not in (None, "text"):
-        print_data([inert(summary.formatted(records, str(form), details=details))])
-        warn_all(summary.summary_lines(records, found))
-        return
-    say(summary.TITLE if records else summary.NO_RUN)
-    if records:
-        print_table(*(summary.details_table if details else summary.medians_table)(records))
-        say_all(["", *summary.summary_lines(records, found)])
-
-
-def _write(records: Sequence[Measurement], csv: str | None, plots: str | None) -> None:
-    if csv is not None:
-        write_csv(records, csv)
-    if plots is not None:
-        from cpmind.bench.plots import write_plots
-
-        for path in write_plots(records, plots):
-            warn(f"wrote {path}")
+        output.print_data([output.inert(summary.formatted(records, str(form), details=details))])
+        output.warn_all(summary.summary_lines(records, found))
+    elif records:
+        output.say(summary.TITLE)
+        output.print_table(*(summary.details_table if details else summary.medians_table)(records))
+        output.say_all(["", *summary.summary_lines(records, found)])
+    else:
+        output.say("The results hold no run.")

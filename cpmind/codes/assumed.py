@@ -10,7 +10,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 from cpmind.codes.engines import open_engine
-from cpmind.codes.lies import granted_lies, with_fewest_lies
+from cpmind.codes.lies import fewest_lies, granted_lies
 from cpmind.errors import LimitReached
 from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.rules import Board, Code, Ending
@@ -38,10 +38,13 @@ def settle(
     has found the board `unfit` with its fewest lies spares the engine that question.
     """
     narrow, board = board, widened(board, budget, freely=freely, refused=refused)
-    if engine is None and "lies" in board.assumed and can_list(board.game):
+    if "lies" not in board.assumed:
+        return board
+    if engine is None and can_list(board.game):
         return replace(board, game=board.game.with_lies(fewest_listed_lies(board, budget)))
     at_least = board.min_lies + (unfit and board == narrow)
-    return with_fewest_lies(board, budget, engine or "auto", settings, at_least=at_least)
+    lies = fewest_lies(board, budget, engine or "auto", settings, at_least=at_least)
+    return replace(board, game=board.game.with_lies(lies or board.min_lies))
 
 
 def widened(
@@ -65,10 +68,8 @@ def widened(
         return replace(board, game=relisted(game, more), assumed=assumed)
     if more := [it for it in more if _fitting(strict, [it], budget)][:1]:
         return replace(board, unlisted=more[0])
-    with suppress(LimitReached):
-        free = replace(strict, game=replace(strict.game, code_list=None, guess_list=None))
-        with open_engine(free) as solver:
-            return replace(board, unlisted=solver.find(budget.at_most(_UNLISTED_SECONDS)) or ())
+    with suppress(LimitReached), open_engine(replace(strict, game=strict.game.unlisted())) as free:
+        return replace(board, unlisted=free.find(budget.at_most(_UNLISTED_SECONDS)) or ())
     return board
 
 
@@ -76,8 +77,7 @@ def _further_secrets(
     board: Board, budget: Budget, refused: Collection[Code]
 ) -> Iterator[list[Code]]:
     """A word that won is the secret, whatever the other rows say of it."""
-    game, counts = board.game, commonness(board.game)
-    free = replace(game, code_list=None, guess_list=None)
+    game, free, counts = board.game, board.game.unlisted(), commonness(board.game)
     won = (it.guess for it in board.clues if game.scoring.is_win(it.score))
     if board.ending is Ending.HIT:
         yield [it for it in won if free.is_secret(it) and not game.is_secret(it)][:1]

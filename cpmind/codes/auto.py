@@ -44,9 +44,7 @@ def first_rows(board: Board) -> int:
 
 def choose_engine(board: Board, task: Purpose) -> str:
     game, codes = board.game, search_space(board)
-    if codes <= game.scoring.enumerate_up_to or (
-        game.scoring.lists_codes and codes <= _MOST_CALLED
-    ):
+    if codes <= (_MOST_CALLED if game.scoring.lists_codes else game.scoring.enumerate_up_to):
         return "enum"
     if task is Purpose.LIST and codes <= MAX_ENUMERATED and game.scoring.built_in:
         walk = forecast(board)

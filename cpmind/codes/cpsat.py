@@ -161,9 +161,8 @@ def whole_model(board: Board, budget: Budget, given: EngineLike) -> CpSatEngine:
     """Return an engine whose `formulation.model` holds all of a board, and its limit on lies."""
     # CP-SAT's own defaults, since there is no telling what will be added.
     settings = whole_settings(given, "cpsat", tuned=False)
-    engine = CpSatEngine(
-        board, replace(settings, parameters={**_EXACT_OPTIMUM, **settings.parameters})
-    )
+    parameters = {**_EXACT_OPTIMUM, **settings.parameters}
+    engine = CpSatEngine(board, replace(settings, parameters=parameters))
     engine.build(budget)
     engine.formulation.limit_lies(engine.formulation.model, board.game.lies)
     return engine

@@ -109,9 +109,8 @@ class Engine(ABC):
     def described(self, code: Code, query: Query) -> str:
         board = self.conditions.board(query)
         wrong = some_of([*map(str, board.wrong_rows(code))]) or "none"
-        return (
-            f"{self.game.text(code)} after {counted(len(board.clues), 'row')} (wrong rows: {wrong})"
-        )
+        rows = counted(len(board.clues), "row")
+        return f"{self.game.text(code)} after {rows} (wrong rows: {wrong})"
 
     def close(self) -> None:
         """Free what the solver holds. A second call does nothing."""
@@ -135,12 +134,12 @@ class Engine(ABC):
     def _batches(self, budget: Budget, query: Query) -> Batches:
         """Yield each code that answers the query once, in batches that are not empty."""
 
-    @abstractmethod
     def _sample(self, size: int, budget: Budget) -> Batches:
         """Yield different codes: `size` in all, or one a batch for as long as they are taken."""
+        return self._batches(budget, ANY)
 
-    @abstractmethod
-    def _statistics(self) -> Mapping[str, float]: ...
+    def _statistics(self) -> Mapping[str, float]:
+        return {}
 
     def _first(self, budget: Budget, query: Query) -> Batches:
         """Like `_batches`, for a caller that takes only the first."""
@@ -195,12 +194,9 @@ class Engine(ABC):
 
     def _misfit(self, codes: CodeRows, query: Query) -> CpmindError:
         if self.own:
-            code, lies = (
-                self.described(self._spelt(codes)[0], query),
-                self.conditions.most_lies(query),
-            )
-            fault = f"gave {code}, which does not fit with {counted(lies, 'lie')}"
-            return FaultyFormulation.of(self.name, fault)
+            code = self.described(self._spelt(codes)[0], query)
+            lies = counted(self.conditions.most_lies(query), "lie")
+            return FaultyFormulation.of(self.name, f"gave {code}, which does not fit with {lies}")
         if self.game.scoring.calls_user and not self.game.scoring.lists_codes:
             return InputError(
                 f"the equations of {self.game.feedback} allow a code that its score does not: "

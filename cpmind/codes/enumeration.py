@@ -48,13 +48,10 @@ class EnumEngine(Engine):
     def _batches(self, budget: Budget, query: Query) -> Batches:
         conditions = self.conditions
         sieve, allowed = Sieve(conditions, query), conditions.allowed_in(query)
-        frontier = [
-            _within(chunk, allowed) for chunk in self._frontier if allowed.any(axis=1).all()
-        ]
+        frontier = [_within(it, allowed) for it in self._frontier if allowed.any(axis=1).all()]
         stack = [part for chunk in frontier for part in chunk.split(_width(sieve))][::-1]
-        excluded = np.array(
-            [*conditions.excluded, *conditions.excluded_in(query)], peg_type(self.game)
-        ).tobytes()
+        barred = [*conditions.excluded, *conditions.excluded_in(query)]
+        excluded = np.array(barred, peg_type(self.game)).tobytes()
         kept: list[Array] | None = [] if query == ANY else None
         room = _KEPT_BYTES
         for chunk in self._walk(stack, sieve, symbols_by_place(allowed), budget):
@@ -64,9 +61,8 @@ class EnumEngine(Engine):
                 kept.append(chunk.pegs)
                 if len(kept) == 1:  # for a caller that wants only one code
                     self._frontier = [Chunk(part.pegs) for part in (chunk, *stack[::-1])]
-            yield from filter(
-                len, self._judged(_without(chunk.pegs.T, excluded), sieve, query, budget)
-            )
+            codes = _without(chunk.pegs.T, excluded)
+            yield from filter(len, self._judged(codes, sieve, query, budget))
         if kept is not None:
             self._frontier = [Chunk(np.hstack(kept))] if kept else []
 

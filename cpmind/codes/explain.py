@@ -86,20 +86,6 @@ def explain(
     `so_far` is called with the answer each time that it grows.
     """
     budget, settings = Budget.of(time_limit, progress), EngineSettings(seed=seed, workers=workers)
-    for answer in _explanations(board, secret, engine, settings, budget):
-        if so_far is not None:
-            so_far(answer)
-    return answer
-
-
-def _explanations(
-    board: Board,
-    secret: CodeLike | None,
-    engine: EngineLike,
-    settings: EngineSettings,
-    budget: Budget,
-) -> Iterator[Explanation]:
-    """Yield the answer each time that it grows, so that a limit loses only the step under way."""
     check_type("the board", board, Board)
     board = replace(board, game=admitting(board.game, secret))
     answer = Explanation(status=Status.OK, game=board.game, assumed=board.assumed, board=board)
@@ -107,12 +93,14 @@ def _explanations(
         code = read_secret(board, secret)
         marks = tuple(board.game.score(code, clue.guess) for clue in board.clues)
         answer = replace(answer, secret=Candidate(code, board.wrong_rows(code)), marks=marks)
-    yield answer
+    tell = so_far or (lambda _: None)
+    tell(answer)
     try:
-        for fuller in _findings(answer, board, engine, settings, budget):
-            yield (answer := fuller)
+        for fuller in _findings(answer, engine, settings, budget):
+            tell(answer := fuller)
     except LIMITS as limit:
-        yield replace(answer, status=Status.UNKNOWN, reason=limit_words(limit))
+        tell(answer := replace(answer, status=Status.UNKNOWN, reason=limit_words(limit)))
+    return answer
 
 
 def read_secret(board: Board, secret: CodeLike) -> Code:
@@ -124,12 +112,13 @@ def read_secret(board: Board, secret: CodeLike) -> Code:
 
 
 def _findings(
-    answer: Explanation, board: Board, name: EngineLike, settings: EngineSettings, budget: Budget
+    answer: Explanation, name: EngineLike, settings: EngineSettings, budget: Budget
 ) -> Iterator[Explanation]:
-    board = widened(board, budget)
+    """Yield the answer each time that it grows, so that a limit loses only the step under way."""
+    board = widened(answer.board, budget)
     answer = replace(answer, board=board, game=board.game, assumed=board.assumed)
     if (word := board.unlisted) is not None:
-        free = replace(board, game=replace(board.game, code_list=None, guess_list=None))
+        free = replace(board, game=board.game.unlisted())
         code = Candidate(word, free.wrong_rows(word)) if word else None
         answer = replace(answer, unlisted_fits=bool(word), unlisted=code)
     yield answer

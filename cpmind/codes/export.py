@@ -17,6 +17,7 @@ from cpmind.support import Budget, StrPath
 from cpmind.support.files import atomic_path
 
 FORMAT = 1
+WCNF_FORMAT = 2  # format 1 had a `p` line, and a weight before each hard clause
 MAX_CLAUSES = 5_000_000
 _CELL = 1000  # models/board.mzn reads a table from a set that holds 1000 * index + entry
 _PACKAGE = Path(__file__).parents[1]
@@ -45,13 +46,10 @@ def cpsat_text(board: Board, budget: Budget, engine: EngineLike = "cpsat") -> st
 
 
 def write_cpsat(board: Board, path: StrPath, budget: Budget, engine: EngineLike = "cpsat") -> None:
-    """Write the model as a binary protobuf if the name ends in .pb, and otherwise as text."""
+    """Write the model as a binary protobuf, to a file whose name ends in .pb."""
     from cpmind.codes.cpsat import whole_model
 
     with atomic_path(path) as scratch:
-        if scratch.suffix != ".pb":
-            scratch.write_text(cpsat_text(board, budget, engine), encoding="utf-8")
-            return
         model = whole_model(settle(board, budget), budget, engine).formulation.model
         if not model.export_to_file(str(scratch)):
             raise InputError(f"cannot write {path}")
@@ -135,20 +133,15 @@ def _joined(lines: Iterable[str], budget: Budget) -> str:
 
 
 def description(board: Board, engine: str = "sat", maxsat: bool = False) -> list[str]:
-    game, subject = (
-        board.game,
-        "the fewest lies among the codes" if maxsat else "the consistent codes",
-    )
+    game, version = board.game, WCNF_FORMAT if maxsat else FORMAT
+    subject = "the fewest lies among the codes" if maxsat else "the consistent codes"
     counts = game.feedback in (Feedback.BLACK_WHITE, Feedback.BLACK)
-    text = str if counts else game.scoring.text
+    text, rows = str if counts else game.scoring.text, enumerate(board.clues, 1)
     return [
-        f"cpmind board model, format {FORMAT}: {subject} of {game}",
+        f"cpmind board model, format {version}: {subject} of {game}",
         *([] if engine in ("sat", "cpsat") else [f"formulation: {engine}"]),
         f"symbols: {game.text(game.symbols)}",
-        *(
-            f"row {row}: {game.text(clue.guess)} {text(clue.score)}"
-            for row, clue in enumerate(board.clues, 1)
-        ),
+        *(f"row {row}: {game.text(clue.guess)} {text(clue.score)}" for row, clue in rows),
         *(f"trust: {row}" for row in board.trust),
         *(f"fix: {place}={symbol}" for place, symbol in board.fix),
         *(f"forbid: {place}={symbol}" for place, symbol in board.forbid),

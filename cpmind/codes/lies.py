@@ -41,18 +41,3 @@ def fewest_lies(
 def granted_lies(board: Board) -> int:
     """Return the lies that somebody allowed, which is not those that were assumed."""
     return board.min_lies if "lies" in board.assumed else board.game.lies
-
-
-def with_fewest_lies(
-    board: Board,
-    budget: Budget,
-    engine: EngineLike = "auto",
-    settings: EngineSettings | None = None,
-    *,
-    at_least: int = 0,
-) -> Board:
-    """If the lies are assumed, set them to the fewest that explain the board. They stay assumed."""
-    if "lies" not in board.assumed:
-        return board
-    lies = fewest_lies(board, budget, engine, settings, at_least=at_least)
-    return replace(board, game=board.game.with_lies(lies or board.min_lies))

@@ -41,11 +41,8 @@ def model_lines(board: Board) -> Iterator[str]:
     def constraints() -> Iterator[str]:
         for place in range(game.pegs if listed else 0):
             yield f"code[{place + 1}] = {[symbols[code[place]] for code in listed]}[secret]"
-        yield from (
-            ()
-            if game.repeats
-            else ["forall(i, j in index_set(code) where i < j)(code[i] != code[j])"]
-        )
+        if not game.repeats:
+            yield "forall(i, j in index_set(code) where i < j)(code[i] != code[j])"
         yield from (f"code[{at}] != {it}" for at, it in np.argwhere(~conditions.allowed) + 1)
         for code in conditions.excluded:
             yield " \\/ ".join(f"code[{at}] != {it + 1}" for at, it in enumerate(code, 1))

@@ -30,9 +30,8 @@ def odds(board: Board, budget: Budget) -> tuple[Odds, ...]:
     position = Position.of(board, budget)
     for row, clue in enumerate(board.clues, 1):
         numbers, counts = np.unique(position.cut(clue.guess).truths, return_counts=True)
-        truths = dict(
-            zip(map(game.scoring.score_of, numbers.tolist()), counts.tolist(), strict=True)
-        )
+        scores = map(game.scoring.score_of, numbers.tolist())
+        truths = dict(zip(scores, counts.tolist(), strict=True))
         wrong = sum(count for true, count in truths.items() if game.liar.cost(clue.score, true))
         found.append(Odds(row, None, None, wrong, len(position)))
         for at, given in enumerate(clue.score.marks if isinstance(clue.score, Marks) else ""):

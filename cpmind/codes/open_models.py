@@ -99,12 +99,9 @@ class CnfModel(_OpenModel, BoardClauses):
         budget, settings = self._settle(board, time_limit), whole_settings(engine, "sat")
         self._engine = whole = SatEngine(self._board, settings, forget=False)
         whole.build(budget)
-        whole.formula.require_min_lies()
-        self._cnf, self.peg, self.lie = (
-            whole.formula.cnf,
-            {**whole.formula.peg},
-            {**whole.formula.lie},
-        )
+        formula = whole.formula
+        formula.require_min_lies()
+        self._cnf, self.peg, self.lie = formula.cnf, dict(formula.peg), dict(formula.lie)
 
     def write_dimacs(self, path: StrPath) -> None:
         """Write the formula as it stands, with comments that name its variables."""

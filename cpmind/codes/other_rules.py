@@ -6,13 +6,12 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cpmind.codes.engines import open_engine
 from cpmind.errors import LimitReached
 from cpmind.model.conditions import Query
 from cpmind.rules import Board, Clue, Code, Ending, Feedback, Score
-from cpmind.rules.feedback.scoring import UNKNOWN
+from cpmind.rules.feedback.scoring import UNKNOWN, Array
 from cpmind.rules.game import MAX_SYMBOLS
 from cpmind.rules.symbols import BLANK
 from cpmind.space.rows import Rows
@@ -55,10 +54,8 @@ def _rules(board: Board) -> Iterator[tuple[OtherRule, Callable[[Budget], bool]]]
     if game.feedback is Feedback.MARKS and game.false_marks <= 1:
         rule = _NO_FALSE_MARK if game.false_marks else _ONE_FALSE_MARK
         yield rule, partial(_fits_false_marks, board, 1 - game.false_marks)
-    if (
-        game.code_list is not None or not game.scoring.built_in
-    ):  # that says what the secret may hold
-        return
+    if game.code_list is not None or not game.scoring.built_in:
+        return  # the game says what the secret may hold
     if not game.repeats:
         yield _REPEATS, partial(_fits_game, board, repeats=True)
     if BLANK not in game.symbols and any(BLANK in clue.guess for clue in board.clues):
@@ -70,7 +67,7 @@ def _rules(board: Board) -> Iterator[tuple[OtherRule, Callable[[Budget], bool]]]
     yield _MORE_SYMBOLS, partial(_fits_game, board, symbols=more)
 
 
-def _swapped(score: Score) -> Score | None:
+def _swapped(score: Score) -> Score:
     return Score(score.misplaced, score.exact)
 
 
@@ -83,10 +80,10 @@ def _second_is_total(score: Score) -> Score | None:
 
 
 def _first_is_total(score: Score) -> Score | None:
-    return _second_is_total(Score(score.misplaced, score.exact))
+    return _second_is_total(_swapped(score))
 
 
-_READINGS = {
+_READINGS: dict[OtherRule, Callable[[Score], Score | None]] = {
     OtherRule("swapped", "the two numbers are swapped", "--scores first=misplaced"): _swapped,
     OtherRule(
         "second-is-total", "the second number counts the exact pegs too", "--scores second=total"
@@ -142,33 +139,27 @@ def _fits_peg_by_peg(board: Board, budget: Budget) -> bool:
     if ((exact == UNKNOWN) & (misplaced != UNKNOWN)).any():
         return False
     marked = misplaced != UNKNOWN
-    marks = (exact + misplaced)[marked]
+    marks, counts = (exact + misplaced)[marked], rows.played.counts[:, marked].astype(np.int32)
     exact_only = tuple(Clue(clue.guess, Score(clue.score.exact)) for clue in board.clues)
     absent = [Clue((symbol,) * game.pegs, Score(0)) for symbol in game.symbols]
     with open_engine(replace(board, clues=exact_only)) as engine:
-        for held in _subsets(
-            rows.played.counts[:, marked].astype(np.int32), marks, game.pegs, budget
-        ):
+        for held in _subsets(counts, marks, game.pegs, budget):
             pairs = list(zip(absent, held, strict=True))
-            query = Query(
-                true=tuple(clue for clue, holds in pairs if not holds),
-                wrong=tuple((clue,) for clue, holds in pairs if holds),
-            )
-            if engine.find(budget, query) is not None:
+            true = tuple(clue for clue, holds in pairs if not holds)
+            wrong = tuple((clue,) for clue, holds in pairs if holds)
+            if engine.find(budget, Query(true=true, wrong=wrong)) is not None:
                 return True
     return False
 
 
-def _subsets(
-    vectors: NDArray[np.int32], target: NDArray[np.int32], most: int, budget: Budget
-) -> Iterator[tuple[bool, ...]]:
+def _subsets(vectors: Array, target: Array, most: int, budget: Budget) -> Iterator[list[bool]]:
     """Yield each way to choose at most `most` of the vectors so that they add up to the target."""
     budget.check()
     if most < 0 or (target < 0).any() or (target > vectors.sum(axis=0)).any():
         return
     if not len(vectors):
-        yield ()
+        yield []
         return
     for taken in (True, False):
         for rest in _subsets(vectors[1:], target - taken * vectors[0], most - taken, budget):
-            yield taken, *rest
+            yield [taken, *rest]

@@ -4,11 +4,9 @@ The formulation answers only about boards. A question becomes the narrowest boar
 its codes, and those that the question does not want are dropped.
 """
 
-from collections.abc import Mapping
-
 from cpmind.codes.engine import Batches, Engine
 from cpmind.errors import InputError
-from cpmind.model.conditions import ANY, Query
+from cpmind.model.conditions import Query
 from cpmind.model.formulation import FaultyFormulation, Guarded
 from cpmind.rules import Board, Code, CodeLike
 from cpmind.space.codes import CodeRows, numbered
@@ -20,7 +18,7 @@ class OwnEngine(Engine):
     _built = 0
 
     def _build(self, budget: Budget) -> None:
-        self.own.start(game=self.game)
+        self.own.start(self.game)
         for row, clue in enumerate(self.clues[self._built :], self._built + 1):
             budget.check()
             self.own.add_row(row, clue)
@@ -59,9 +57,3 @@ class OwnEngine(Engine):
             raise FaultyFormulation.of(self.name, f"gave {board.game.text(code)} twice")
         seen.add(code)
         return numbered(self.game, [code])
-
-    def _sample(self, size: int, budget: Budget) -> Batches:
-        return self._batches(budget, ANY)
-
-    def _statistics(self) -> Mapping[str, float]:
-        return {}

@@ -26,7 +26,7 @@ class SatEngine(ModelledEngine):
 
     def __init__(self, board: Board, settings: EngineSettings, *, forget: bool = True) -> None:
         super().__init__(board, settings)
-        self.formula = BoardFormula(self.conditions, settings, self.own)
+        self.formula = BoardFormula(self.conditions, settings, self.own, limited=True)
         self._cnf = self.formula.cnf
         options = {**(_OPTIONS if settings.tuned else {}), **settings.parameters}
         self._solver = SatSolver(

@@ -68,9 +68,8 @@ class Sieve:
         self.tally = self._game.scoring.tally(
             rows.played.both, rows.parts, slipping=self._max_slip is not None
         )
-        self.cells = (
-            max(len(asked), 4) * min(len(self._game.symbols), MAX_SYMBOLS) * self.tally.cells
-        )
+        colors = min(len(self._game.symbols), MAX_SYMBOLS)
+        self.cells = max(len(asked), 4) * colors * self.tally.cells
         """The work to extend one prefix."""
 
     def scored(self, chunk: Chunk) -> Chunk:
@@ -108,9 +107,8 @@ class Sieve:
         if self._true:
             alive &= ~wrong[self._true].any(axis=0)
         if self._max_slip is not None:
-            alive &= ~self.tally.off_by_more(tallies, left, self._max_slip)[: self._counted].any(
-                axis=0
-            )
+            too_far = self.tally.off_by_more(tallies, left, self._max_slip)
+            alive &= ~too_far[: self._counted].any(axis=0)
         for group in self._wrong if left == 0 and self.tally.decides else ():
             alive &= wrong[group].any(axis=0)
         return alive

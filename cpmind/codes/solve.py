@@ -1,6 +1,6 @@
 """Which codes fit a board?"""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from dataclasses import dataclass, field, replace
 from itertools import islice
@@ -9,7 +9,6 @@ from cpmind.codes.auto import Purpose
 from cpmind.codes.candidate import Candidate
 from cpmind.codes.engines import open_engine
 from cpmind.codes.listing import BoardListing, CodeListing
-from cpmind.codes.trace import Trace, count_by_row
 from cpmind.errors import LimitReached
 from cpmind.model.settings import EngineLike, EngineSettings
 from cpmind.rules import Board, Game
@@ -19,7 +18,9 @@ from cpmind.support.reported import WithStatus
 
 DEFAULT_LIMIT, MAX_LIMIT = 10, 10**12
 SPARE_SECONDS = 0.5  # for a count or a hint that nobody asked for
+SECONDS_A_COUNT = 10  # for each row of a trace
 _SOLVER_LISTS_UP_TO = 1000  # codes; a higher limit is as good as asking for all
+_ROWS_ONE_BY_ONE = 100  # a trace's leap into these could land on a count that takes too long
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -40,7 +41,7 @@ class Solutions(WithStatus):
     """Whether there are codes that are not listed, if that is known."""
     count_with_one_more_lie: int | None = None
     """Where the lies were assumed and it is cheap to count."""
-    trace: Trace | None = None
+    trace: tuple[int | None, ...] | None = None
     """If asked for, the number of codes after each row, or None where it took too long."""
     reason: str | None = None
     """Which limit was reached."""
@@ -69,9 +70,8 @@ def solve(
     settings = EngineSettings(seed=seed, workers=workers, likely=likely)
     _check_limit(limit)
     many = count or limit is None or limit > _SOLVER_LISTS_UP_TO
-    with BoardListing(
-        board, engine, settings, Purpose.LIST if many else Purpose.FIND, budget
-    ) as listing:
+    task = Purpose.LIST if many else Purpose.FIND
+    with BoardListing(board, engine, settings, task, budget) as listing:
         answer = with_spare_counts(collect(listing, limit=limit, count=count), listing)
     return with_trace(answer, engine, settings, budget, insist=count) if trace else answer
 
@@ -153,10 +153,24 @@ def with_spare_counts(answer: Solutions, listing: CodeListing) -> Solutions:
 def with_trace(
     answer: Solutions, engine: EngineLike, settings: EngineSettings, budget: Budget, *, insist: bool
 ) -> Solutions:
+    """Count from the last row, where it is cheapest, back to the first count that takes too long.
+
+    That one and those before it are None. To `insist` is to give each count all of the budget.
+    """
+    counts: list[int | None] = [None] * len(answer.board.clues)
     if answer.status is Status.UNKNOWN:  # nor are the lies known, if they were assumed
-        return replace(answer, trace=(None,) * len(answer.board.clues))
-    trace = count_by_row(answer.board, engine, settings, budget, insist=insist)
-    if None in trace and (insist or budget.expired):
+        return replace(answer, trace=tuple(counts))
+
+    def count(index: int) -> None:
+        if counts[index] is None:
+            budget.report(f"counting the codes after row {index + 1}")
+            so_far = answer.board.first_rows(index + 1)
+            with open_engine(so_far, engine, settings, task=Purpose.LIST) as solver:
+                counts[index] = solver.count(budget if insist else budget.at_most(SECONDS_A_COUNT))
+
+    with suppress(LimitReached):
+        _fill(counts, count)
+    if None in (trace := tuple(counts)) and (insist or budget.expired):
         reason = "a limit was reached before the codes after each row were counted"
         answer = replace(answer, status=Status.UNKNOWN, reason=reason)
     return replace(answer, trace=trace, count=trace[-1] if trace and trace[-1] else answer.count)
@@ -165,3 +179,17 @@ def with_trace(
 def _check_limit(limit: int | None) -> None:
     if limit is not None:
         check_range("the limit", limit, 0, MAX_LIMIT)
+
+
+def _fill(counts: list[int | None], count: Callable[[int], None]) -> None:
+    """No row adds a code, so between equal counts all are equal. A long board needs few."""
+    last, step = len(counts) - 1, 1
+    while last >= 0:
+        first = max(last - step, min(last - 1, _ROWS_ONE_BY_ONE), 0)
+        count(last)
+        count(first)
+        if counts[first] == counts[last]:
+            counts[first:last] = [counts[last]] * (last - first)
+            last, step = first or -1, 2 * step
+        else:
+            last, step = (first, 1) if step == 1 else (last, step // 2)

@@ -9,7 +9,6 @@ import itertools
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from types import MappingProxyType
 from typing import NamedTuple
 
 from cpmind.model.cnf import Clause, Cnf, Group
@@ -67,14 +66,10 @@ class BoardFormula(Formulation):
     """
 
     engine = "sat"
+    peg: Group[tuple[int, str]]
 
     def __init__(
-        self,
-        conditions: Conditions,
-        settings: EngineSettings,
-        own: Guarded | None,
-        *,
-        limited: bool = True,
+        self, conditions: Conditions, settings: EngineSettings, own: Guarded | None, limited: bool
     ) -> None:
         self._own = own
         self.game = game = conditions.game
@@ -83,9 +78,7 @@ class BoardFormula(Formulation):
         self._reified = settings.cardinality == "reified" or conditions.min_lies > 0
         self.cnf = cnf = Cnf() if settings.cardinality == "reified" else Cnf(settings.cardinality)
         self.model = BoardClauses(cnf)
-        self.peg: Group[tuple[int, str]] = cnf.group(
-            "peg", "[place,symbol], the code has that symbol at that place"
-        )
+        self.peg = cnf.group("peg", "[place,symbol], the code has that symbol at that place")
         self.at_least = cnf.group("at_least", "[symbol,k], the code has k or more of that symbol")
         self.lie: Group[int] = cnf.group("lie", "[row], the row's score is not the true one")
         self._named: dict[str, Group[tuple[int, int]]] = {}
@@ -126,9 +119,7 @@ class BoardFormula(Formulation):
         for _ in self._table if game.code_list or (terms and scoring.lists_codes) else ():
             yield
         if own:
-            own.start(
-                game=game, model=self.model, peg=dict(self.peg), lie=MappingProxyType(self._lie)
-            )
+            own.start(game, self.model, self.peg, self._lie)
         for row, clue, trusted in rows:
             yield
             self._take_row(row, clue, trusted=trusted)
@@ -195,9 +186,7 @@ class BoardFormula(Formulation):
         lie = self._lie[row] = self.lie[row]
         if not self._own or self._conditions.min_lies:
             self.add_row(row, clue)
-        for equation, within in (
-            () if liar.slip_limit is None else liar.limits(self._equations(clue))
-        ):
+        for equation, within in liar.limits(self._equations(clue)) if liar.slip_limit else ():
             count = self._count(equation)
             cnf.at_most(count.literals, count.value + within)
             cnf.at_least(count.literals, count.value - within)
@@ -220,9 +209,8 @@ class BoardFormula(Formulation):
         for _, term in itertools.chain(*(equation.sum.terms for equation in equations)):
             if isinstance(term, AtLeast) and term.name:
                 if term.name not in self._named:
-                    self._named[term.name] = cnf.group(
-                        term.name, "[row,place], as the feedback defines it"
-                    )
+                    meaning = "[row,place], as the feedback defines it"
+                    self._named[term.name] = cnf.group(term.name, meaning)
                 self._named[term.name][row, term.index] = self._terms[term]
 
     def _equations(self, clue: Clue) -> list[Equation]:
@@ -231,9 +219,10 @@ class BoardFormula(Formulation):
         return self._stated[clue]
 
     def _all_hold(self, equations: list[Equation]) -> int:
-        counts = map(self._count, equations)
-        each = (self._is(self._sum(addends, max(value, 0) + 1), value) for addends, value in counts)
-        return self._all_of(list(itertools.chain(*each)))
+        literals = []
+        for addends, value in map(self._count, equations):
+            literals += self._is(self.cnf.sum(addends, max(value, 0) + 1), value)
+        return self._all_of(literals)
 
     def _count(self, equation: Equation) -> Count:
         addends, value = list[Unary](), equation.value - equation.sum.constant
@@ -242,9 +231,7 @@ class BoardFormula(Formulation):
             if factor < 0:
                 number, value = [-it for it in reversed(number)], value - factor * len(number)
             if number:
-                addends.append(
-                    number if factor == 1 else sorted([*number] * abs(factor), key=number.index)
-                )
+                addends.append([literal for literal in number for _ in range(abs(factor))])
         return Count(addends, value)
 
     def _number(self, term: Term) -> Unary:
@@ -253,32 +240,30 @@ class BoardFormula(Formulation):
         if isinstance(term, Copies):
             return self._counts.get(term.symbol, ())[: term.most]
         if term not in self._terms:
-            if isinstance(term, OneOf):
-                self._terms[term] = self._all_of(
-                    [-self._chosen[it] for it in term.codes], negated=True
-                )
-            else:
-                self._terms[term] = self._reaches(term)
+            self._terms[term] = (
+                self._any_of([self._chosen[code] for code in term.codes])
+                if isinstance(term, OneOf)
+                else self._reaches(term)
+            )
         return [self._terms[term]]
 
     def _reaches(self, term: AtLeast) -> int:
         count = self._count(Equation(term.sum, term.least))
         literals, least = count.literals, count.value
         if least == 1:
-            return self._all_of([-literal for literal in literals], negated=True)
+            return self._any_of(literals)
         if not 0 < least <= len(literals):
-            return self._all_of([], negated=least > 0)
-        if len(known := self._sums.get(id(term.sum), ())) < least:  # asked twice, it is counted out
-            known = self._sums[id(term.sum)] = self._sum(
-                count.addends, len(literals) if known else least
-            )
+            return self._any_of([]) if least > 0 else self._all_of([])
+        if len(known := self._sums.get(id(term.sum), ())) < least:
+            cap = len(literals) if known else least  # asked twice, it is counted out
+            known = self._sums[id(term.sum)] = self.cnf.sum(count.addends, cap)
         return known[least - 1]
 
     def _slip(self, clue: Clue) -> tuple[int, list[int]]:
         """Return the least slip of any code, and a literal that each further step of it implies."""
         if clue not in self._slips:
             counts = map(self._count, self.game.scoring.misses(self._equations(clue)))
-            parts = [(self._sum(it.addends, len(it.literals)), it.value) for it in counts]
+            parts = [(self.cnf.sum(it.addends, len(it.literals)), it.value) for it in counts]
             least = max([0, *(value - len(number) for number, value in parts)])
             most = max([0, *(max(value, len(number) - value) for number, value in parts)])
             further = [self.cnf.variable() for _ in range(least, most)]
@@ -289,6 +274,9 @@ class BoardFormula(Formulation):
             self._slips[clue] = least, further
         return self._slips[clue]
 
+    def _any_of(self, literals: Sequence[int]) -> int:
+        return self._all_of([-literal for literal in literals], negated=True)
+
     def _all_of(self, literals: Sequence[int], *, negated: bool = False) -> int:
         """Return a new variable that is true exactly when all are, or if `negated`, when not."""
         variable = self.cnf.variable()
@@ -296,12 +284,6 @@ class BoardFormula(Formulation):
         self.cnf.extend((-every, literal) for literal in literals)
         self.cnf.add(every, *(-literal for literal in literals))
         return variable
-
-    def _sum(self, addends: Sequence[Unary], cap: int) -> Unary:
-        if len(addends) <= 1:
-            return addends[0][:cap] if addends else []
-        half = len(addends) // 2
-        return self.cnf.total(self._sum(addends[:half], cap), self._sum(addends[half:], cap), cap)
 
     def _is(self, number: Unary, value: int) -> list[int]:
         """Return literals that are all true exactly when the number has this value."""

@@ -11,7 +11,6 @@ translates their terms, and knows no feedback by name.
 import itertools
 from collections import ChainMap, defaultdict
 from collections.abc import Iterable
-from types import MappingProxyType
 
 from ortools.sat.python.cp_model import CpModel, IntVar, LinearExpr
 
@@ -78,9 +77,7 @@ class BoardModel(Formulation):
         """Have the formulation state rows, each a number, a clue and its trust."""
         model, own, liar = self.model, self._own, self.game.liar
         if own:
-            own.start(
-                game=self.game, model=model, peg=dict(self.peg), lie=MappingProxyType(self.lie)
-            )
+            own.start(self.game, model, self.peg, self.lie)
         for row, clue, trusted in rows:
             budget.check()
             if self.game.lies and not trusted:
@@ -91,9 +88,8 @@ class BoardModel(Formulation):
                 self.add_row(row, clue)
             if row in self._doubted and liar.slip_limit is not None:
                 for (total, value), by in liar.limits(self.equations(clue)):
-                    model.add_linear_constraint(
-                        self.expression(model, total), value - by, value + by
-                    )
+                    expression = self.expression(model, total)
+                    model.add_linear_constraint(expression, value - by, value + by)
             if own:
                 own.add_row(row, clue)
         if own and model.has_objective():
@@ -104,9 +100,7 @@ class BoardModel(Formulation):
         known = self._terms if model is self.model else ChainMap({}, self._terms)
 
         def translated(total: Sum) -> LinearExpr:
-            terms = [
-                (factor, it) for factor, term in total.terms if (it := number(term)) is not None
-            ]
+            terms = [(times, it) for times, term in total.terms if (it := number(term)) is not None]
             factors, numbers = zip(*terms, strict=True) if terms else ((), ())
             expression = LinearExpr.weighted_sum(numbers, factors)
             return expression + total.constant if total.constant else expression
@@ -126,10 +120,8 @@ class BoardModel(Formulation):
                 holds = model.new_bool_var("")
                 model.add(LinearExpr.sum([self._chosen[code] for code in term.codes]) == holds)
                 return holds
-            holds = model.new_bool_var(
-                f"{term.name}[{row},{term.index}]" if term.name and row else ""
-            )
-            expression = translated(term.sum)
+            name = f"{term.name}[{row},{term.index}]" if term.name and row else ""
+            holds, expression = model.new_bool_var(name), translated(term.sum)
             model.add(expression >= term.least).only_enforce_if(holds)
             model.add(expression < term.least).only_enforce_if(~holds)
             return holds
@@ -160,9 +152,8 @@ class BoardModel(Formulation):
 
     def unlike(self, model: CpModel, clue: Clue) -> IntVar:
         """Return a literal that says: the true score is not this one."""
-        return self.lie_indicator(
-            model, self.game.scoring.faithful.equations(clue.guess, clue.score)
-        )
+        faithful = self.game.scoring.faithful
+        return self.lie_indicator(model, faithful.equations(clue.guess, clue.score))
 
     def limit_lies(self, model: CpModel, most: int) -> None:
         model.add(LinearExpr.sum(list(self.lie.values())) <= most)

@@ -85,17 +85,24 @@ class Cnf:
 
         This is the totalizer of Bailleux and Boufkhad (CP 2003); pysat's implies one way only.
         """
-        if len(literals) <= 1 or cap <= 0:
-            return list(literals[: max(cap, 0)])
-        half = len(literals) // 2
-        return self.total(self.count(literals[:half], cap), self.count(literals[half:], cap), cap)
+        return self.sum([[literal] for literal in literals], max(cap, 0))
+
+    def sum(self, addends: Sequence[Sequence[int]], cap: int) -> list[int]:
+        """Add any number of unary numbers, by halves."""
+        if len(addends) <= 1:
+            return list(addends[0][:cap]) if addends else []
+        half = len(addends) // 2
+        return self.total(self.sum(addends[:half], cap), self.sum(addends[half:], cap), cap)
 
     def total(self, left: Sequence[int], right: Sequence[int], cap: int) -> list[int]:
         """Add two unary numbers, as `count` gives them with no lower cap."""
         if not left or not right:
             return [*left, *right][:cap]
         total = [self.variable() for _ in range(min(len(left) + len(right), cap))]
-        self._imply_sum(left, right, total)
+        for addend in (left, right):
+            self.extend((-a, t) for a, t in zip(addend, total, strict=False))
+        for i, a in enumerate(left, 1):
+            self.extend((-a, -b, t) for b, t in zip(right, total[i:], strict=False))
         for i in range(min(len(left) + 1, len(total))):
             for j in range(min(len(right) + 1, len(total) - i)):
                 self.add(*left[i : i + 1], *right[j : j + 1], -total[i + j])
@@ -152,12 +159,6 @@ class Cnf:
                 if budget is not None and number % _LINES_PER_CHECK == 0:
                     budget.check()
                 file.write(line)
-
-    def _imply_sum(self, left: Sequence[int], right: Sequence[int], total: list[int]) -> None:
-        for addend in (left, right):
-            self.extend((-a, t) for a, t in zip(addend, total, strict=False))
-        for i, a in enumerate(left, 1):
-            self.extend((-a, -b, t) for b, t in zip(right, total[i:], strict=False))
 
     def _at_most(self, literals: list[int], bound: int) -> Sequence[Clause]:
         if bound < 0:

@@ -86,12 +86,11 @@ class Conditions:
     def board(self, query: Query = ANY) -> Board:
         """Return the board as it stands, with a question's pegs, and its true clues as rows."""
         start, clues = self._start, (*self.clues, *query.true)
+        trusted = (*self.trusted, *range(len(self.clues), len(clues)))
         return replace(
             start,
             clues=clues,
-            trust=tuple(
-                index + 1 for index in (*self.trusted, *range(len(self.clues), len(clues)))
-            ),
+            trust=tuple(index + 1 for index in trusted),
             fix=start.fix + query.fix,
             forbid=start.forbid + query.forbid,
             min_lies_rows=self.counted_rows,
@@ -112,9 +111,8 @@ class Conditions:
         """No row is off by more, for any code."""
         if self.game.scoring.slip_unit is None:
             return 1
-        return self.game.liar.slip_limit or self.game.pegs + int(
-            abs(self.rows.parts).sum(axis=0).max(initial=0)
-        )
+        most_given = int(abs(self.rows.parts).sum(axis=0).max(initial=0))
+        return self.game.liar.slip_limit or self.game.pegs + most_given
 
     def most_lies(self, query: Query) -> int:
         return self.game.lies if query.lies is None else min(query.lies, self.game.lies)

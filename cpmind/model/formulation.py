@@ -5,11 +5,13 @@ import threading
 from collections.abc import Callable, Generator, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from types import MappingProxyType
 from typing import Any
 
 from cpmind.errors import InputError, LimitReached
 from cpmind.rules import Board, Clue, CodeLike, Game
 from cpmind.support import LIMITS, Budget
+from cpmind.support.words import error_words
 
 
 class Formulation:
@@ -68,14 +70,11 @@ def blaming(label: str) -> Iterator[None]:
     except (Exception, SystemExit) as error:
         from traceback import extract_tb
 
-        ours = Path(__file__).parents[1]
-        frames = [
-            it for it in extract_tb(error.__traceback__) if ours not in Path(it.filename).parents
-        ]
+        ours, every = Path(__file__).parents[1], extract_tb(error.__traceback__)
+        frames = [it for it in every if ours not in Path(it.filename).parents]
         last = next((it for it in reversed(frames) if it.filename == frames[0].filename), None)
         place = f" ({last.filename}, line {last.lineno})" if last else ""
-        fault = f"raised {type(error).__name__}: {error}{place}"
-        raise FaultyFormulation.of(label, fault) from error
+        raise FaultyFormulation.of(label, f"raised {error_words(error)}{place}") from error
 
 
 class _OutOfTime(LimitReached):
@@ -93,12 +92,14 @@ class Guarded:
         self._alarm: threading.Timer | None = None
         self._deadline, self._half_built = math.inf, False
 
-    def start(self, **parts: object) -> None:
-        """Make the formulation, unless that is done, and give it these attributes."""
+    def start(self, game: Game, model: object = None, peg: Any = (), lie: Any = None) -> None:
+        """Make the formulation, unless that is done. It sees `lie` grow, and cannot change it."""
         if self._made is None:
             with self._building():
                 self._made = self._make()
-                vars(self._made).update(parts)
+                vars(self._made)["game"] = game
+                if model is not None:
+                    vars(self._made).update(model=model, peg=dict(peg), lie=MappingProxyType(lie))
                 self._made.start()
         elif self._half_built:
             raise LimitReached(f"{self.label} was stopped while it built its model")
@@ -122,9 +123,8 @@ class Guarded:
     def size(self) -> dict[str, float]:
         with blaming(self.label):
             figures = {} if self._made is None or self._half_built else self._made.size()
-            return {
-                str(name): int(it) if it == int(it) else float(it) for name, it in figures.items()
-            }
+            plain = {name: int(it) if it == int(it) else float(it) for name, it in figures.items()}
+            return {str(name): it for name, it in plain.items()}
 
     def close(self) -> None:
         if self._alarm is not None:

@@ -41,7 +41,5 @@ class OpenCnf:
         for literal in (literals := list(given)):
             whole = isinstance(literal, Integral) and not isinstance(literal, bool)
             if not whole or not 0 < abs(literal) <= self._cnf.variables:
-                raise InputError(
-                    f"{literal!r} is not a variable of the model, nor the negative of one"
-                )
+                raise InputError(f"{literal!r} is not a variable of the model, nor its negative")
         return list(map(int, literals))

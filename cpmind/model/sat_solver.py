@@ -50,7 +50,6 @@ _OPTIONS = {
     "binary": 0,  # a text proof needs no decoding
     "factor": 0,  # with it, version 3 makes variables of its own, and aborts if we use one later
 }
-_NO_WORK = {"restarts": 0, "conflicts": 0, "decisions": 0, "propagations": 0}
 _POLL = 0.05  # seconds
 _SOLVE_APART = """
 import marshal, sys
@@ -111,7 +110,7 @@ class SatSolver:
         self._cadical, self._apart = self.name.startswith("cadical"), self.name in _APART
         self._next_clause = self._loaded = 0
         self._model: list[int] = []
-        self._work = Counter(_NO_WORK)
+        self._work = Counter[str]()
         self._proof = tempfile.TemporaryFile() if proof else None  # noqa: SIM115
         self._handle = list[Clause]() if self._apart else self._function("new")()
         if self._cadical and self.name != "cadical103":
@@ -183,13 +182,13 @@ class SatSolver:
         self._proof.seek(0)
         return self._proof.read().decode("ascii") + "0\n"
 
-    def statistics(self) -> dict[str, int]:
+    def statistics(self) -> Counter[str]:
         """Return the formula's size, and restarts, conflicts, decisions and propagations so far.
 
-        A count that the solver does not keep is 0.
+        A count that the solver does not keep is left out, and reads as 0.
         """
         work = self._work if self._apart else self._call("acc_stats")
-        return {"variables": self._cnf.variables, "clauses": self._loaded, **work}
+        return Counter({"variables": self._cnf.variables, "clauses": self._loaded, **work})
 
     def close(self) -> None:
         handle, self._handle = self._handle, None

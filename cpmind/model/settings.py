@@ -112,14 +112,14 @@ def engine_choice(given: EngineLike, *, load: bool = False) -> EngineChoice:
 def whole_settings(given: EngineLike, engine: str, **defaults: Any) -> EngineSettings:
     """Return the settings for a model of every row, which must be one for this engine."""
     if (choice := engine_choice(engine if given == "auto" else given)).engine != engine:
-        raise InputError(
-            f"this model is one for the engine {engine}, and {choice} does not make it"
-        )
+        raise InputError(f"this model is for the engine {engine}, and {choice} does not make it")
     return replace(choice.applied(EngineSettings(**defaults)), lazy_rows=False)
 
 
 @dataclass
-class _Function(Formulation):
+class _Finder(Formulation):
+    """A plain function that finds the codes."""
+
     function: Callable[[Board], Iterable[CodeLike]]
 
     def codes(self, board: Board) -> Iterable[CodeLike]:
@@ -138,7 +138,7 @@ def _own_choice(source: Any, label: str, settings: dict[str, str]) -> EngineChoi
     elif callable(source) and (not is_class or issubclass(source, Iterable)):
         own = _keywords(source, 1, label, settings)
         function = partial(source, **{name: own[name] for name in settings.keys() & own})
-        make = partial(_Function, function)
+        make = partial(_Finder, function)
     else:
         raise WrongType(f"the engine {label} is not a function, nor a cpmind.Formulation")
     with blaming(label):
@@ -160,9 +160,8 @@ def _keywords(source: Any, skipped: int, label: str, given: dict[str, str]) -> d
     defaults = {it.name: it.default for it in parameters if it.kind is not it.VAR_KEYWORD}
     if len(defaults) < len(parameters):
         defaults = dict.fromkeys(given) | defaults
-    return defaults | {
-        it: setting_value(it, given[it], defaults[it]) for it in given.keys() & defaults
-    }
+    named = given.keys() & defaults
+    return defaults | {it: setting_value(it, given[it], defaults[it]) for it in named}
 
 
 def _fields(

@@ -106,10 +106,8 @@ class Board(Reported):
             from cpmind.rules.spelling.scores import parse_score
 
             score = parse_score(str(score), self.game)
-        clues, building = (
-            (*self.clues, Clue(self.game.guess(guess), score)),
-            self._building or not self.clues,
-        )
+        clues = (*self.clues, Clue(self.game.guess(guess), score))
+        building = self._building or not self.clues
         counted = None if building else self.counted_rows
         return replace(self, clues=clues, min_lies_rows=counted, unlisted=None, _building=building)
 
@@ -133,11 +131,9 @@ class Board(Reported):
 
     def first_rows(self, rows: int) -> "Board":
         """Return the board as it stood after some rows. The others may yet be its `min_lies`."""
-        to_come = max(0, self.counted_rows - rows)
+        min_lies = max(0, self.min_lies - max(0, self.counted_rows - rows))
         trust = tuple(row for row in self.trust if row <= rows)
-        return replace(
-            self, clues=self.clues[:rows], trust=trust, min_lies=max(0, self.min_lies - to_come)
-        )
+        return replace(self, clues=self.clues[:rows], trust=trust, min_lies=min_lies)
 
     def with_lies(self, lies: int) -> "Board":
         """Return this board with a stated, and no longer assumed, number of lies."""
@@ -196,9 +192,8 @@ class Board(Reported):
         if not won and scoring.ways == 1:
             return ending
         if ending not in (None, Ending.HIT):
-            raise InputError(
-                f"in {self.game} a win is announced, so the ending is hit, not {ending}"
-            )
+            cause = f"in {self.game} a win is announced, so the ending is hit, not {ending}"
+            raise InputError(cause)
         return self.game.ending(Ending.HIT)
 
     def _checked_clue(self, clue: Clue) -> Clue:

@@ -118,9 +118,9 @@ class Sum:
         return 1 - (self >= other)
 
     def __eq__(self, other: "Sum | int") -> "Equation":  # type: ignore[override]
-        return (
-            Equation(self - other, 0) if isinstance(other, Sum) else Equation(self, _whole(other))
-        )
+        if isinstance(other, Sum):
+            return Equation(self - other, 0)
+        return Equation(self, _whole(other))
 
     def __bool__(self) -> NoReturn:
         raise TypeError("the secret is not known, so `if`, `and`, `min` and `!=` cannot test it")

@@ -39,6 +39,8 @@ MAX_PEGS = Scoring.max_pegs
 MAX_SYMBOLS = 128
 MAX_SYMBOL_LENGTH = 40
 
+_Own = Callable[[Code, Code], object] | OwnFeedback | type[OwnFeedback]
+
 
 class CodeList(tuple[Code, ...]):
     """Different codes of a game, in its lexicographic order. It may be long, so it hashes once."""
@@ -80,10 +82,10 @@ class Game:
     """The rules, with at most `lies` wrong answers. The default is classic Mastermind.
 
     `colors` numbers the symbols. With `codes`, the secret is one of that list, which gives the
-    pegs and symbols unless they are named; it is kept as `code_list`. `words` names a
-    built-in list, such as "en". `guess_list` has further
-    codes that may be guessed. Exactly `false_marks` marks are false in each true row, and no lie
-    is off by more than `max_slip` key pegs. `hard` is Wordle's hard mode.
+    pegs and symbols unless they are named; it is kept as `code_list`. `words` names a built-in
+    list, such as "en". `guess_list` has further codes that may be guessed. Exactly `false_marks`
+    marks are false in each true row, and no lie is off by more than `max_slip` key pegs. `hard`
+    is Wordle's hard mode.
 
     `feedback` is a name, a function of a secret and a guess, or an OwnFeedback. `answers` names a
     CSV file that holds a whole game; see `from_answers`.
@@ -106,11 +108,7 @@ class Game:
         pegs: int | None = None,
         symbols: str | Sequence[str] | None = None,
         repeats: bool = True,
-        feedback: str
-        | Callable[[Code, Code], object]
-        | OwnFeedback
-        | type[OwnFeedback]
-        | AnswerTable = Feedback.BLACK_WHITE,
+        feedback: str | _Own | AnswerTable = Feedback.BLACK_WHITE,
         lies: int = 0,
         colors: int | None = None,
         false_marks: int = 0,
@@ -131,11 +129,8 @@ class Game:
             table = _table(feedback if answers is None else answers)
             others = codes, words, guess_list, code_list, not repeats
             agrees = pegs in (None, 1) and tuple(symbols or table.secrets) == table.secrets
-            if (
-                any(others)
-                or not agrees
-                or feedback not in (table, str(table), Feedback.BLACK_WHITE)
-            ):
+            unstated = feedback in (table, str(table), Feedback.BLACK_WHITE)
+            if any(others) or not agrees or not unstated:
                 raise InputError("a table of answers is the whole game, so it takes only lies")
             vars(self).update(pegs=1, symbols=table.secrets, repeats=True, feedback=table)
             self._check_numbers()
@@ -147,9 +142,8 @@ class Game:
             lists |= {} if guess_list is None else {"guess_list": read_list(guess_list)}
             shape = {"pegs": pegs, "repeats": repeats} | ({"symbols": symbols} if symbols else {})
             fit = fit_lists(lists, shape, (), [])
-            pegs, symbols, codes, guess_list = map(
-                fit.get, ("pegs", "symbols", "codes", "guess_list")
-            )
+            pegs, symbols, codes = fit["pegs"], fit["symbols"], fit["codes"]
+            guess_list = fit.get("guess_list")
         secrets, extras = _as_list(code_list if codes is None else codes), _as_list(guess_list)
         if secrets is not None and not secrets:
             raise InputError("the list of codes is empty")
@@ -159,18 +153,13 @@ class Game:
             symbols = symbols_among([*secrets, *(extras or ())]) if secrets else USUAL_SYMBOLS
         if repeats not in (True, False):
             raise InputError(f"repeats must be True or False, not {repeats!r}")
-        vars(self).update(
-            pegs=pegs,
-            symbols=_checked_alphabet(alphabet(symbols)),
-            repeats=bool(repeats),
-            feedback=_feedback(feedback),
-        )
+        vars(self).update(pegs=pegs, symbols=_checked_alphabet(alphabet(symbols)))
+        vars(self).update(repeats=bool(repeats), feedback=_feedback(feedback))
         self._check_numbers()
         if secrets is not None:
             vars(self)["code_list"] = self._listed(secrets, None)
         if extras:
-            extras = self._listed(extras, self.code_list or ())
-            vars(self)["guess_list"] = extras or None
+            vars(self)["guess_list"] = self._listed(extras, self.code_list or ()) or None
         if isinstance(self.feedback, OwnFeedback):  # which is tried out now
             vars(self)["scoring"] = own_scoring(self.feedback, self.with_lies(0) if lies else self)
 
@@ -198,10 +187,8 @@ class Game:
             raise InputError(f"{pegs} pegs with no repeats need {pegs} symbols, not {colors}")
         check_type("hard", self.hard, bool)
         if (self.false_marks or self.hard) and kind is not PegByPeg:
-            what = "hard mode needs" if self.hard else "false marks need"
-            raise InputError(
-                f"{what} a mark for each peg", cures=[Cure("feedback", Feedback.MARKS)]
-            )
+            cause = f"{'hard mode needs' if self.hard else 'false marks need'} a mark for each peg"
+            raise InputError(cause, cures=[Cure("feedback", Feedback.MARKS)])
 
     def _listed(self, codes: Sequence[CodeLike], besides: Sequence[Code] | None) -> CodeList:
         """Return the secrets; or given those as `besides`, the guesses that are no secrets."""
@@ -220,11 +207,10 @@ class Game:
     @cached_property
     def scoring(self) -> Scoring:
         """The owner of this game's answers. It is no part of the public API."""
-        match self.feedback:
-            case AnswerTable():
-                return self.feedback.scoring
-            case OwnFeedback():
-                return own_scoring(self.feedback, self.with_lies(0))
+        if isinstance(self.feedback, AnswerTable):
+            return self.feedback.scoring
+        if isinstance(self.feedback, OwnFeedback):
+            return own_scoring(self.feedback, self.with_lies(0))
         if self.false_marks:
             return PegByPeg(self.pegs, self.false_marks)
         return SCORINGS[self.feedback](self.pegs)
@@ -241,16 +227,6 @@ class Game:
     @property
     def table(self) -> AnswerTable | None:
         return self.feedback if isinstance(self.feedback, AnswerTable) else None
-
-    def as_table(self) -> AnswerTable:
-        """Return the true answers of any game that is small enough, under its codes' names."""
-        if self.table is not None:
-            return self.table
-        codes = {self.text(code): code for code in itertools.islice(self.guesses(), MAX_LIST)}
-        secrets = itertools.islice(codes, self.size)
-        return AnswerTable.of(
-            secrets, codes, lambda s, g: str(self.scoring.score(codes[s], codes[g]))
-        )
 
     @property
     def guessable(self) -> bool:
@@ -271,10 +247,8 @@ class Game:
         usual = Ending.CERTAIN if self.guessable else Ending.IDENTIFY
         announced = self.scoring.ways > 1 or (played and self.scoring.played_until_hit)
         ending = choose(Ending, stated or (Ending.HIT if announced else usual))
-        if ending.closing and self.table and (secret := self.table.unguessed) is not None:
-            cause = (
-                f"the ending {ending} plays the secret, and no question is named {quoted(secret)}"
-            )
+        if ending.closing and self.table and (name := self.table.unguessed) is not None:
+            cause = f"the ending {ending} plays the secret, and no question is named {quoted(name)}"
             raise InputError(cause, cures=[Cure("ending", Ending.IDENTIFY)])
         return ending
 
@@ -302,6 +276,10 @@ class Game:
 
     def with_lies(self, lies: int) -> "Game":
         return replace(self, lies=lies)
+
+    def unlisted(self) -> "Game":
+        """Return the same game with no lists, in which any code may be the secret."""
+        return replace(self, code_list=None, guess_list=None)
 
     def codes(self) -> Iterator[Code]:
         """Yield every code that the secret may be, in the lexicographic order of `symbols`."""

@@ -83,9 +83,8 @@ class Liar:
         self, true: Answer, dice: random.Random, other: Callable[[], Answer]
     ) -> list[Answer]:
         """Return lies to draw one from. `other` draws the answer of another secret."""
-        return [
-            it for it in self.scoring.lies_to_draw(true, dice, other) if self.cost(it, true) == 1
-        ]
+        answers = self.scoring.lies_to_draw(true, dice, other)
+        return [it for it in answers if self.cost(it, true) == 1]
 
     def __str__(self) -> str:
         slip = f" off by at most {self.slip_limit}" if self.slip_limit else ""

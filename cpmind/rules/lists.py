@@ -134,11 +134,8 @@ def _entries(text: str) -> Sequence[CodeLike]:
 
 def _heads(sample: list[list[str]], at: int) -> bool:
     """Whether one of the first lines is a title, a heading or a count. WORDS may be an entry."""
-    cells, model, below = (
-        sample[at],
-        sample[max(at + 1, len(sample) - 2)],
-        [it[0] for it in sample[at + 1 :]],
-    )
+    cells, model = sample[at], sample[max(at + 1, len(sample) - 2)]
+    below = [it[0] for it in sample[at + 1 :]]
     unlike = cells[0].islower() != model[0].islower() or cells[0].isupper() != model[0].isupper()
     named = any(map(_HEADING.fullmatch, cells))
     if len(cells) == 1:

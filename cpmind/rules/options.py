@@ -89,10 +89,10 @@ class GameOptions:
     @classmethod
     def of(cls, game: Game) -> "GameOptions":
         """Return the options that state all of a game."""
-        rules = {name: getattr(game, name) for name in GAME_RULES}
-        rules |= {"false_marks": game.false_marks or None, "hard": game.hard or None}
         if game.table is not None:
             return cls(answers=game.table, lies=game.lies)
+        rules = {name: getattr(game, name) for name in GAME_RULES}
+        rules |= {"false_marks": game.false_marks or None, "hard": game.hard or None}
         return cls(**rules, codes=game.code_list, guess_list=game.guess_list)
 
     def given(self) -> dict[str, Any]:
@@ -133,11 +133,8 @@ class GameOptions:
         rules = (known or {}) | self.rules()
         if self.answers is not None:
             lies = {"lies": rules["lies"]} if "lies" in rules else {}
-            return (
-                lies
-                | self.rules()
-                | {key: it for key, it in self.given().items() if key not in ("game", "colors")}
-            )
+            given = {key: it for key, it in self.given().items() if key not in ("game", "colors")}
+            return lies | self.rules() | given
         sources = {"codes": self.codes, "guess_list": self.guess_list}
         lists = {key: read_list(it) for key, it in sources.items() if it is not None}
         if self.words is not None:

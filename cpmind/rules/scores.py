@@ -17,10 +17,6 @@ class Score(NamedTuple):
     exact: int | None
     misplaced: int | None = None
 
-    def agrees_with(self, true: "Answer") -> bool:
-        """Whether every half that this score gives is that of the true score."""
-        return self.exact in (None, true.exact) and self.misplaced in (None, true.misplaced)
-
     def __str__(self) -> str:
         exact, misplaced = ("?" if half is None else half for half in self)
         return f"{exact}A{misplaced}B"

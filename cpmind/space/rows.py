@@ -48,13 +48,9 @@ class Rows:
     def slips(self, codes: CodeRows) -> Counts:
         """Return, for each code and row, how far the row's score is off."""
         if len(codes) == 1 and 0 < len(self._clues) <= _FEW_ROWS:
-            code, scoring = (
-                tuple(self._game.symbols[peg] for peg in codes[0].tolist()),
-                self._game.scoring,
-            )
-            return np.array(
-                [[scoring.slip(it.score, scoring.score(code, it.guess)) for it in self._clues]]
-            )
+            code = tuple(self._game.symbols[peg] for peg in codes[0].tolist())
+            slip, score = self._scoring.slip, self._scoring.score
+            return np.array([[slip(it.score, score(code, it.guess)) for it in self._clues]])
         truths = Codes.of_rows(self._game, codes).answers_to(self.played)
         return self._scoring.slips(self.parts, truths)
 

@@ -79,15 +79,14 @@ class Space:
     def truths(self) -> AnswerNumbers:
         """`truths[guess, secret]` is the true answer, by its index in `answers`."""
         table = np.empty((len(self.guesses), self.size), self._answer_type)
-        for start in range(0, len(table), _TABLE_CHUNK):
-            chunk = slice(start, start + _TABLE_CHUNK)
+        for chunk in _chunks(self.guesses):
             table[chunk] = self.rows(chunk)
         return table
 
     @cached_property
     def widest(self) -> int:
         """The most different answers that one guess gets."""
-        chunks = (slice(at, at + _TABLE_CHUNK) for at in range(0, len(self.guesses), _TABLE_CHUNK))
+        chunks = _chunks(self.guesses)
         steps = (np.diff(np.sort(self.rows(chunk), kind="stable")) != 0 for chunk in chunks)
         return 1 + max(int(it.sum(axis=1).max()) for it in steps)
 
@@ -119,9 +118,12 @@ class Space:
         if self.symmetric:  # guesses with the same pattern of repeats get the same answers
             _, firsts = np.unique(np.sort(guesses.counts, axis=0), axis=1, return_index=True)
             guesses = guesses[firsts]
-        chunks = (guesses[at : at + _TABLE_CHUNK] for at in range(0, len(guesses), _TABLE_CHUNK))
-        given = [np.unique(chunk.answers_from(self.secrets)) for chunk in chunks]
+        given = [np.unique(guesses[it].answers_from(self.secrets)) for it in _chunks(guesses)]
         return np.array(self.game.scoring.in_order(np.unique(np.concatenate(given)).tolist()))
+
+
+def _chunks(guesses: Codes) -> list[slice]:
+    return [slice(at, at + _TABLE_CHUNK) for at in range(0, len(guesses), _TABLE_CHUNK)]
 
 
 class _Announcing(Space):

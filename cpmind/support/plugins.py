@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from cpmind.errors import InputError
-from cpmind.support.words import quoted
+from cpmind.support.words import error_words, quoted
 
 ENGINES = ("auto", "cpsat", "sat", "enum")
 _YES_NO = {"yes": True, "true": True, "on": True, "no": False, "false": False, "off": False}
@@ -50,7 +50,8 @@ def load_named(name: str) -> Any:
     try:
         return pkgutil.resolve_name(name)
     except (Exception, SystemExit) as error:  # whatever the module raises as it loads
-        raise InputError(f"cannot load {name}: {type(error).__name__}: {error}") from error
+        hint = f"; name the module, as in {name.replace('.py:', ':')}" * (".py:" in name)
+        raise InputError(f"cannot load {name}: {error_words(error)}{hint}") from error
 
 
 def load_function(name: str) -> Callable[..., Any]:

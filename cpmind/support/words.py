@@ -23,6 +23,11 @@ def quoted(text: str) -> str:
     return repr(text if len(text) <= 70 else f"{text[:67]}...")
 
 
+def error_words(error: BaseException) -> str:
+    """Return what a user's code raised, as in "KeyError: 3"."""
+    return f"{type(error).__name__}: {error}"
+
+
 def range_words(lower: int | None, upper: int | None) -> str:
     """Return "7", "7 to 9", "7 or more" or "at most 9"."""
     if lower is None or upper is None:

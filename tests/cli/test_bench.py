@@ -1,4 +1,5 @@
 import csv
+import re
 from dataclasses import replace
 from pathlib import Path
 
@@ -6,6 +7,7 @@ import pytest
 
 import cpmind
 from cpmind.bench import runner
+from cpmind.bench.boards import secret_of
 from cpmind.bench.grid import SUITES, runs_of
 from cpmind.bench.instances import Caps
 from cpmind.bench.results import ResultsFile
@@ -243,3 +245,24 @@ def test_bad_usage_is_refused_before_any_run(cli, asked, args, cause):
     output = cli("bench", *args.split())
     assert (output.status, asked) == (2, [])
     assert cause in output.err
+
+
+def test_a_game_of_one_guess_is_counted_in_the_singular(cli):
+    stored(
+        record("sat", 1, statistics={"guesses": 1}), record("enum", 1, statistics={"guesses": 2})
+    )
+    table = cli("bench", "--report", "--format", "markdown").out
+    assert re.findall(r"\d guess\w*", table) == ["1 guess", "2 guesses"]
+
+
+def test_an_exported_game_names_its_secret_and_is_still_a_board(cli, asked):
+    cli("bench", "--task", "game", "--pegs", 4, "--seeds", 1, "--export", "out")
+    (path,) = Path("out").iterdir()
+    assert path.read_text().endswith(f"# secret: {''.join(secret_of(asked[0].instance))}\n")
+    assert cpmind.read_board(path).game == asked[0].instance.game
+
+
+def test_a_file_given_for_its_module_is_told_the_module(cli):
+    Path("mine.py").write_text("def codes(board): return []")
+    output = cli("bench", "--task", "one", "--engine", "mine.py:codes")
+    assert (output.status, "mine:codes" in output.err) == (2, True)

@@ -9,7 +9,7 @@ from pysat.examples.rc2 import RC2
 from pysat.formula import CNF, WCNF
 from pysat.solvers import Solver
 
-from cpmind import Board, InputError, Score
+from cpmind import Board, InputError, Score, write_board
 from cpmind.codes import export
 from cpmind.support import Budget
 from tests.brute import candidates, small_game
@@ -84,9 +84,15 @@ def test_files_of_format_1_still_mean_the_same():
     expected = brute_force(BOARD)
     assert dict(codes_of_dimacs((FORMATS / "board-model-1.cnf").read_text())) == expected
     assert dict(codes_of_cpsat((FORMATS / "board-model-1.pbtxt").read_text())) == expected
-    assert optimum_of_wcnf((FORMATS / "board-model-1.wcnf").read_text()) in [
-        (1, *it) for it in expected.items()
-    ]
+
+
+@pytest.mark.parametrize("version", range(1, export.WCNF_FORMAT + 1))
+def test_each_format_of_wcnf_still_means_the_same(version):
+    text = (FORMATS / f"board-model-{version}.wcnf").read_text()
+    assert optimum_of_wcnf(text) in [(1, *it) for it in brute_force(BOARD).items()]
+    assert ("\np wcnf" in text) == (version == 1)
+    same_label = export.wcnf_text(BOARD, Budget()).splitlines()[0] == text.splitlines()[0]
+    assert same_label == (version == export.WCNF_FORMAT)
 
 
 def test_assumed_lies_are_settled_and_said():
@@ -96,9 +102,10 @@ def test_assumed_lies_are_settled_and_said():
     assert len(list(codes_of_dimacs(text))) == 4
 
 
-def test_the_name_chooses_binary_or_text(tmp_path):
+def test_the_name_chooses_binary_or_text(cli, tmp_path):
+    write_board(BOARD, board := tmp_path / "board.txt")
     for name in ("model.pb", "model.txt"):
-        export.write_cpsat(BOARD, tmp_path / name, Budget())
+        cli("export", "cpsat", board, "-o", tmp_path / name)
     binary = cp_model_pb2.CpModelProto.FromString((tmp_path / "model.pb").read_bytes())
     assert "lie[2]" in [variable.name for variable in binary.variables]
     assert dict(codes_of_cpsat((tmp_path / "model.txt").read_text())) == brute_force(BOARD)

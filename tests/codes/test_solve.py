@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 import cpmind
 from cpmind import Board, Clue, Game, InputError, LimitReached, Score, Status
-from cpmind.codes import trace
 from cpmind.codes.enumeration import EnumEngine
 from tests.brute import small_game
 from tests.codes.boards import ENGINES, boards, brute_force, endless_board, with_rows
@@ -129,7 +128,7 @@ def test_anything_but_a_board_is_refused_by_name(name, wrong):
 
 
 def test_a_trace_gives_up_on_a_row_that_leaves_too_many_codes(monkeypatch):
-    monkeypatch.setattr(trace, "SECONDS_A_COUNT", 0.5)
+    monkeypatch.setattr("cpmind.codes.solve.SECONDS_A_COUNT", 0.5)
     game, secret = small_game(16, 16), "0123456789ABCDEF"
     board = Board(game).with_clue("0" * 16, Score(1, 0)).with_clue(secret, Score(16, 0))
     answer = cpmind.solve(board, trace=True)
@@ -141,3 +140,11 @@ def test_a_copy_of_an_answer_keeps_the_wrong_rows():
     answer = cpmind.solve(cpmind.parse_board("1122 3A1B\n3632 4A0B"))
     assert asdict(answer)["codes"] == ({"code": tuple("3632"), "wrong_rows": (1,), "slip": None},)
     assert pickle.loads(pickle.dumps(answer)).codes[0].wrong_rows == (1,)
+
+
+@pytest.mark.parametrize("solver", ["kissat404", "lingeling", "glucose4"])
+def test_only_the_work_that_a_solver_counts_is_reported(solver):
+    board = Board(small_game(2, 2)).with_clue("12", "1A0B")
+    statistics = cpmind.solve(board, engine=f"sat:solver={solver}").statistics
+    assert statistics["clauses"] > 0
+    assert ("conflicts" in statistics) == (solver != "kissat404")

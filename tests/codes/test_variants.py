@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import cpmind
 from cpmind import Board, Clue, Game, Status
-from cpmind.codes import blame, modelled, trace
+from cpmind.codes import blame, modelled
 from cpmind.codes.engine import Engine
 from cpmind.codes.engines import open_engine
 from cpmind.codes.enumeration import EnumEngine
@@ -147,7 +147,7 @@ def test_the_trace_counts_the_codes_after_each_row(board, name, twice):
         so_far = replace(board, clues=board.clues[:row], trust=trust, min_lies=fewest)
         expected.append(len(brute.candidates(so_far)))
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(trace, "_ROWS_ONE_BY_ONE", 1)
+        patch.setattr("cpmind.codes.solve._ROWS_ONE_BY_ONE", 1)
         assert cpmind.solve(board, engine=name, trace=True).trace == tuple(expected)
 
 

@@ -1,25 +1,17 @@
 """The symbols in place alone. It is a black and white score whose second half is never told."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable
 
 from cpmind.rules.feedback.black_white import BlackWhite
 from cpmind.rules.feedback.counting import excess, in_place
-from cpmind.rules.feedback.scoring import (
-    AnswerNumbers,
-    Counts,
-)
-from cpmind.rules.scores import (
-    Answer,
-    Code,
-    Score,
-)
+from cpmind.rules.feedback.scoring import AnswerNumbers, Counts
+from cpmind.rules.scores import Answer, Code, Score
 
 
 class Black(BlackWhite):
     legend = "A score is the number of symbols in the right place."
     counts_symbols = False
+    worths = 1, 0
 
     def score(self, secret: Code, guess: Code) -> Score:
         return Score(in_place(secret, guess))
@@ -45,10 +37,6 @@ class Black(BlackWhite):
 
     def described(self, score: Answer) -> str:
         return f"{score.exact} exact"
-
-    @property
-    def worths(self) -> tuple[int, int]:
-        return 1, 0
 
     def score_of(self, number: int) -> Score:
         return Score(number)

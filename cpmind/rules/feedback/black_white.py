@@ -9,21 +9,8 @@ from collections.abc import Iterable, Sequence
 from cpmind.errors import InputError
 from cpmind.rules.equations import Equation, Secret
 from cpmind.rules.feedback.counting import Counting, CountTally, excess, in_common, in_place
-from cpmind.rules.feedback.scoring import (
-    MAX_COUNT,
-    UNKNOWN,
-    AnswerNumbers,
-    Counts,
-    Planes,
-    Tally,
-)
-from cpmind.rules.scores import (
-    Answer,
-    Code,
-    Marks,
-    Score,
-    Total,
-)
+from cpmind.rules.feedback.scoring import MAX_COUNT, UNKNOWN, AnswerNumbers, Counts, Planes, Tally
+from cpmind.rules.scores import Answer, Code, Marks, Score, Total
 from cpmind.support import check_range
 from cpmind.support.lazy import np
 

@@ -23,15 +23,7 @@ from cpmind.rules.feedback.scoring import (
     Scoring,
     Tally,
 )
-from cpmind.rules.scores import (
-    ABSENT,
-    ELSEWHERE,
-    IN_PLACE,
-    MARKS,
-    Answer,
-    Code,
-    Marks,
-)
+from cpmind.rules.scores import ABSENT, ELSEWHERE, IN_PLACE, MARKS, Answer, Code, Marks
 from cpmind.support.lazy import np
 
 _NO_SYMBOL = 255
@@ -56,9 +48,6 @@ class PegByPeg(Scoring):
             marks += IN_PLACE if held == played else ELSEWHERE if unmatched[played] > 0 else ABSENT
             unmatched[played] -= held != played
         return Marks(marks)
-
-    def well_formed(self) -> list[Answer]:
-        return list(self._within(0))
 
     def _within(self, max_slip: int) -> Iterable[Answer]:
         return (Marks("".join(marks)) for marks in itertools.product(MARKS, repeat=self.pegs))

@@ -25,10 +25,11 @@ from cpmind.rules.feedback.scoring import AnswerNumbers, Array, Planes
 from cpmind.rules.scores import Answer, Code, Reply
 from cpmind.rules.symbols import BLANK
 from cpmind.support.lazy import np
+from cpmind.support.words import error_words
 
 OWN = "own"
 """What files and JSON call such a feedback. They never name its module."""
-MAX_TRIED = 1 << 20  # codes that are scored one by one
+_MOST_TRIED = 1 << 20  # codes that are scored one by one
 _MEMO_CODES = 8192
 _MOST_PARTED = 8192
 _SAMPLES = 60  # pairs of codes on which a feedback is tried before it is used
@@ -82,15 +83,12 @@ def own_feedback(given: Any) -> OwnFeedback:
     try:
         made = given() if isinstance(given, type) else given
     except Exception as error:
-        raise InputError(f"cannot make a {given.__name__}: {_told(error)}") from error
+        raise InputError(f"cannot make a {given.__name__}: {error_words(error)}") from error
+    kind = type(made).__name__
     if not isinstance(made, OwnFeedback) and not callable(made):
-        raise InputError(
-            f"a feedback is a name, a function or an OwnFeedback, not {type(made).__name__}"
-        )
+        raise InputError(f"a feedback is a name, a function or an OwnFeedback, not {kind}")
     if not isinstance(made, Hashable):
-        raise InputError(
-            f"the feedback {type(made).__name__} must be hashable, as a frozen dataclass is"
-        )
+        raise InputError(f"the feedback {kind} must be hashable, as a frozen dataclass is")
     return made if isinstance(made, OwnFeedback) else _Function(cast(Any, made))
 
 
@@ -123,7 +121,9 @@ class OwnScoring(Replying):
     _parted: threading.Event = field(default_factory=threading.Event, compare=False)
 
     calls_user = counts_symbols = True
+    self_parting = False
     enumerate_up_to = 20_000
+    top = MAX_REPLIES
 
     def score(self, secret: Code, guess: Code) -> Reply:
         return self._replies[self._scored(secret, guess)]
@@ -132,7 +132,7 @@ class OwnScoring(Replying):
         try:
             value: object = self.feedback.score(secret, guess)
         except Exception as error:
-            raise self._blamed(secret, guess, f"raised {_told(error)}") from error
+            raise self._blamed(secret, guess, f"raised {error_words(error)}") from error
         plain = type(value) is int or type(value) is str  # 1, 1.0 and True are equal as keys
         if plain and (number := self._numbers.get(value)):
             return number
@@ -169,7 +169,7 @@ class OwnScoring(Replying):
                     how = f"its equations for {answer} {'hold' if held else 'fail'}"
                     raise self._blamed(secret, guess, f"scores {true}, but {how}")
 
-    def well_formed(self) -> list[Answer]:
+    def _within(self, max_slip: int) -> Iterable[Answer]:
         """Only those of the sample are known."""
         return sorted({answer for _, _, answer in self._sample})
 
@@ -177,10 +177,6 @@ class OwnScoring(Replying):
         self, true: Answer, dice: random.Random, other: Callable[[], Answer]
     ) -> list[Answer]:
         return [*self.well_formed(), other()]
-
-    @property
-    def self_parting(self) -> bool:
-        return False
 
     def alike(self, codes: Planes) -> tuple[int, int] | None:
         """Split the codes, or a sample of many, by guesses that each part two of them."""
@@ -228,13 +224,9 @@ class OwnScoring(Replying):
         return self.game.is_secret(guess) and score == self.score(guess, guess)
 
     def _secrets_giving(self, guess: Code, answer: Answer) -> list[Code] | None:
-        if self.game.size > MAX_TRIED:
+        if self.game.size > _MOST_TRIED:
             return None
         return [code for code in self.game.codes() if self.score(code, guess) == answer]
-
-    @property
-    def top(self) -> int:
-        return MAX_REPLIES
 
     def score_of(self, number: int) -> Reply:
         return self._replies[number]
@@ -304,11 +296,10 @@ class OwnScoring(Replying):
         culprit = f"for the row {self.game.text(guess)} {score}, the equations of {self.feedback}"
         try:
             given: Any = self.feedback.equations(secret, guess, str(score))
-            equations: list[Any] = (
-                [given] if isinstance(given, Equation | bool | None) else list(given)
-            )
+            lone = isinstance(given, Equation | bool | None)
+            equations: list[Any] = [given] if lone else list(given)
         except Exception as error:
-            raise InputError(f"{culprit} raised {_told(error)}") from error
+            raise InputError(f"{culprit} raised {error_words(error)}") from error
         if not all(isinstance(it, Equation | bool) for it in equations):
             raise InputError(f"{culprit} are not all like `secret.exact(guess) == 2`")
         return [it if isinstance(it, Equation) else NEVER for it in equations if it is not True]
@@ -324,7 +315,3 @@ def own_scoring(feedback: OwnFeedback, game: Secrets) -> OwnScoring:
         scoring = OwnScoring(game.pegs, feedback, game)
         scoring.try_out()
     return _in_use.setdefault(key, scoring)
-
-
-def _told(error: Exception) -> str:
-    return f"{type(error).__name__}: {error}"

@@ -63,9 +63,8 @@ class TypedNames:
 
     def named(self, text: str) -> str:
         if (name := self.find(text)) is None:
-            raise InputError(
-                f"{quoted(text)} is not one of the {self._kind}: {some_of(self._names)}"
-            )
+            known = f"the {self._kind}: {some_of(self._names)}"
+            raise InputError(f"{quoted(text)} is not one of {known}")
         return name
 
 
@@ -76,6 +75,9 @@ def _squeezed(name: str) -> str:
 class Replying(Scoring):
     legend = ""  # the game's own answers are listed instead
     built_in = False
+    never_true = NO_REPLY
+    announces_win = True
+    played_until_hit = False
 
     @abstractmethod
     def _secrets_giving(self, guess: Code, answer: Answer) -> list[Code] | None:
@@ -89,18 +91,6 @@ class Replying(Scoring):
     def _says_win(self) -> bool:
         """Whether one of the game's own answers is the usual word for a win."""
         return any(fold(str(it)) == WIN for it in self.well_formed())
-
-    @property
-    def never_true(self) -> Reply:
-        return NO_REPLY
-
-    @property
-    def announces_win(self) -> bool:
-        return True
-
-    @property
-    def played_until_hit(self) -> bool:
-        return False
 
     def under_hit(self, guess: Code, score: Answer) -> Answer:
         """An answer that only the guess itself gives is a win, as it is in Mastermind."""
@@ -149,10 +139,6 @@ class Replying(Scoring):
     def misses(self, equations: list[Equation]) -> list[Equation]:
         held = sum((equation.truth for equation in equations), Sum())
         return [(held >= len(equations)) == 1]
-
-    @property
-    def lists_codes(self) -> bool:
-        return True
 
 
 Names = Iterable[str | int]

@@ -100,9 +100,9 @@ class Scoring(ABC):
     def score(self, secret: Code, guess: Code) -> Answer:
         """Return the true answer."""
 
-    @abstractmethod
     def well_formed(self) -> list[Answer]:
         """Return every answer that a scorer could plausibly give, in rising order."""
+        return list(self._within(0))
 
     @property
     @abstractmethod
@@ -260,8 +260,8 @@ class Scoring(ABC):
             raise LimitReached(f"a guess has over {MAX_TRIED:,} answers, too many to try")
         return answers
 
-    def _within(self, max_slip: int) -> Iterable[Answer]:
-        return self.well_formed()
+    @abstractmethod
+    def _within(self, max_slip: int) -> Iterable[Answer]: ...
 
     def tally(self, guesses: Planes, given: Counts, *, slipping: bool) -> Tally:
         """Return the tally of some rows. With `slipping`, it is asked about slips above 0."""

@@ -34,6 +34,7 @@ from cpmind.support import StrPath, counted, quoted
 from cpmind.support.files import read_bytes
 from cpmind.support.lazy import np
 from cpmind.support.typed import decode
+from cpmind.support.words import error_words
 
 TABLE = "table"
 """What files and JSON call this feedback."""
@@ -66,10 +67,8 @@ class AnswerTable:
         """The function is given each secret and question just as the lists have them."""
         if not callable(answer):
             raise InputError("the answer is a function of a secret and a question")
-        held, asked = (
-            _listed("secrets", secrets, MAX_SECRETS),
-            _listed("questions", questions, MAX_QUESTIONS),
-        )
+        held = _listed("secrets", secrets, MAX_SECRETS)
+        asked = _listed("questions", questions, MAX_QUESTIONS)
         table = _Builder(asked, len(held))
         for secret in held:
             table.add(secret, (_called(answer, secret, question) for question in asked))
@@ -78,10 +77,8 @@ class AnswerTable:
     @classmethod
     def from_json(cls, fields: Mapping[str, Any]) -> AnswerTable:
         try:
-            table, replies = (
-                _Builder(fields["questions"], len(fields["secrets"])),
-                dict(enumerate(fields["answers"])),
-            )
+            table = _Builder(fields["questions"], len(fields["secrets"]))
+            replies = dict(enumerate(fields["answers"]))
             for secret, row in zip(fields["secrets"], fields["table"], strict=True):
                 table.add(secret, map(replies.__getitem__, row))
         except (LookupError, TypeError, ValueError) as error:
@@ -154,9 +151,7 @@ def _called(answer: Answering, secret: object, question: object) -> object:
         return answer(secret, question)
     except Exception as error:
         pair = f"the secret {quoted(str(secret))} and the question {quoted(str(question))}"
-        raise InputError(
-            f"for {pair}, the function raised {type(error).__name__}: {error}"
-        ) from error
+        raise InputError(f"for {pair}, the function raised {error_words(error)}") from error
 
 
 class _Builder:
@@ -169,9 +164,8 @@ class _Builder:
             (secrets * len(questions), MAX_CELLS, "answers in all"),
         ):
             if not 1 <= count <= most:
-                raise InputError(
-                    f"a game has from 1 to {most:,} {kind}, and this has {'more' if count else 0}"
-                )
+                has = "more" if count else 0
+                raise InputError(f"a game has from 1 to {most:,} {kind}, and this has {has}")
         self._questions = [_name(f"question {at:,}", it) for at, it in enumerate(questions, 1)]
         ((commonest, times),) = Counter(self._questions).most_common(1)
         if times > 1:
@@ -194,9 +188,8 @@ class _Builder:
                     raise InputError(f"a game has at most {MAX_REPLIES:,} different answers")
             row.append(known[key])
         if (twin := self._rows.setdefault(row.tobytes(), secret)) != secret:
-            raise InputError(
-                f"no question tells the secrets {quoted(twin)} and {quoted(secret)} apart"
-            )
+            both = f"{quoted(twin)} and {quoted(secret)}"
+            raise InputError(f"no question tells the secrets {both} apart")
         self._secrets[secret] = None
 
     def finished(self) -> AnswerTable:
@@ -221,17 +214,14 @@ def read_table(path: StrPath) -> AnswerTable:
         table = _Builder(heading[1:], len(rows))
         for line, row in rows:  # noqa: B007 (the error names it)
             if len(row) != len(heading):
-                given, asked = (
-                    counted(len(row) - 1, "answer"),
-                    counted(len(heading) - 1, "question"),
-                )
+                given = counted(len(row) - 1, "answer")
+                asked = counted(len(heading) - 1, "question")
                 raise InputError(f"the row of {quoted(row[0])} has {given}, and there are {asked}")
             table.add(row[0], row[1:])
         if alike := _mistyped(table.answers):
             line = next(line for line, row in rows if alike[-1] in map(as_text, row[1:]))
-            raise InputError(
-                f"the answers {quoted(alike[0])} and {quoted(alike[-1])} look like one"
-            )
+            both = f"{quoted(alike[0])} and {quoted(alike[-1])}"
+            raise InputError(f"the answers {both} look like one")
     except (InputError, csv.Error) as error:
         raise InputError(f"in {path}, {error}", line) from None
     return table.finished()
@@ -276,12 +266,14 @@ def _cells(text: str) -> list[tuple[int, list[str]]]:
 class TableScoring(Replying):
     table: AnswerTable
 
+    lists_codes = True
+
     def score(self, secret: Code, guess: Code) -> Reply:
         table = self.table
         return self.score_of(self._array.item(table.rows[secret[0]], table.columns[guess[0]]))
 
-    def well_formed(self) -> list[Answer]:
-        return list(self.table.replies)
+    def _within(self, max_slip: int) -> Iterable[Answer]:
+        return self.table.replies
 
     def untrue(self, true: Sequence[Answer]) -> list[Answer]:
         return list(islice((it for it in self.table.replies if it not in true), 1))

@@ -7,19 +7,8 @@ from collections.abc import Iterable
 from cpmind.errors import InputError
 from cpmind.rules.equations import Equation, Secret
 from cpmind.rules.feedback.counting import Counting, CountTally, excess, in_common
-from cpmind.rules.feedback.scoring import (
-    MAX_COUNT,
-    UNKNOWN,
-    AnswerNumbers,
-    Counts,
-    Planes,
-    Tally,
-)
-from cpmind.rules.scores import (
-    Answer,
-    Code,
-    Total,
-)
+from cpmind.rules.feedback.scoring import MAX_COUNT, UNKNOWN, AnswerNumbers, Counts, Planes, Tally
+from cpmind.rules.scores import Answer, Code, Total
 from cpmind.support import check_range
 from cpmind.support.lazy import np
 
@@ -27,13 +16,11 @@ from cpmind.support.lazy import np
 class InCommon(Counting):
     legend = "A score is the number of symbols in common, wherever they stand."
     why_alike = "are anagrams, and get the same total from every guess"
-    counts_symbols = True
+    counts_symbols = announces_win = True
+    worths = 0, 1
 
     def score(self, secret: Code, guess: Code) -> Total:
         return Total(in_common(secret, guess))
-
-    def well_formed(self) -> list[Answer]:
-        return list(self._within(0))
 
     def _within(self, max_slip: int) -> Iterable[Answer]:
         return map(Total, range(self.pegs + max_slip + 1))
@@ -41,10 +28,6 @@ class InCommon(Counting):
     @property
     def never_true(self) -> Total:
         return Total(self.pegs + 1)
-
-    @property
-    def announces_win(self) -> bool:
-        return True
 
     def alike(self, codes: Planes) -> tuple[int, int] | None:
         _, kinds, sizes = np.unique(codes.counts, axis=1, return_inverse=True, return_counts=True)
@@ -72,10 +55,6 @@ class InCommon(Counting):
 
     def described(self, score: Answer) -> str:
         return f"{score} in common"
-
-    @property
-    def worths(self) -> tuple[int, int]:
-        return 0, 1
 
     def score_of(self, number: int) -> Total:
         return Total(number)
