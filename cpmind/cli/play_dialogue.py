@@ -124,7 +124,11 @@ class Dialogue(ABC):
 
     def _act(self, line: str) -> None:
         name, argument = _as_command(line)
-        if name not in self._commands or self._is_move(line):
+        if name not in self._commands:
+            return self._move(line)
+        if self._is_move(line):
+            if not argument:
+                self._screen.say(f"That is a guess. The command is /{name}.", style="dim")
             return self._move(line)
         command: Callable[..., None] = getattr(self, f"_{name}")
         if argument and not COMMANDS[name][0]:

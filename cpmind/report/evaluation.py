@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from cpmind.advise.rules import WORST
 from cpmind.report.common import Stressed, aligned, answer_json
+from cpmind.report.words import word_game_name
 from cpmind.status import Status
 from cpmind.support import counted
 
@@ -58,7 +59,9 @@ def evaluation_title(answers: Sequence[Evaluation]) -> str:
         else ""
     )
     rule = f": rule {answers[0].rule}" if len(answers) == 1 else ""
-    return f"{game}, ending {ending}{rule}{against and ', against '}{against}"
+    return (
+        f"{word_game_name(game) or game}, ending {ending}{rule}{against and ', against '}{against}"
+    )
 
 
 def evaluation_summary(answer: Evaluation) -> str:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from cpmind.play.record import KindOfGame, Record, Unfinished
 from cpmind.report.common import Stressed
+from cpmind.report.words import word_game_name
 from cpmind.rules.game import game_to_json
 from cpmind.support import counted
 
@@ -33,19 +34,22 @@ def _json(facts: KindOfGame | Unfinished) -> dict[str, object]:
     return vars(facts) | {"game": game_to_json(facts.game, brief=True)}
 
 
+def _what(facts: KindOfGame | Unfinished) -> str:
+    return f"{_WHO.get(facts.role, facts.role)} {word_game_name(facts.game) or facts.game}"
+
+
 def _unfinished_lines(games: list[Unfinished]) -> Iterator[str]:
     yield Stressed("Unfinished; `cpmind play --resume ID` goes on with one", "bold")
     for it in games:
-        what = f"{_WHO.get(it.role, it.role)} {it.game}, {counted(it.guesses, 'row')}"
+        what = f"{_what(it)}, {counted(it.guesses, 'row')}"
         what += it.last and f", up to {it.last}"
         yield f"  {it.id[:ID_SHOWN]}  {it.played[:16].replace('T', ' ')} UTC  {what}"
     yield ""
 
 
 def _kind_lines(tally: KindOfGame) -> Iterator[str]:
-    who = _WHO.get(tally.role, tally.role)
     how = "codemaker" if tally.role == "break" else "rule"
-    yield Stressed(f"{who} {tally.game} ({how}: {tally.opponent}, ending: {tally.ending})", "bold")
+    yield Stressed(f"{_what(tally)} ({how}: {tally.opponent}, ending: {tally.ending})", "bold")
     facts = [counted(tally.games, "game"), f"{tally.wins:,} won"]
     facts += [f"{tally.unfinished:,} unfinished"] if tally.unfinished else []
     facts += [f"{tally.helped:,} with a hint or an undo"] if tally.helped else []

@@ -435,6 +435,15 @@ def test_a_breaker_keeps_to_hard_mode_and_may_list_the_codes(play):
     assert [tally.helped for tally in Record("games.db").tallies()] == [1]
 
 
+def test_a_word_game_by_its_name_alone_has_the_dictionary(play, cli):
+    out = play(["codes", "resign"], "--game", "wordle").out
+    words = cpmind.Game(feedback="marks", pegs=5, symbols="A-Z", words="en")
+    assert words.is_secret(tuple(re.search(r"The code was (\w+)", out)[1]))
+    assert "in 6 guesses" in out and "The command is /codes" in out
+    assert "You break Wordle" in cli("stats").out
+    assert "any 5 letters" in play([], "--game", "wordle", "--symbols", "A-Z").out
+
+
 def test_a_rare_word_may_be_guessed_and_be_the_secret(play):
     play(["MOULD", "ZZZZZ"], "--game", "wordle", "--words", "en", "--secret", "manga")
     assert "You broke the code in 2 guesses: it was MANGA." in play(["MANGA"], "--resume").out
