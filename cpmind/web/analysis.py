@@ -52,7 +52,7 @@ def analyse(form: BoardForm, limits: Limits) -> Json:
     except InputError as error:  # the codes are still worth showing
         notes.append(page.no_guess(error))
     if hint is not None and hint.status is Status.UNKNOWN:
-        hint = replace(hint, guess=tuple(found.codes[0]), is_candidate=True)
+        hint = replace(hint, guess=tuple(found.codes[0]), is_candidate=True, reason=None)
         notes.append(page.UNCHOSEN)
     return board_view(replace(board, game=found.game)) | {
         "status": found.status.value,

@@ -8,7 +8,7 @@ import numpy as np
 from cpmind.advise.certified import Certified
 from cpmind.certificate.file import shipped_strategy
 from cpmind.certificate.follow import Cursor
-from cpmind.certificate.proved import Proved, proved_by, shipped_facts
+from cpmind.certificate.proved import Proved, known_values, proved_by, shipped_facts
 from cpmind.errors import InputError, LimitReached
 from cpmind.rules import Answer, Code, Ending, Game
 from cpmind.rules.game import NAMED_GAMES
@@ -28,8 +28,6 @@ THESIS = {
     ("ab", 1): (8, 9),
     ("ab", 2): (8, 15),
 }
-# Lower bounds whose refutations were checked, but take too long for that to be shipped.
-UNSHIPPED = {("mastermind", 2, Ending.HIT): 9, ("ab", 1, Ending.HIT): 9}
 
 
 def bounds_table() -> list[Json]:
@@ -43,17 +41,18 @@ def bounds_table() -> list[Json]:
 
 
 def _bounds(name: str, proved: Proved) -> Json:
-    lies, ending = proved.subject.game.lies, proved.subject.ending
+    game, ending = proved.subject.game, proved.subject.ending
+    (known,) = (it for it in known_values(game) if it.subject == proved.subject)
     files = (Path(fact.path) for fact in (proved.refuted, proved.won) if fact)
     return {
         "game": name,
-        "lies": lies,
+        "lies": game.lies,
         "ending": ending,
         "lower": proved.lower,
         "upper": proved.upper,
-        "unshipped_lower": UNSHIPPED.get((name, lies, ending)),
+        "unshipped_lower": None if known.shipped else known.lower,
         "own_strategy": proved.won is not None and proved.won.subject == proved.subject,
-        "thesis": THESIS.get((name, lies)) if ending is Ending.CERTAIN else None,
+        "thesis": THESIS.get((name, game.lies)) if ending is Ending.CERTAIN else None,
         "certificates": [{"name": path.name, "bytes": path.stat().st_size} for path in files],
     }
 

@@ -29,6 +29,7 @@ def test_a_code_that_fits_is_offered_when_there_is_no_time_to_choose(monkeypatch
     answer = analyse("1122 1A0B")
     assert list(answer["next"]["guess"]) == answer["codes"][0]["code"]
     assert answer["next"]["guarantee"] is None and "no time to choose" in answer["notes"][-1]
+    assert "chosen by" not in answer["next"]["brief"]
 
 
 def test_no_code_never_comes_without_the_suspects():

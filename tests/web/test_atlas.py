@@ -5,7 +5,9 @@ import pytest
 import cpmind
 from cpmind.certificate.file import from_bytes, shipped_strategy
 from cpmind.certificate.follow import Cursor
+from cpmind.certificate.proved import known_values
 from cpmind.rules import Ending
+from cpmind.rules.game import NAMED_GAMES
 from cpmind.strategy.greedy.playout import Playout
 from cpmind.support import Budget
 from cpmind.web.atlas import following, longest, walk
@@ -21,12 +23,24 @@ def test_the_table_gives_what_its_certificates_claim(client):
     assert (row["lower"], row["upper"]) == (refutation.depth + 1, strategy.depth) == (7, 7)
 
 
+def test_the_table_has_every_bound_that_is_known_and_marks_those_that_are_not_shipped(client):
+    shown = {
+        (NAMED_GAMES[it["game"]].with_lies(it["lies"]), it["ending"]): it
+        for it in client.get("/api/bounds").json()["rows"]
+    }
+    for game in {game for game, _ in shown}:
+        for known in known_values(game):
+            row = shown[game, known.subject.ending]
+            assert known.lower == row["lower" if known.shipped else "unshipped_lower"]
+            assert (known.upper, known.shipped) == (row["upper"], not row["unshipped_lower"])
+    assert shown[NAMED_GAMES["ab"].with_lies(3), "certain"]["lower"] == 14
+
+
 def test_every_upper_bound_is_the_one_that_the_shipped_strategy_plays_to(client):
-    for row in client.get("/api/bounds").json()["rows"]:
+    for row in (it for it in client.get("/api/bounds").json()["rows"] if it["upper"]):
         line = {name: row[name] for name in ("game", "lies", "ending")}
-        assert (
-            row["lower"] <= row["upper"] == client.post("/api/strategy", json=line).json()["depth"]
-        )
+        depth = client.post("/api/strategy", json=line).json()["depth"]
+        assert row["lower"] <= row["upper"] == depth
         assert row["own_strategy"] == (f"-{row['ending']}-" in row["certificates"][-1]["name"])
 
 

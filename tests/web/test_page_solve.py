@@ -172,3 +172,14 @@ def test_a_request_that_fails_or_hangs_says_so_in_sight(visit):
     in_sight(button(page, "Try again"), page.get_by_role("alert"))
     press(page, "Try again")
     expect(played(settled(page))).to_have_count(13)
+
+
+def test_tapped_rows_of_another_game_do_not_outlast_its_name(visit):
+    page = settled(visit("solve?game=fibble&codes=CRANE%0ASLOTH%0AREACT"))
+    page.route("**/api/board", lambda route: None, times=1)  # the row's analysis never comes
+    with page.expect_request("**/api/board"):
+        page.keyboard.type("crane\n")
+    choose(page, "Game", "")
+    expect(headline(page)).to_have_text("1,296 codes fit")
+    press(page, "Bring them back")
+    expect(played(settled(page)).locator(".code")).to_have_text("CRANE")

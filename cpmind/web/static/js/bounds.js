@@ -13,7 +13,7 @@ const COLUMNS = [
 const NOTES = [
   "The columns are cpmind’s three endings. Under certain and identify even a winning score may " +
     "be a lie, and identify always takes one guess less. Under hit a win is never hidden or faked.",
-  "† Its refutation was checked too, but that takes too long for it to come with cpmind.",
+  "† Its refutation was checked too, but takes too long to come with cpmind. The file beside it proves less.",
   "The thesis is Li-Te Huang, “On the study of deductive games with lies”, 2005. Its abstract " +
     "does not say when a game ends, so its figures may belong to any column, or to none.",
 ];
@@ -80,13 +80,12 @@ function line(lies, rows, axis) {
   const ranges = proved.map((row) => row && [row.unshipped_lower ?? row.lower, row.upper]);
   ranges[1] = ranges[0]?.map((end) => end && end - 1);
   ranges.push(certain?.thesis);
-  const cell = (ends, index) =>
-    h(
-      "td",
-      h(index < proved.length && ends ? "span.value" : "span.muted", ends ? between(...ends) : "–"),
-      Boolean(proved[index]?.unshipped_lower) && "†",
-      h("span.files", proved[index]?.certificates.map(link)),
-    );
+  const cell = (ends, index) => {
+    const text = ends ? between(...ends) : "–";
+    const marked = proved[index]?.unshipped_lower ? text.replace(/\d+/, "$&†") : text;
+    const value = h(index < proved.length && ends ? "span.value" : "span.muted", marked);
+    return h("td", value, h("span.files", proved[index]?.certificates.map(link)));
+  };
   const spans = ranges.map(
     (ends, at) => ends && COLUMNS[at][0] && span(COLUMNS[at][0], ends, axis),
   );
