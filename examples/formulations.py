@@ -3,7 +3,7 @@
     cpmind solve examples/mis-scored.txt --engine examples.formulations:ByMin --stats
     cpmind bench --task count,game --pegs 5-7 --lies 1 --engine examples.formulations:ByMin,cpsat
 
-models/README.md explains the protocol.
+docs/formulations.md explains the protocol.
 """
 
 from collections import Counter

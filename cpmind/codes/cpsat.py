@@ -70,7 +70,10 @@ class CpSatEngine(ModelledEngine):
             for code in new:
                 self.formulation.exclude(model, code[0].tolist())
 
-    def _some(self, budget: Budget, query: Query) -> Batches:
+    def _first(self, budget: Budget, query: Query) -> Batches:
+        return self._refined(lambda: self._best(budget, query), budget, query)
+
+    def _best(self, budget: Budget, query: Query) -> Batches:
         """The last solution is the best, if there is an objective."""
         model = self._model(budget, query, least_slip=True)
         yield from list(self._staged(model, budget, query))[-1:]

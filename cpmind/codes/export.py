@@ -1,25 +1,20 @@
 """A board's model as a file for other solvers. Assumed lies are set to the fewest that fit."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from pathlib import Path
 
-import numpy as np
-
 from cpmind.codes.assumed import settle
-from cpmind.codes.minizinc import model_lines, needs_whole_model
+from cpmind.codes.minizinc import data_of, model_lines, needs_whole_model
 from cpmind.errors import InputError
 from cpmind.model.conditions import Conditions
 from cpmind.model.settings import EngineLike, whole_settings
 from cpmind.rules import Board, Ending, Feedback
-from cpmind.rules.feedback.scoring import UNKNOWN
-from cpmind.space.rows import allowed_pegs, listed_codes
 from cpmind.support import Budget, StrPath
 from cpmind.support.files import atomic_path
 
 FORMAT = 1
 WCNF_FORMAT = 2  # format 1 had a `p` line, and a weight before each hard clause
 MAX_CLAUSES = 5_000_000
-_CELL = 1000  # models/board.mzn reads a table from a set that holds 1000 * index + entry
 _PACKAGE = Path(__file__).parents[1]
 _MINIZINC = (_PACKAGE / "data" / "board.mzn", _PACKAGE.parent / "models" / "board.mzn")
 """Where a wheel has the model, and where a checkout has it."""
@@ -67,46 +62,8 @@ def minizinc_text(board: Board, budget: Budget, *, whole: bool = False) -> str:
     comments = "".join(f"% {line}\n" for line in description(board))
     if needs_whole_model(board):
         return comments + _joined((f"{line}\n" for line in model_lines(board)), budget)
-    data = _joined((f"{name} = {it};\n" for name, it in _minizinc_data(board)), budget)
+    data = _joined((f"{name} = {it};\n" for name, it in data_of(board)), budget)
     return comments + data + (f"\n{minizinc_model()}" if whole else "")
-
-
-def _minizinc_data(board: Board) -> Iterator[tuple[str, object]]:
-    game, rows, scoring = board.game, Conditions(board).rows, board.game.scoring
-    colors, scores = len(game.symbols), dict(enumerate((it.score for it in board.clues), 1))
-    told = [row for row in scores if board.ending is Ending.HIT and scoring.tells_win(scores[row])]
-    won = {row for row in told if scoring.is_win(scores[row])}
-    guesses = "\n  | ".join(str(it)[1:-1] for it in ((rows.guesses + 1) % (colors + 1)).tolist())
-    yield from {"pegs": game.pegs, "symbols": colors, "rows": len(scores)}.items()
-    yield from {"lies": game.lies, "repeats": str(game.repeats).lower()}.items()
-    yield "guess", f"[| {guesses} |]" if scores else "array2d(Row, Place, [])"
-    if game.feedback in (Feedback.TOTAL, Feedback.MARKS):
-        yield "exact", [game.pegs if row in won else UNKNOWN for row in scores]
-        totals = game.feedback is Feedback.TOTAL
-        yield "misplaced", rows.parts[0].tolist() if totals else [UNKNOWN] * len(scores)
-        marks = rows.parts.T.clip(0).ravel().tolist()
-        yield ("totals", "true") if totals else ("marks", _table(marks))
-    else:
-        yield from zip(("exact", "misplaced"), rows.parts.tolist(), strict=True)
-    barred = np.argwhere(~allowed_pegs(board)) + 1
-    options = {
-        "min_lies": board.min_lies,
-        "max_slip": game.max_slip,
-        "false_marks": game.false_marks,
-        "trusted": _set({*board.trust, *won}),
-        "missed": _set({*told} - won),
-        "forbidden": _set((barred @ (_CELL, 1)).tolist()),
-        "listed": game.code_list and _table((listed_codes(game).ravel() + 1).tolist()),
-    }
-    yield from ((name, it) for name, it in options.items() if it and it != _set(()))
-
-
-def _set(numbers: Iterable[int]) -> str:
-    return f"{{{', '.join(map(str, sorted(numbers)))}}}"
-
-
-def _table(entries: Iterable[int]) -> str:
-    return _set(_CELL * index + entry for index, entry in enumerate(entries, 1))
 
 
 def _cnf_text(board: Board, budget: Budget, engine: EngineLike, *, maxsat: bool) -> str:

@@ -1,15 +1,20 @@
-"""A board as a whole MiniZinc model, made from its feedback's equations.
+"""A board for MiniZinc: as data for models/board.mzn, or as a whole model of its own.
 
-It serves the boards that models/board.mzn cannot state, which knows only the built-in feedbacks.
+The whole model is made from the feedback's equations. It serves the boards that board.mzn cannot
+state, which knows only the built-in feedbacks.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
 from cpmind.model.conditions import Conditions, codes_to_list
-from cpmind.rules import Board
+from cpmind.rules import Board, Ending, Feedback
 from cpmind.rules.equations import AtLeast, Copies, OneOf, Peg, Sum, Term
+from cpmind.rules.feedback.scoring import UNKNOWN
+from cpmind.space.rows import allowed_pegs, listed_codes
+
+_CELL = 1000  # models/board.mzn reads a table from a set that holds 1000 * index + entry
 
 
 def needs_whole_model(board: Board) -> bool:
@@ -63,3 +68,41 @@ def model_lines(board: Board) -> Iterator[str]:
     yield "solve :: int_search(code, input_order, indomain_min) satisfy;"
     wrong = "[r | r in index_set(lie) where fix(lie[r])]"
     yield rf'output ["code = \(code); wrong_rows = \({wrong});\n"];'
+
+
+def data_of(board: Board) -> Iterator[tuple[str, object]]:
+    game, rows, scoring = board.game, Conditions(board).rows, board.game.scoring
+    colors, scores = len(game.symbols), dict(enumerate((it.score for it in board.clues), 1))
+    told = [row for row in scores if board.ending is Ending.HIT and scoring.tells_win(scores[row])]
+    won = {row for row in told if scoring.is_win(scores[row])}
+    guesses = "\n  | ".join(str(it)[1:-1] for it in ((rows.guesses + 1) % (colors + 1)).tolist())
+    yield from {"pegs": game.pegs, "symbols": colors, "rows": len(scores)}.items()
+    yield from {"lies": game.lies, "repeats": str(game.repeats).lower()}.items()
+    yield "guess", f"[| {guesses} |]" if scores else "array2d(Row, Place, [])"
+    if game.feedback in (Feedback.TOTAL, Feedback.MARKS):
+        yield "exact", [game.pegs if row in won else UNKNOWN for row in scores]
+        totals = game.feedback is Feedback.TOTAL
+        yield "misplaced", rows.parts[0].tolist() if totals else [UNKNOWN] * len(scores)
+        marks = rows.parts.T.clip(0).ravel().tolist()
+        yield ("totals", "true") if totals else ("marks", _table(marks))
+    else:
+        yield from zip(("exact", "misplaced"), rows.parts.tolist(), strict=True)
+    barred = np.argwhere(~allowed_pegs(board)) + 1
+    options = {
+        "min_lies": board.min_lies,
+        "max_slip": game.max_slip,
+        "false_marks": game.false_marks,
+        "trusted": _set({*board.trust, *won}),
+        "missed": _set({*told} - won),
+        "forbidden": _set((barred @ (_CELL, 1)).tolist()),
+        "listed": game.code_list and _table((listed_codes(game).ravel() + 1).tolist()),
+    }
+    yield from ((name, it) for name, it in options.items() if it and it != _set(()))
+
+
+def _set(numbers: Iterable[int]) -> str:
+    return f"{{{', '.join(map(str, sorted(numbers)))}}}"
+
+
+def _table(entries: Iterable[int]) -> str:
+    return _set(_CELL * index + entry for index, entry in enumerate(entries, 1))

@@ -45,18 +45,11 @@ class ModelledEngine(Engine):
     def _varied(self, budget: Budget) -> Batches:
         """Yield each code of the model once, each near a code that is drawn at random."""
 
-    def _some(self, budget: Budget, query: Query) -> Batches:
-        """Yield a code of the model, if it has any."""
-        return self._every(budget, query)
-
     def _batches(self, budget: Budget, query: Query) -> Batches:
         return self._refined(lambda: self._every(budget, query), budget, query)
 
     def _sample(self, size: int, budget: Budget) -> Batches:
         return self._refined(lambda: self._varied(budget), budget, ANY)
-
-    def _first(self, budget: Budget, query: Query) -> Batches:
-        return self._refined(lambda: self._some(budget, query), budget, query)
 
     def _refined(self, solve: Callable[[], Batches], budget: Budget, query: Query) -> Batches:
         """Start `solve` again whenever the model has to grow, and yield no code twice."""

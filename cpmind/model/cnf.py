@@ -31,12 +31,10 @@ class Group(dict[Key, int], Generic[Key]):
         self[key] = variable = self._cnf.variable()
         return variable
 
-    def label(self, key: Key) -> str:
-        parts = key if isinstance(key, tuple) else (key,)
-        return f"{self.name}[{','.join(map(str, parts))}]"
-
     def lines(self) -> Iterator[str]:
-        return (f"c var {literal} {self.label(key)}\n" for key, literal in self.items())
+        for key, literal in self.items():
+            parts = key if isinstance(key, tuple) else (key,)
+            yield f"c var {literal} {self.name}[{','.join(map(str, parts))}]\n"
 
 
 class Cnf:

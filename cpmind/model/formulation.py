@@ -15,7 +15,7 @@ from cpmind.support.words import error_words
 
 
 class Formulation:
-    """A way to find the codes of a board. models/README.md shows how to write one.
+    """A way to find the codes of a board. docs/formulations.md shows how to write one.
 
     With `engine = "cpsat"` or `"sat"`, it states each row in `model`, and cpmind solves that. With
     no engine it brings its own solver, in `codes`. Its constructor's keywords are its settings.
@@ -123,8 +123,7 @@ class Guarded:
     def size(self) -> dict[str, float]:
         with blaming(self.label):
             figures = {} if self._made is None or self._half_built else self._made.size()
-            plain = {name: int(it) if it == int(it) else float(it) for name, it in figures.items()}
-            return {str(name): it for name, it in plain.items()}
+            return {str(k): int(it) if it == int(it) else float(it) for k, it in figures.items()}
 
     def close(self) -> None:
         if self._alarm is not None:

@@ -6,7 +6,6 @@ that cannot even do that runs *apart*: each call solves afresh, in a process tha
 """
 
 import marshal
-import math
 import mmap
 import os
 import sys
@@ -136,28 +135,22 @@ class SatSolver:
             self._next_clause = 0
             clauses.clear()
 
-    def solve(
-        self, budget: Budget, assumptions: Sequence[int] = (), *, conflicts: int | None = None
-    ) -> Status:
-        """Return YES or NO, or UNKNOWN if `conflicts` was given and they did not suffice.
+    def solve(self, budget: Budget, assumptions: Sequence[int] = ()) -> Status:
+        """Return YES or NO, or raise LimitReached at the deadline.
 
-        Raises LimitReached at the deadline. What was learnt is kept, so another call resumes. A
-        solver that runs apart keeps nothing, and so ignores `conflicts`.
+        What was learnt is kept, so another call resumes. A solver that runs apart keeps nothing.
         """
         self.load(budget)
         self._model = []
         if self._apart:
             return self._solve_apart(assumptions, budget)
-        step, left = _FIRST_SLICE, math.inf if conflicts is None else conflicts
-        while left > 0:
+        conflicts = _FIRST_SLICE
+        while True:
             budget.check()
             before = self.statistics()["propagations"]
-            status = self._slice(list(assumptions), int(min(step, left)))
-            if status is not Status.UNKNOWN:
+            if (status := self._slice(list(assumptions), conflicts)) is not Status.UNKNOWN:
                 return status
-            left -= step
-            step = _next_slice(step, self.statistics()["propagations"] - before)
-        return Status.UNKNOWN
+            conflicts = _next_slice(conflicts, self.statistics()["propagations"] - before)
 
     def value(self, literal: int) -> bool:
         """After YES: whether a literal is true. A variable that is in no clause may be either."""

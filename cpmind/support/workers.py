@@ -6,14 +6,7 @@ import pkgutil
 import threading
 import time
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import (
-    FIRST_COMPLETED,
-    CancelledError,
-    Executor,
-    Future,
-    ThreadPoolExecutor,
-    wait,
-)
+from concurrent import futures
 from contextlib import contextmanager
 from functools import partial
 from numbers import Integral
@@ -37,7 +30,7 @@ class Pool:
 
     local = True
 
-    def __init__(self, executor: Executor, size: int) -> None:
+    def __init__(self, executor: futures.Executor, size: int) -> None:
         self.executor, self._size = executor, size
 
     @property
@@ -67,7 +60,7 @@ class Tasks(Generic[_Key, _Task, _Result]):
 
     def __init__(self, pool: Pool) -> None:
         self._pool = pool
-        self._running: dict[Future[_Result], tuple[_Key, _Task]] = {}
+        self._running: dict[futures.Future[_Result], tuple[_Key, _Task]] = {}
 
     def __iter__(self) -> Iterator[tuple[_Key, _Task]]:
         return iter(self._running.values())
@@ -85,7 +78,7 @@ class Tasks(Generic[_Key, _Task, _Result]):
 
     def ended(self) -> Iterator[tuple[_Key, _Task, _Result]]:
         """Wait a moment for a task to end, and yield each that has."""
-        for future in wait(self._running, POLL_SECONDS, FIRST_COMPLETED).done:
+        for future in futures.wait(self._running, POLL_SECONDS, futures.FIRST_COMPLETED).done:
             yield *self._running.pop(future), future.result()
 
     def cancel(self) -> list[tuple[_Key, _Task, _Result]]:
@@ -137,7 +130,7 @@ def open_pool(
             yield pool
         return
     size = worker_count(workers)
-    threads = ThreadPoolExecutor(size)
+    threads = futures.ThreadPoolExecutor(size)
     try:
         yield Pool(threads, size)
     finally:
@@ -187,6 +180,7 @@ def _failures_named(client: Any, address: str) -> Iterator[None]:
     except KilledWorker as error:
         raise LimitReached(f"the workers of {address} keep dying, perhaps for memory") from error
     except Exception as error:
-        if client.status == "running" and not isinstance(error, CancelledError | CommClosedError):
+        cut_off = isinstance(error, futures.CancelledError | CommClosedError)
+        if client.status == "running" and not cut_off:
             raise
         raise LimitReached(f"the connection to {address} was lost") from error

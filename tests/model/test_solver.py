@@ -60,7 +60,8 @@ def test_every_solver_agrees_with_brute_force_as_a_formula_grows(name):
 
 def test_cadical_3_takes_new_variables_after_it_has_solved():
     solver = SatSolver(cnf := pigeonhole(12), solver="cadical300")
-    assert solver.solve(Budget(), conflicts=100) is Status.UNKNOWN
+    solver.load(Budget())
+    assert solver._slice([], 100) is Status.UNKNOWN
     cnf.extend([(new := cnf.variable(),), (-new,)])
     assert solver.solve(Budget()) is Status.NO
 
@@ -136,7 +137,8 @@ def test_a_preferred_value_is_tried_first():
 def test_a_proof_made_in_several_calls_is_accepted(name):
     cnf = pigeonhole(6)
     solver = SatSolver(cnf, solver=name, proof=True)
-    assert solver.solve(Budget(), conflicts=10) is Status.UNKNOWN
+    solver.load(Budget())
+    assert solver._slice([], 10) is Status.UNKNOWN
     assert solver.solve(Budget()) is Status.NO
     check_drat(cnf, solver.proof(), Budget())
     with pytest.raises(InternalError):

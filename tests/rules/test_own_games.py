@@ -163,3 +163,15 @@ class Wrong(Mixed):
 def test_bad_input_is_refused_with_its_cause(make, cause):
     with pytest.raises(InputError, match=cause):
         make()
+
+
+@pytest.mark.parametrize("delimiter", ",;\t")
+def test_a_first_row_longer_than_any_cell_may_be_is_read(tmp_path, delimiter):
+    questions = [f"is it below {n:0150}" for n in range(1000)]
+
+    def answer(secret, question):
+        return int(secret < int(question[-4:]))
+
+    rows = [["", *questions], *([s, *(answer(s, q) for q in questions)] for s in range(3))]
+    (tmp_path / "t.csv").write_text("\n".join(delimiter.join(map(str, row)) for row in rows))
+    assert Game(answers=tmp_path / "t.csv") == Game.from_answers(range(3), questions, answer)

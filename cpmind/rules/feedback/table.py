@@ -243,7 +243,10 @@ def _cells(text: str) -> list[tuple[int, list[str]]]:
     head = [line for line in text.split("\n", _ROWS_TRIED)[:_ROWS_TRIED] if line.strip()]
 
     def rows_alike(delimiter: str) -> int:
-        widths = Counter(len(row) for row in csv.reader(head, delimiter=delimiter) if row[1:])
+        try:
+            widths = Counter(len(row) for row in csv.reader(head, delimiter=delimiter) if row[1:])
+        except csv.Error:  # with the wrong delimiter, a long row is one cell that is too long
+            return 0
         return max(widths.values(), default=0)
 
     # csv.Sniffer gives up on a title, and on the ragged row that is to be named.
