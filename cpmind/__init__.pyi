@@ -50,7 +50,7 @@ from .strategy.verify import verify as verify
 from .support.budget import Progress as Progress
 from .text.board import parse_board as parse_board
 from .text.board import read_board as read_board
+from .text.board import write_board as write_board
 from .text.plain import format_board as format_board
-from .text.saving import write_board as write_board
 
 __version__: str

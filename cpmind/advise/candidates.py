@@ -105,7 +105,9 @@ class Solved:
             return position.space.code(position.likeliest) if position else None
         if (best := engine.find(budget)) is None:
             return None
-        while best.wrong_rows and (fewer := engine.find(budget, _fewer_lies(best))):
+        while (lies := len(best.wrong_rows)) and (
+            fewer := engine.find(budget, Query(lies=lies - 1))
+        ):
             best = fewer
         for place in range(board.game.pegs):
             while earlier := engine.find(budget, _earlier(board.game, best, place)):
@@ -193,9 +195,8 @@ class Sampled(Solved):
             return position if position else self.position(board, budget)
         near = draws.near[-sample_size(game) // 2 :]
         codes = np.concatenate([position.codes.places.T, near])
-        weight = np.append(
-            weights_of(position) if position else [], [lacking / len(near)] * len(near)
-        )
+        shared = [lacking / len(near)] * len(near)
+        weight = np.append(weights_of(position) if position else [], shared)
         spare, kept = np.append(position.spare, [0] * len(near)), distinct(codes)
         return sampled(game, position.ending, codes[kept], spare[kept], weight[kept])
 
@@ -297,15 +298,11 @@ def _may_miss(board: Board) -> bool:
 
 def solution(candidates: Candidates, board: Board, budget: Budget) -> Code | None:
     """Return the secret if the game is over."""
-    ending = board.settled_ending
+    ending, rows = board.settled_ending, board.clues
     # These quick tests spare most rows the proof that just one candidate is left.
-    if ending is Ending.HIT and not any(
-        board.game.scoring.is_win(clue.score) for clue in board.clues
-    ):
+    if ending is Ending.HIT and not any(board.game.scoring.is_win(it.score) for it in rows):
         return None
-    if ending is Ending.CERTAIN and (
-        not board.clues or board.spare_lies(board.clues[-1].guess) == OUT
-    ):
+    if ending is Ending.CERTAIN and (not rows or board.spare_lies(rows[-1].guess) == OUT):
         return None
     left = candidates.some(board, 2, budget)
     return left[0] if len(left) == 1 else None
@@ -323,10 +320,6 @@ def refuse_inseparable(candidates: Candidates, board: Board, budget: Budget) -> 
             raise inseparable_error(ending, f"{a} and {b} {scoring.why_alike}")
         if not candidates.complete:
             raise inseparable_error(ending, f"some codes {scoring.why_alike}")
-
-
-def _fewer_lies(code: Candidate) -> Query:
-    return Query(lies=len(code.wrong_rows) - 1)
 
 
 def _earlier(game: Game, code: Candidate, place: int) -> Query:

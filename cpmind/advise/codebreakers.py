@@ -8,11 +8,18 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from cpmind.advise.candidates import Listed, Sampled, Solved, refuse_inseparable
-from cpmind.advise.certified import Certified, start_of
-from cpmind.advise.lines import follow, follow_from, join
-from cpmind.advise.own import check_ends, own_guess
+from cpmind.advise.certified import Certified, follow, follow_from, join, start_of
 from cpmind.advise.picks import PROOF_WORK, LeastTotal, Pick, least_known, with_bound
-from cpmind.advise.rules import RULES, SAMPLE, OwnRule, Rule, RuleFacts, rule_name
+from cpmind.advise.rules import (
+    RULES,
+    SAMPLE,
+    OwnRule,
+    Rule,
+    RuleFacts,
+    check_ends,
+    own_guess,
+    rule_name,
+)
 from cpmind.advise.words import for_words
 from cpmind.certificate.follow import Cursor
 from cpmind.certificate.model import Certificate
@@ -22,16 +29,8 @@ from cpmind.rules import Board, Code, CodeLike, Ending, Game
 from cpmind.rules.hard import check_guess, refuse_hard, refuse_hard_lies
 from cpmind.space.position import Position
 from cpmind.space.space import MAX_LISTED, can_list
-from cpmind.strategy.greedy import ranking
-from cpmind.strategy.greedy.choice import (
-    Choice,
-    Drawn,
-    First,
-    GivenFirst,
-    Quick,
-    Ranked,
-    best_among,
-)
+from cpmind.strategy.greedy import choice, ranking
+from cpmind.strategy.greedy.choice import Choice, GivenFirst, Quick, best_among
 from cpmind.strategy.greedy.playout import Playout, Policy
 from cpmind.strategy.limits import check_average
 from cpmind.support import Budget, check_range, check_type
@@ -46,7 +45,7 @@ RANKINGS: dict[str, ranking.Ranking] = {
     Rule.ENTROPY: ranking.ENTROPY,
     Rule.PARTS: ranking.PARTS,
 }
-MAX_WAYS = 1024  # to choose the false marks of a row
+_MAX_WAYS = 1024  # to choose the false marks of a row
 _PROOF_SECONDS = 2  # for the default rule's playout, where scores are slow
 _MAX_REMEMBERED = 20_000
 _OWN = RuleFacts("a rule of one's own")
@@ -75,17 +74,19 @@ class Codebreaker:
         self.game, self.ending = game, game.ending(ending)
         engine = None if engine is None else engine_choice(engine)
         self.own = rule if callable(rule) else None
-        self.rule, self._facts = _rule(game, rule, engine, certificate)
+        self.rule, facts = _rule(game, rule, engine, certificate)
         if self.rule == Rule.AVERAGE:
             check_average(game)
         refuse_hard_lies(game, whole=False)
-        if self._facts.listed or self.rule == Rule.CERTIFIED:
+        if facts.listed or self.rule == Rule.CERTIFIED:
             refuse_hard(game, f"the rule {self.rule}")
-        self.candidates_only = candidates_only = candidates_only or (
-            game.hard and not can_list(game)
-        )
+        candidates_only |= game.hard and not can_list(game)
+        self.candidates_only = candidates_only
         self.first = None if first is None else game.playable(first)
-        self.seed = seed = _seed(seed, self.rule)
+        if seed is None:
+            seed = random.randint(0, MAX_SEED) if self.rule == Rule.RANDOM else 0
+        check_range("the seed", seed, 0, MAX_SEED)
+        self.seed = seed
         self._settings = replace(settings or EngineSettings(), seed=seed)
         if self.rule == Rule.CONSISTENT:
             engine = engine or "cpsat"
@@ -94,9 +95,15 @@ class Codebreaker:
         self.candidates = Listed() if can_list(game) else self.solver
         self._quick = Quick(candidates_only, seed)
         self.choice = _choice(self.rule, self._quick)
-        self._certificate, self._restricted = certificate, candidates_only or first is not None
+        restricted = candidates_only or first is not None
+        if self.rule == Rule.CERTIFIED and restricted:
+            raise InputError("a certificate names its own guesses, so they cannot be restricted")
+        self._certificate, self._follows = certificate, facts.shipped and not restricted
         self._certified_board = None if certificate is None else certificate.board
-        self._start = self._cursor()
+        self._start = start_of(game, self.ending, certificate) if self._follows else None
+        if self._start is None and self.rule == Rule.CERTIFIED:
+            cause = f"cpmind has no certificate for {game} under {self.ending}"
+            raise InputError(cause, cures=[Cure("certificate", "FILE"), Cure("rule", Rule.AUTO)])
         self._guesses: dict[Board, Code | None] = {}
         self._last_search: tuple[Board, Pick] | None = None
         self._strategy: Policy | None = None
@@ -142,10 +149,9 @@ class Codebreaker:
             fits = self.candidates.some(board, 1, budget)
             own = self.candidates_only
             return self._bare(own_guess(self.own, board, candidates_only=own) if fits else None)
-        if self.rule == Rule.CONSISTENT:
-            return self._bare(self._telling(self.solver.next_guess(board, budget), board, budget))
-        if self.rule == Rule.FIRST and not can_list(self.game):
-            return self._bare(self._telling(self.solver.first(board, budget), board, budget))
+        if self.rule == Rule.CONSISTENT or (self.rule == Rule.FIRST and not can_list(self.game)):
+            find = self.solver.first if self.rule == Rule.FIRST else self.solver.next_guess
+            return self._bare(self._telling(find(board, budget), board, budget))
         free = not (self.candidates_only or self.rule == Rule.RANDOM)
         if free and isinstance(self.candidates, Sampled):
             position = self.candidates.padded(board, budget)
@@ -222,10 +228,8 @@ class Codebreaker:
         return Certified(line.cursor, line.image, endgame=None if by_name else self.choice)
 
     def _searched(self, pick: Pick, board: Board, position: Position, budget: Budget) -> Pick:
-        known = filter(
-            None, [self.proved(pick, board, position, budget), self._continued(board, budget)]
-        )
-        start = min(known, key=lambda it: (not it.bound, it.bound or 0))
+        known = self.proved(pick, board, position, budget), self._continued(board, budget)
+        start = min(filter(None, known), key=lambda it: (not it.bound, it.bound or 0))
         [best] = self.optimiser.least([(board, start)], budget)
         self._last_search = board, best
         return replace(best, rule=self.rule)
@@ -245,7 +249,7 @@ class Codebreaker:
 
     def _joined(self, board: Board, position: Position, budget: Budget) -> Pick | None:
         """Join a certificate from a board that has left it, if the rule may, and if that helps."""
-        if len(position) <= 2 or not self._follows_certificates:
+        if len(position) <= 2 or not self._follows:
             return None
         whole_game = self._certified_board is None
         if (line := join(self._starts(position), board, position, renamed=whole_game)) is None:
@@ -255,11 +259,7 @@ class Codebreaker:
 
     def _telling(self, guess: Code | None, board: Board, budget: Budget) -> Code | None:
         """Refuse a candidate that the rule would play for ever."""
-        if (
-            guess is not None
-            and self.ending is not Ending.HIT
-            and not self.game.scoring.self_parting
-        ):
+        if guess and self.ending is not Ending.HIT and not self.game.scoring.self_parting:
             position = self.candidates.position(board, budget)
             if self.candidates.complete:
                 ranking.telling(int(position.candidates[position.cut(guess).guessed][0]), position)
@@ -268,27 +268,12 @@ class Codebreaker:
     def _bare(self, guess: Code | None) -> Pick | None:
         return None if guess is None else Pick(guess, self.rule)
 
-    @property
-    def _follows_certificates(self) -> bool:
-        return self._facts.shipped and not self._restricted
-
     def _starts(self, position: Position) -> Iterator[Cursor]:
         """Once every candidate has used a lie, a shipped certificate for fewer lies serves too."""
         fewest = self.game.lies if self._certificate else int(position.spare.max())
         for lies in range(fewest, self.game.lies + 1):
             if start := start_of(self.game.with_lies(lies), self.ending, self._certificate):
                 yield start
-
-    def _cursor(self) -> Cursor | None:
-        if self.rule == Rule.CERTIFIED and self._restricted:
-            raise InputError("a certificate names its own guesses, so they cannot be restricted")
-        if not self._follows_certificates:
-            return None
-        start = start_of(self.game, self.ending, self._certificate)
-        if start is None and self.rule == Rule.CERTIFIED:
-            cause = f"cpmind has no certificate for {self.game} under {self.ending}"
-            raise InputError(cause, cures=[Cure("certificate", "FILE"), Cure("rule", Rule.AUTO)])
-        return start
 
 
 def _rule(
@@ -312,28 +297,23 @@ def _rule(
     if name in (Rule.CONSISTENT, Rule.FIRST, Rule.RANDOM) and not game.guessable:
         cause = f"the rule {name} plays candidates, and not every secret has its question"
         raise InputError(cause, cures=[Cure("rule", Rule.AUTO)])
-    if (ways := game.scoring.ways) > MAX_WAYS:
-        raise InputError(f"a row's false marks can fall in {ways:,} ways; the most is {MAX_WAYS:,}")
+    if (ways := game.scoring.ways) > _MAX_WAYS:
+        raise InputError(
+            f"a row's false marks can fall in {ways:,} ways; the most is {_MAX_WAYS:,}"
+        )
     return name, facts
 
 
 def _choice(rule: str, quick: Quick) -> Choice:
     """Return what a rule plays where it has only the position to go by."""
     if rule in RANKINGS:
-        return Ranked(RANKINGS[rule], quick.candidates_only, quick.seed)
+        return choice.Ranked(RANKINGS[rule], quick.candidates_only, quick.seed)
     others: dict[str, Choice] = {
-        Rule.FIRST: First(),
-        Rule.RANDOM: Drawn(quick.seed),
+        Rule.FIRST: choice.First(),
+        Rule.RANDOM: choice.Drawn(quick.seed),
         Rule.AVERAGE: LeastTotal(quick.candidates_only),
     }
     return others.get(rule, quick)
-
-
-def _seed(seed: int | None, rule: str) -> int:
-    if seed is None:
-        return random.randint(0, MAX_SEED) if rule == Rule.RANDOM else 0
-    check_range("the seed", seed, 0, MAX_SEED)
-    return seed
 
 
 def next_guess(codebreaker: Codebreaker, board: Board, budget: Budget) -> Code:

@@ -6,7 +6,7 @@ shorter, until there is proved to be none. So a limit can stop it at any time wi
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from typing import Any
 
 from cpmind.advise.certified import Certified
@@ -29,19 +29,15 @@ from cpmind.support import LIMITS, Budget, limit_words
 
 # With no time limit, a question to the lookahead may cost some seconds' worth of scores, and
 # those of ranking all guesses so many times.
-LOOKAHEAD_WORK, LOOKAHEAD_RANKINGS = 300_000_000, 500
+_LOOKAHEAD_WORK, _LOOKAHEAD_RANKINGS = 300_000_000, 500
 
 
-@dataclass
 class Optimiser:
     """The compiled search answers where it can, and the lookahead in any other game."""
 
-    quick: Quick
-    workers: int = 1
-    _lookahead: Lookahead = field(init=False)
-
-    def __post_init__(self) -> None:
-        self._lookahead = Lookahead(self.quick, self.quick.candidates_only)
+    def __init__(self, quick: Quick, workers: int) -> None:
+        self.quick, self.workers = quick, workers
+        self._lookahead = Lookahead(quick, quick.candidates_only)
 
     def least(self, picks: Sequence[tuple[Board, Pick]], budget: Budget) -> list[Pick]:
         """Better the picks of some boards, until the largest of their bounds cannot be lowered."""
@@ -68,14 +64,10 @@ class Optimiser:
         if self.quick.candidates_only or not _compiled_search_fits(board, pick, budget):
             return self._looked_ahead(position, pick, enough, budget)
         _compile(budget)
-        seconds = limited(budget).remaining
-        how: dict[str, Any] = {
-            "engine": "search",
-            "workers": self.workers,
-            "progress": budget.progress,
-        }
+        how: dict[str, Any] = {"engine": "search", "workers": self.workers}
+        how |= {"time_limit": limited(budget).remaining, "progress": budget.progress}
         if pick.bound is None:
-            found = bounds(board, time_limit=seconds, **how)
+            found = bounds(board, **how)
             best = found.upper_certificate
             if best is not None and isinstance(best.evidence, Strategy):
                 pick = self._following(best, position, budget)
@@ -84,7 +76,7 @@ class Optimiser:
                 return replace(pick, reason=found.reason)
         # If the value is that of a fixed list of guesses, a strategy to follow is still wanted.
         depth = found.upper if pick.bound is None else pick.bound - 1
-        answer = exists(board, depth=depth, time_limit=seconds, **how)
+        answer = exists(board, depth=depth, **how)
         if answer.status is not Status.YES:
             return replace(pick, optimal=answer.status is Status.NO, reason=answer.reason)
         assert answer.certificate is not None and answer.worst is not None
@@ -99,7 +91,7 @@ class Optimiser:
 
     def _looked_ahead(self, position: Position, pick: Pick, enough: int, budget: Budget) -> Pick:
         plan = self._lookahead
-        plan.work = LOOKAHEAD_WORK + LOOKAHEAD_RANKINGS * position.pairs
+        plan.work = _LOOKAHEAD_WORK + _LOOKAHEAD_RANKINGS * position.pairs
         if math.isfinite(budget.deadline):
             plan.work = math.inf
         if pick.bound is None:

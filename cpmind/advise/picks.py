@@ -55,10 +55,9 @@ def with_bound(pick: Pick, position: Position, budget: Budget) -> Pick:
     with suppress(LimitReached):
         if isinstance(plan, Certified):
             return replace(pick, bound=int(playout.lengths(plan, position).max()))
-        opening = (
-            GivenFirst(position.space.index(pick.guess), plan) if position.space.whole else plan
-        )
-        return replace(pick, bound=playout.longest(opening, position), proof="playout")
+        if position.space.whole:
+            plan = GivenFirst(position.space.index(pick.guess), plan)
+        return replace(pick, bound=playout.longest(plan, position), proof="playout")
     return pick
 
 
@@ -69,10 +68,8 @@ def least_known(position: Position) -> int:
         return position.needed
     least = 1 + ending.closing
     if len(position) == game.size and position.spare.min() == game.lies:
-        proved = (
-            it for it in proved_by(shipped_facts(game)) if it.subject == Subject(game, ending)
-        )
-        return max([least, *(it.lower or 0 for it in proved)])
+        subject, proved = Subject(game, ending), proved_by(shipped_facts(game))
+        return max([least, *(it.lower or 0 for it in proved if it.subject == subject)])
     return least
 
 

@@ -1,29 +1,39 @@
-"""A game that has been played, row by row: what each guess could expect, and what it got."""
+"""A game that has been played, row by row: what each guess could expect, and what it got.
+
+A guess's *regret* is what it added to the worst case, if the rest of the game is played perfectly.
+A position's *value* is the fewest guesses that always suffice. No answer raises it (lemma 1), so a
+guess costs one guess or none: none if every answer to it leaves a lower value.
+"""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
 from cpmind.advise.candidates import Sampled
 from cpmind.advise.codebreakers import Codebreaker
-from cpmind.advise.regret import regrets, remembered
+from cpmind.advise.picks import Pick, limited
+from cpmind.certificate.follow import has_played
 from cpmind.codes.assumed import settle
 from cpmind.codes.explain import read_secret
 from cpmind.codes.sieve import forecast
-from cpmind.errors import InputError
+from cpmind.errors import InputError, LimitReached
 from cpmind.model.settings import EngineSettings
-from cpmind.rules import OUT, Answer, Board, Code, CodeLike, Ending, Game
+from cpmind.rules import OUT, Answer, Board, Clue, Code, CodeLike, Ending, Game
+from cpmind.rules.lies import Lemma
 from cpmind.rules.wider import admitting
 from cpmind.space.position import Position
 from cpmind.space.sample import LIE_ODDS, Sample, Weights
+from cpmind.space.space import can_list
 from cpmind.status import Status
 from cpmind.support import LIMITS, Budget, ProgressCallback, check_range, check_type, limit_words
 from cpmind.support.reported import WithStatus
 
-MAX_REVIEWED = 1000  # rows
+_MAX_REVIEWED = 1000  # rows
 
 
 @dataclass(frozen=True)
@@ -89,7 +99,7 @@ def review(
     """
     check_type("the board", board, Board)
     check_type("optimal", optimal, bool)
-    check_range("the rows of a review", len(board.clues), 0, MAX_REVIEWED)
+    check_range("the rows of a review", len(board.clues), 0, _MAX_REVIEWED)
     if board.clues:  # from here on, `min_lies` is about these rows
         board = board.with_rows(board.clues, board.trust)
     budget, assumed = Budget.of(time_limit, progress), board.assumed
@@ -110,7 +120,7 @@ def review(
             moves.append(replace(move, lie=None if code is None else row in wrong, true_score=true))
         fits = moves[-1].left if moves else breaker.candidates.some(board, 1, budget)
         status = Status.OK if fits else Status.NONE
-        for index, regret in regrets(breaker, board, budget) if optimal else ():
+        for index, regret in _regrets(breaker, board, budget) if optimal else ():
             moves[index] = replace(moves[index], regret=regret)
     except LIMITS as limit:
         reason = limit_words(limit)
@@ -164,7 +174,7 @@ def _best(breaker: Codebreaker, board: Board, position: Position, budget: Budget
     if not position or (len(position) == 1 and not board.game.guessable):
         return None
     shared = position.space.whole and len(board.clues) <= 1  # many games begin alike
-    known = remembered(board, breaker.seed) if shared else {}
+    known = _remembered(board, breaker.seed) if shared else {}
     if "best" not in known:
         try:
             best = breaker.suggested(board, position, budget)
@@ -192,3 +202,77 @@ def _bits(position: Position, shares: Weights, guess: Code) -> float | None:
         return None
     chances = np.bincount(np.unique(position.cut(guess).truths, return_inverse=True)[1], shares)
     return round(sum(it * -math.log2(it) for it in chances.tolist() if it), 12) + 0.0
+
+
+@lru_cache(maxsize=4096)
+def _remembered(*subject: Hashable) -> dict[str, Any]:
+    """Return the notes that reviews share about one of the latest subjects."""
+    return {}
+
+
+def _regrets(breaker: Codebreaker, board: Board, budget: Budget) -> Iterator[tuple[int, int]]:
+    """Yield the index and regret of each row that had a candidate, from the last, which is easy."""
+    if not can_list(board.game):
+        raise LimitReached(f"{board.game} is too large to search")
+    if board.game.hard:
+        raise LimitReached("no search keeps to hard mode")
+    board = _renamed(board)
+    for index in reversed(range(len(board.clues))):
+        before, guess = board.first_rows(index), board.clues[index].guess
+        if position := breaker.candidates.position(before, budget):
+            yield index, _regret(breaker, before, position, guess, limited(budget))
+
+
+def _regret(
+    breaker: Codebreaker, board: Board, position: Position, guess: Code, budget: Budget
+) -> int:
+    if len(position) == 1:
+        ends = position.ending.closing and guess == position.codes.code(0)
+        return int(not ends or has_played(board, guess))
+    value, cut = _bound(breaker, board, position, 0, budget), position.cut(guess)
+    answers = cut.answers(lies=not position.obeys(Lemma.SUBPOSITION))
+    parts = sorted(zip(answers, map(cut.after, answers), strict=True), key=lambda it: -len(it[1]))
+    for answer, part in parts:
+        if len(part) > 1:
+            following = board.with_clue(guess, answer)
+            if _bound(breaker, following, part, value, budget) >= value:
+                return 1
+    return 0
+
+
+def _bound(
+    breaker: Codebreaker, board: Board, position: Position, most: int, budget: Budget
+) -> int:
+    """Return the value; or if it is known to be at `most`, any lower bound that is above it."""
+    if position.is_endgame:
+        return position.needed
+    known = _remembered(position.game, position.ending, position.key)
+    if "pick" not in known:
+        greedy = breaker.unsearched(board, position, budget)
+        known["pick"] = replace(breaker.proved(greedy, board, position, budget), plan=None)
+    pick: Pick = known["pick"]
+    if most and (pick.bound or most + 1) > most:
+        pick = replace(pick, bound=most)
+    # The search stops once a pick that counts as optimal has the largest bound.
+    enough = [(board, replace(pick, bound=most - 1, optimal=True))] * (most > 0)
+    pick = breaker.optimiser.least([*enough, (board, pick)], budget)[-1]
+    known["pick"] = replace(pick, plan=None, reason=None)
+    if pick.reason or pick.bound is None:
+        raise LimitReached(pick.reason)
+    return pick.bound
+
+
+def _renamed(board: Board) -> Board:
+    """Turn the first guess into the first of its kind (lemma 5), so that games share positions."""
+    game = board.game
+    if not (board.clues and game.symmetric) or board.fix or board.forbid:
+        return board
+    first = board.clues[0].guess
+    order = sorted(range(game.pegs), key=lambda at: (-first.count(first[at]), first[at]))
+    used = (first[at] for at in order if first[at] in game.symbols)
+    names = dict(zip(dict.fromkeys([*used, *game.symbols]), game.symbols, strict=True))
+    clues = (
+        Clue(tuple(names.get(it.guess[at], it.guess[at]) for at in order), it.score)
+        for it in board.clues
+    )
+    return replace(board, clues=tuple(clues))

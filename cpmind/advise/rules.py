@@ -1,13 +1,14 @@
-"""The one table of the rules for guessing. Standard library only, so that `--help` is quick."""
+"""The one table of the rules for guessing, and rules of one's own. `--help` loads this module."""
 
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from enum import StrEnum
 
-from cpmind.errors import InputError
-from cpmind.rules import Board, CodeLike
-from cpmind.support import check_type, quoted
+from cpmind.errors import CpmindError, InputError
+from cpmind.rules import Board, Code, CodeLike
+from cpmind.support import check_type, counted, quoted
+from cpmind.support.words import count_guesses
 
 
 class Rule(StrEnum):
@@ -89,3 +90,34 @@ def rule_name(rule: str | OwnRule | None) -> str:
         return str(rule or Rule.AUTO)
     named = rule if hasattr(rule, "__qualname__") else type(rule)
     return f"{named.__module__}:{named.__qualname__}"
+
+
+def own_guess(rule: OwnRule, board: Board, *, candidates_only: bool) -> Code:
+    """Return the function's guess, or raise an InputError that says what it did wrong."""
+    game = board.game
+    culprit = f"after {counted(len(board.clues), 'row')}, the rule {rule_name(rule)}"
+    try:
+        returned = rule(board)
+    except Exception as error:
+        if isinstance(error, CpmindError) and not isinstance(error, InputError):
+            raise
+        raise InputError(f"{culprit} raised {type(error).__name__}: {error}") from error
+    if not isinstance(returned, str | tuple | list):
+        raise InputError(f"{culprit} returned {type(returned).__name__}, and not a code")
+    try:
+        guess = game.playable(returned)
+    except InputError as error:
+        raise InputError(f"{culprit} returned a bad code: {error.cause}") from None
+    if candidates_only and not (game.is_secret(guess) and board.is_consistent(guess)):
+        raise InputError(f"{culprit} returned {game.text(guess)}, which is no candidate")
+    return guess
+
+
+def check_ends(rule: OwnRule, board: Board) -> None:
+    """Refuse to go on with a game that has lasted far longer than any sensible rule needs."""
+    game = board.game
+    if len(board.clues) >= (limit := 100 + game.pegs * len(game.symbols) + 3 * game.lies):
+        raise InputError(
+            f"the rule {rule_name(rule)} has not ended a game after {count_guesses(limit)}; "
+            f"its last was {game.text(board.clues[-1].guess)}"
+        )

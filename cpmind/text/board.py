@@ -1,27 +1,30 @@
-"""Reading a board: text in any known notation, to a Board that says what was assumed."""
+"""Reading a board in any known notation, to a Board that says what was assumed; and saving one."""
 
 import os
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from cpmind.errors import InputError, WrongType
 from cpmind.rules import Board, Clue, Ending, Feedback, Game
-from cpmind.rules.board import MAX_ROWS
 from cpmind.rules.game import MAX_PEGS
 from cpmind.rules.lists import speller
 from cpmind.rules.options import GameOptions
 from cpmind.rules.symbols import BLANK, fold
 from cpmind.rules.wider import as_played, is_all_green
 from cpmind.support import StrPath, check_range, check_type, quoted
-from cpmind.support.files import read_bytes
+from cpmind.support.files import check_path, read_bytes, write_atomically
+from cpmind.support.kinds import forcing
 from cpmind.support.typed import MAX_BYTES, decode
 from cpmind.text.assume import assume_symbols
-from cpmind.text.headers import BOARD_FORMAT, Headers, Pegs, at_line, from_options
+from cpmind.text.headers import Headers, Pegs, from_options
+from cpmind.text.lines import at_line, check_rows
 from cpmind.text.paste.read import read_paste
-from cpmind.text.plain import Row, read_stored
+from cpmind.text.paste.tables import json_start
+from cpmind.text.plain import Row, format_board, read_stored
 from cpmind.text.rows import read_own
 
 _NAMES_A_FILE = re.compile(
@@ -48,6 +51,15 @@ def parse_board(text: str | bytes, **options: Any) -> Board:
     return parse_own(text, None, options)
 
 
+def write_board(board: Board, path: StrPath, *, force: bool = False) -> None:
+    """Save a board, whole or not at all. Only with `force` does it replace what is no board."""
+    check_path(path)
+    with suppress(InputError, OSError):
+        force = force or (Path(path).is_file() and bool(read_board(path).clues))
+    with forcing(force):
+        write_atomically(path, format_board(board))
+
+
 def listed_files(path: StrPath) -> list[Path]:
     """Return the files that the header of a board's file names, so that none is overwritten."""
     named = _NAMES_A_FILE.findall(decode(read_bytes(path, MAX_BYTES)))
@@ -69,19 +81,21 @@ def parse_own(data: str | bytes, folder: Path | None, options: Mapping[str, obje
 
 
 def _board(text: str, folder: Path | None, given: Headers) -> Board:
-    warnings: list[str] = []
+    settings, warnings = Headers(folder), list[str]()
     if "scores" not in given.values and (stored := read_stored(text, given)):
         settings, rows = stored
-    elif own := read_own(text, Headers(folder, BOARD_FORMAT), given):
-        settings, rows = own
+    elif (own := read_own(text, settings, given)) is not None:
+        rows = own
     else:
-        settings = Headers(folder, BOARD_FORMAT)
         rows = read_paste(text, settings, given, warnings)
     # Options alone make a game with no rows in Python, but an empty file is a mistake.
-    if not (rows or settings.values or settings.sides or (folder is None and given.values)):
+    meant = settings.values or settings.sides or (folder is None and given.values)
+    if not (rows or meant or json_start(text) is not None):
         raise InputError("the board has no rows: write one on each line, as in 1122 1A0B")
-    settings.update(given)
-    _check_size(rows)
+    settings = settings.under(given)
+    if rows and len(rows[0].guess) > MAX_PEGS:
+        raise InputError(f"a guess has at most {MAX_PEGS} pegs", rows[0].line)
+    check_rows(rows)
     stated = replace(settings.stated(), warn=warnings.append)
     game = _game(stated, rows, settings, warnings)
     if game.feedback is Feedback.BLACK and any(row.score.misplaced for row in rows):
@@ -115,13 +129,6 @@ def _with_win(game: Game, clues: tuple[Clue, ...], warnings: list[str]) -> tuple
     return (*clues[:-1], last)
 
 
-def _check_size(rows: Sequence[Row]) -> None:
-    if rows and len(rows[0].guess) > MAX_PEGS:
-        raise InputError(f"a guess has at most {MAX_PEGS} pegs", rows[0].line)
-    if len(rows) > MAX_ROWS:
-        raise InputError(f"a board has at most {MAX_ROWS:,} rows", rows[MAX_ROWS].line)
-
-
 def _game(stated: GameOptions, rows: Sequence[Row], settings: Headers, warnings: list[str]) -> Game:
     """Return the game, with what is not stated taken from the rows."""
     known: dict[str, Any] = {"lies": settings.values.get("min_lies", 0)}
@@ -136,13 +143,11 @@ def _game(stated: GameOptions, rows: Sequence[Row], settings: Headers, warnings:
     if "symbols" not in rules and not stated.lists_secrets:
         fewest = 1 if rules.get("repeats", True) else rules.get("pegs", Game().pegs)
         words = rules.get("feedback") in (Feedback.MARKS, Feedback.TOTAL)
-        known["symbols"], usual = assume_symbols(seen, fewest=fewest, words=words)
+        symbols, usual = assume_symbols(seen, fewest=fewest, words=words)
+        known["symbols"] = symbols
         if not usual:
-            warnings.append(
-                "the symbols are taken to be just those in the rows"
-                f" ({', '.join(known['symbols'])}), but the secret may hold others:"
-                " state the symbols"
-            )
+            taken = f"the symbols are taken to be just those in the rows ({', '.join(symbols)})"
+            warnings.append(f"{taken}, but the secret may hold others: state the symbols")
     lines = (settings.lines.get(key) for key in ("codes", "words", "repeats", "pegs"))
     with at_line(next(filter(None, lines), None)):
         return Game(**stated.fields(known, seen))
@@ -169,9 +174,8 @@ def _clues(game: Game, rows: Sequence[Row]) -> tuple[Clue, ...]:
     spell = speller(game.symbols) if game.scoring.built_in else lambda code: None
     try:
         for row in rows:
-            clues.append(
-                Clue(game.guess(spell(row.guess) or row.guess), game.scoring.checked(row.score))
-            )
+            guess = game.guess(spell(row.guess) or row.guess)
+            clues.append(Clue(guess, game.scoring.checked(row.score)))
     except InputError as error:
         raise error.at(rows[len(clues)].line) from None
     return tuple(clues)

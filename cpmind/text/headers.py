@@ -1,8 +1,8 @@
 """The settings of a board, from its header lines and from options."""
 
 import re
-from collections.abc import Callable, Container, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Container, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -13,13 +13,12 @@ from cpmind.rules.feedback.own import OWN
 from cpmind.rules.feedback.table import TABLE
 from cpmind.rules.game import NAMED_GAMES
 from cpmind.rules.lies import MAX_LIES
-from cpmind.rules.options import FILE_OPTIONS, OPTIONS, GameOptions, Kind, Option
+from cpmind.rules.options import FILE_OPTIONS, OPTIONS, GameOptions, Kind
 from cpmind.rules.symbols import alphabet, numbered_symbols
 from cpmind.support import check_range, quoted
 from cpmind.support.ranges import choose
-from cpmind.text.lines import Line, check_length
+from cpmind.text.lines import Line, at_line, check_length
 
-FORMAT = 1
 BOARD_FORMAT = 3
 SIDE_CONSTRAINTS = ("trust", "fix", "forbid")
 
@@ -43,17 +42,7 @@ _MISTAKEN = {
 _NO_SETTINGS = ("name", "score", "time", "guess", "code", "game")
 
 
-@contextmanager
-def at_line(number: int | None) -> Iterator[None]:
-    """Give this line to any error that has none."""
-    try:
-        yield
-    except InputError as error:
-        if error.line is not None or number is None:
-            raise
-        raise error.at(number) from None
-
-
+@dataclass
 class Headers:
     """Values by key, each with the line that gave it. Side constraints add up.
 
@@ -61,13 +50,13 @@ class Headers:
     last version of the format that may be named.
     """
 
-    def __init__(self, folder: Path | None = None, newest: int = FORMAT) -> None:
-        self.folder, self.newest = folder, newest
-        self.values: dict[str, Any] = {}
-        self.lines: dict[str, int | None] = {}
-        self.sides: list[tuple[str, Any, int | None]] = []
-        self.implied = ""
-        """Symbols that the game has, though no row may show them."""
+    folder: Path | None = None
+    newest: int = BOARD_FORMAT
+    values: dict[str, Any] = field(default_factory=dict)
+    lines: dict[str, int | None] = field(default_factory=dict)
+    sides: list[tuple[str, Any, int | None]] = field(default_factory=list)
+    implied: str = ""
+    """Symbols that the game has, though no row may show them."""
 
     def set(self, key: str, value: object, line: int | None = None) -> None:
         with at_line(line):
@@ -92,43 +81,27 @@ class Headers:
                 if len(self.sides) > _MOST_SIDES:
                     raise InputError(f"a board has at most {_MOST_SIDES:,} side constraints")
                 return
-            if {key, *self.values} >= {"colors", "symbols"}:
-                _check_colors(self.values | {key: read}, line)
+            both = self.values | {key: read}
+            counted = both.keys() >= {"colors", "symbols"}
+            if counted and (line is None or both["colors"] != len(both["symbols"])):
+                raise InputError("colors and symbols both name the symbols: give one of them")
             if self.values.setdefault(key, read) != read:
                 raise InputError(f"{key} is given twice, with two different values")
             self.lines[key] = line
 
-    @staticmethod
-    def has_key(word: str) -> bool:
-        return _key(word) in (*READERS, *_INLINE)
-
     def under(self, other: "Headers") -> "Headers":
         """Return these settings with the others laid over them."""
-        both = Headers()
-        both.update(self)
-        both.update(other)
-        return both
-
-    def update(self, other: "Headers") -> None:
-        """Let the other settings win over these."""
-        implied = ("pegs", "symbols", "colors", "repeats") if "game" in other.values else ()
-        rivals = [key for pair in _RIVALS if other.values.keys() & pair for key in pair]
-        for key in (*implied, *rivals):
-            self.values.pop(key, None)
-            self.lines.pop(key, None)
-        self.values |= other.values
-        self.lines |= other.lines
-        self.sides += other.sides
+        void = {"pegs", "symbols", "colors", "repeats"} if "game" in other.values else set()
+        void = void.union(*(pair for pair in _RIVALS if other.values.keys() & pair))
+        values = {key: it for key, it in self.values.items() if key not in void} | other.values
+        lines = {key: it for key, it in self.lines.items() if key not in void} | other.lines
+        return replace(self, values=values, lines=lines, sides=self.sides + other.sides)
 
     def stated(self) -> GameOptions:
         options = {key: it for key, it in self.values.items() if key in OPTIONS}
         if "symbols" in options:
             options.pop("colors", None)
         return GameOptions(**options)
-
-    def game_fields(self) -> dict[str, Any]:
-        """Return the arguments of a Game that these settings give."""
-        return self.stated().fields()
 
 
 def from_options(options: Mapping[str, object]) -> Headers:
@@ -141,14 +114,19 @@ def from_options(options: Mapping[str, object]) -> Headers:
     return settings
 
 
-def take_headers(
-    lines: Sequence[Line], settings: Headers, but: Container[int] = (), *, near_misses: bool = True
-) -> list[Line]:
+def take_headers(lines: Sequence[Line], settings: Headers, but: Container[int] = ()) -> list[Line]:
     """Put the header lines into `settings`, `but` for some, and return the other lines."""
-    others = [line for line in lines if line.number in but or not _take_header(line, settings)]
-    for line in others if near_misses else ():
-        check_near_miss(line.text, line.number)
+    others = []
+    for line in lines:
+        if line.number not in but and (header := _header(line.text)) and is_key(header[0]):
+            settings.set(_key(header[0]), header[2], line.number)
+        else:
+            others.append(line)
     return others
+
+
+def is_key(word: str) -> bool:
+    return _key(word) in READERS or _key(word) in _INLINE
 
 
 def _key(written: str) -> str:
@@ -163,18 +141,8 @@ def _header(text: str) -> tuple[str, str, str] | None:
     listed = key in ("symbols", *SIDE_CONSTRAINTS) or not re.search("[,;\t]", value)
     title = key in ("game", "scores") and sign == " "
     heads = key == "answers" and "." not in value  # it heads some scores, and names no file
-    return (
-        (key, sign, value)
-        if (sign in ":=" or (value and listed and not title)) and not heads
-        else None
-    )
-
-
-def _take_header(line: Line, settings: Headers) -> bool:
-    if not (header := _header(line.text)) or not Headers.has_key(header[0]):
-        return False
-    settings.set(_key(header[0]), header[2], line.number)
-    return True
+    signed = sign in ":=" or (value and listed and not title)
+    return (key, sign, value) if signed and not heads else None
 
 
 def check_near_miss(text: str, line: int) -> None:
@@ -189,11 +157,6 @@ def check_near_miss(text: str, line: int) -> None:
         known = [right for right, wrong in _MISTAKEN.items() if word in wrong.split()]
         if meant := known or get_close_matches(word, keys, 1, 0.66 if len(word) == 3 else 0.72):
             raise InputError(f"{key!r} is not a header: did you mean {meant[0]}?", line)
-
-
-def _check_colors(values: dict[str, Any], line: int | None) -> None:
-    if line is None or values["colors"] != len(values["symbols"]):
-        raise InputError("colors and symbols both name the symbols: give one of them")
 
 
 def _is_list(value: object) -> bool:
@@ -247,11 +210,7 @@ def _yes_or_no(key: str, value: object) -> bool:
 def _feedback(key: str, value: object) -> object:
     if not isinstance(value, str) or value in (OWN, TABLE):
         return value
-    return choose(Feedback, _spelt(value))
-
-
-def _spelt(feedback: object) -> str:
-    return re.sub(r"[ _/&]+(?:and )?", "-", str(feedback).lower())
+    return choose(Feedback, re.sub(r"[ _/&]+(?:and )?", "-", value.lower()))
 
 
 def _items(value: object) -> list[Any]:
@@ -285,19 +244,15 @@ def _pegs(key: str, value: object) -> list[Pegs]:
     return pegs
 
 
-def _reader(option: Option) -> Callable[[str, object], Any]:
-    by_kind: dict[Kind, Callable[[str, object], Any]] = {
-        Kind.NUMBER: _ranged(*option.span),
-        Kind.YES_NO: _yes_or_no,
-        Kind.NAME: lambda key, value: str(value),
-        Kind.SYMBOLS: _symbols,
-        Kind.FILE: lambda key, value: value,
-    }
-    return by_kind[option.kind]
-
-
-READERS: dict[str, Callable[[str, object], Any]] = {
-    **{name: _reader(option) for name, option in OPTIONS.items()},
+_Reader = Callable[[str, object], Any]
+_BY_KIND: dict[Kind, _Reader] = {
+    Kind.YES_NO: _yes_or_no,
+    Kind.NAME: lambda key, value: str(value),
+    Kind.SYMBOLS: _symbols,
+    Kind.FILE: lambda key, value: value,
+}
+READERS: dict[str, _Reader] = {
+    **{name: _BY_KIND.get(it.kind) or _ranged(*it.span) for name, it in OPTIONS.items()},
     # These have other spellings, or more to say about a mistake.
     "game": _game,
     "colors": lambda key, value: len(numbered_symbols(_whole_number(key, value))),

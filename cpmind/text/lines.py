@@ -1,7 +1,8 @@
 """From text to tidy, numbered lines."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import NamedTuple
 
 from cpmind.errors import InputError
@@ -9,7 +10,7 @@ from cpmind.rules.board import MAX_ROWS
 from cpmind.support.typed import MAX_LINE_LENGTH, tidy
 
 MOST_REMARKS = 100
-MAX_LINES = 3 * MAX_ROWS
+_MAX_LINES = 3 * MAX_ROWS
 _UP_OR_DOWN = re.compile("[↑↓⬆⬇▲▼👆👇]")  # where these are pegs, so are the other arrows
 _ACCENTS = re.compile("[\u0300-\u036f\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff]{30}")
 _FENCE = re.compile(r"\s*+```[a-z]*\s*")
@@ -56,10 +57,8 @@ def split_lines(text: str, *, comments: bool = True, dashes: bool = False) -> li
     Without `comments`, # and // are symbols unless they stand alone before a word. With `dashes`, a
     short rule such as "+---" is kept, since it may be the score of the line above.
     """
-    if text.count("\n") > MAX_LINES:
-        raise InputError(
-            f"the input has more than {MAX_LINES:,} lines; {MAX_ROWS:,} rows is the limit"
-        )
+    if text.count("\n") > _MAX_LINES:
+        raise InputError(f"the input has over {_MAX_LINES:,} lines; {MAX_ROWS:,} rows is the limit")
     lines, comment = [], _COMMENT if comments else _SURE_COMMENT
     arrows = len(_UP_OR_DOWN.findall(text)) < 2  # one may just point at the board
     for number, written in enumerate(text.split("\n"), 1):
@@ -102,3 +101,20 @@ def check_length(text: str, line: int | None) -> None:
         raise InputError(f"a line or a value has at most {MAX_LINE_LENGTH:,} characters", line)
     if not text.isascii() and _ACCENTS.search(text):  # normalising them takes quadratic time
         raise InputError("a character has too many accents", line)
+
+
+def check_rows(rows: Sequence[tuple[int, *tuple[object, ...]]], spare: int = 0) -> None:
+    """Each of the `rows` starts with its line. Up to `spare` of them may turn out to be no rows."""
+    if len(rows) > MAX_ROWS + spare:
+        raise InputError(f"a board has at most {MAX_ROWS:,} rows", rows[MAX_ROWS][0])
+
+
+@contextmanager
+def at_line(number: int | None) -> Iterator[None]:
+    """Give this line to any error that has none."""
+    try:
+        yield
+    except InputError as error:
+        if error.line is not None or number is None:
+            raise
+        raise error.at(number) from None

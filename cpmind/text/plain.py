@@ -8,7 +8,7 @@ Each format has the keys of the one before it, so one reader takes them all.
 import json
 import re
 import unicodedata
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
@@ -26,15 +26,8 @@ from cpmind.support.typed import MAX_BYTES
 from cpmind.text.headers import BOARD_FORMAT, SIDE_CONSTRAINTS, Headers
 
 _ALWAYS = ("format", "pegs", "symbols", "repeats", "feedback")
-_KEYS = (
-    "format",
-    *GAME_RULES,
-    *FILE_OPTIONS,
-    "min_lies",
-    "min_lies_rows",
-    "ending",
-    *SIDE_CONSTRAINTS,
-)
+_OF_THE_BOARD = ("min_lies", "min_lies_rows", "ending", *SIDE_CONSTRAINTS)
+_KEYS = ("format", *GAME_RULES, *FILE_OPTIONS, *_OF_THE_BOARD)
 _INLINE = {"codes": "listed-codes", "guess_list": "listed-guesses"}
 _SPELLINGS = {key: _INLINE.get(key, key.replace("_", "-")) for key in _KEYS}
 _MEANINGS = {spelling: key for key, spelling in _SPELLINGS.items()}
@@ -50,10 +43,6 @@ class Row(NamedTuple):
     line: int
     guess: Code
     score: Answer
-
-
-def format_pegs(pegs: Iterable[tuple[int, str]]) -> str:
-    return " ".join(f"{place}={symbol}" for place, symbol in pegs)
 
 
 def format_board(board: Board) -> str:
@@ -103,17 +92,15 @@ def _lines(board: Board, values: dict[str, Any]) -> Iterator[str]:
     values |= {"hard": "yes"} if game.hard else {}
     for key, value in values.items():
         if key in _ITEMS_A_LINE:
-            write = game.text if key in _INLINE else str if key == "trust" else _format_peg
+            write = (
+                game.text if key in _INLINE else str if key == "trust" else "{0[0]}={0[1]}".format
+            )
             items = map(write, value)
             while some := list(islice(items, _ITEMS_A_LINE[key])):
                 yield f"{_SPELLINGS[key]}: {' '.join(some)}"
         elif value is not None:
             yield f"{_SPELLINGS[key]}: {value}"
     yield from (f"{game.text(clue.guess)} {game.scoring.text(clue.score)}" for clue in board.clues)
-
-
-def _format_peg(peg: tuple[int, str]) -> str:
-    return format_pegs([peg])
 
 
 def read_stored(text: str, given: Headers) -> tuple[Headers, list[Row]] | None:
@@ -131,7 +118,7 @@ def read_stored(text: str, given: Headers) -> tuple[Headers, list[Row]] | None:
 
 
 def _read_lines(lines: list[str]) -> tuple[Headers, list[Row]]:
-    settings, lists, rows = Headers(newest=BOARD_FORMAT), dict[str, list[str]](), list[Row]()
+    settings, lists, rows = Headers(), dict[str, list[str]](), list[Row]()
     count = next((at for at, line in enumerate(lines) if ": " not in line), len(lines))
     for number, line in enumerate(lines[:count], 1):
         spelling, value = line.split(": ")
@@ -158,7 +145,7 @@ def _read_lines(lines: list[str]) -> tuple[Headers, list[Row]]:
 
 
 def _read_json(stored: dict[str, Any], given: Headers) -> tuple[Headers, list[Row]]:
-    settings, clues = Headers(newest=BOARD_FORMAT), stored.pop("clues")
+    settings, clues = Headers(), stored.pop("clues")
     for key, value in ((rules := stored.pop("game")) | stored).items():
         if key not in _KEYS or (key in FILE_OPTIONS and not isinstance(value, list | dict)):
             raise ValueError(f"it has the key {key!r}")

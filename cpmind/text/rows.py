@@ -15,15 +15,16 @@ from cpmind.rules.scores import Reply
 from cpmind.rules.spelling.scores import parse_score
 from cpmind.rules.symbols import fold, split_symbols
 from cpmind.support import quoted
-from cpmind.text.headers import Headers, at_line, take_headers
-from cpmind.text.lines import Line, check_length
+from cpmind.text.headers import Headers, is_key, take_headers
+from cpmind.text.lines import Line, at_line, check_length
 from cpmind.text.plain import Row
 
 _GAP = re.compile(r"\s*(?:->|=>|[:=|])\s*|[\s,;]+")
 _SPACE = re.compile(r"\s+")
 _MOST_GAPS = 300
+_NO_ANSWER = "has no answer: write the {}, a space and the answer"
 _NAMES_ANSWERS = re.compile(r"^\W?(?:answers\W?[:=].*\.|feedback\W?[:=] *own\b)", re.I | re.M)
-_HEADER = re.compile(r"[^\W\d][\w -]*:.*")
+_HEADER = re.compile(r"([^\W\d][\w -]*):")
 
 
 def spelt_out(text: str, game: Game) -> CodeLike:
@@ -75,7 +76,7 @@ def _cuts(line: str, gap: re.Pattern[str]) -> list[tuple[str, str]]:
     return [(line[: it.start()], line[it.end() :]) for it in gaps]
 
 
-def read_own(text: str, settings: Headers, given: Headers) -> tuple[Headers, list[Row]] | None:
+def read_own(text: str, settings: Headers, given: Headers) -> list[Row] | None:
     """Read a board whose answers are the user's own; or return None, if it is of no such game.
 
     Nothing is known of how its answers look, so every line is a header, a comment or a row.
@@ -84,25 +85,20 @@ def read_own(text: str, settings: Headers, given: Headers) -> tuple[Headers, lis
         return None
     lines = [Line(number, it.strip(), it) for number, it in enumerate(text.split("\n"), 1)]
     lines = [it for it in lines if it.text.strip(",;") and not f"{it.text} ".startswith("# ")]
-    headers = [
-        it
-        for it in lines
-        if _HEADER.fullmatch(it.text) and Headers.has_key(it.text.partition(":")[0])
-    ]
-    taken = {it.number for it in headers} - {it.number for it in take_headers(headers, settings)}
-    lines, stated = [it for it in lines if it.number not in taken], settings.under(given).stated()
-    if stated.feedback == OWN:
-        Game(feedback=OWN)  # which says that the feedback must be named
+    others = {it.number for it in lines if not ((key := _HEADER.match(it.text)) and is_key(key[1]))}
+    lines = take_headers(lines, settings, others)
     rows, read = [], _row_reader(settings, given)
     for line in lines:
         with at_line(line.number):
             check_length(line.text, line.number)
             rows.append(Row(line.number, *read(line.text)))
-    return settings, rows
+    return rows
 
 
 def _row_reader(settings: Headers, given: Headers) -> Callable[[str], tuple[Code, Reply]]:
     stated = settings.under(given).stated()
+    if stated.feedback == OWN:
+        Game(feedback=OWN)  # which says that the feedback must be named
     if stated.answers is None:  # the symbols may yet have to be taken from the rows
         return lambda line: _spaced(line, stated.rules().get("pegs"))
     with at_line(None if "answers" in given.values else settings.lines.get("answers")):
@@ -112,9 +108,7 @@ def _row_reader(settings: Headers, given: Headers) -> Callable[[str], tuple[Code
     def read(line: str) -> tuple[Code, Reply]:
         if (clue := row_in(line, game) or row_in(line.strip('",;'), game)) is None:
             blame_a_part(line, game)
-            raise InputError(
-                f"{quoted(line)} has no answer: write the question, a space and the answer"
-            )
+            raise InputError(f"{quoted(line)} {_NO_ANSWER.format('question')}")
         return clue.guess, Reply(clue.score)
 
     return read
@@ -127,6 +121,6 @@ def _spaced(line: str, pegs: int | None) -> tuple[Code, Reply]:
     count = pegs if apart and pegs else 1
     guess, answer = [word.strip(':,;"') or word for word in words[:count]], words[count:]
     if not answer:
-        raise InputError(f"{quoted(line)} has no answer: write the guess, a space and the answer")
+        raise InputError(f"{quoted(line)} {_NO_ANSWER.format('guess')}")
     answer = answer[bool(answer[1:] and _GAP.fullmatch(answer[0])) :]
     return tuple(guess) if apart or pegs == 1 else split_symbols(guess[0]), Reply(" ".join(answer))

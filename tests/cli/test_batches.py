@@ -49,6 +49,11 @@ def test_a_line_that_is_no_text_or_too_long_is_one_error(batch, monkeypatch):
     assert [it["status"] for it in answers] == ["error", "error", "found"]
 
 
+def test_an_empty_list_of_rows_asks_for_an_opening(batch, cli):
+    status, [answer], _ = batch("suggest", '{"clues": []}', "--game", "ab")
+    assert (status, answer["guess"]) == (0, cli("suggest", "--game", "ab", "--json").json["guess"])
+
+
 def test_the_exit_status_is_the_gravest(batch, cli):
     lines = '"1122 1A0B"\n"1122 3A1B"\n'
     assert batch("solve", lines, "--lies", 0)[0] == 1

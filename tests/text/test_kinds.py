@@ -305,6 +305,7 @@ def test_an_option_wins_over_a_rule_and_says_so():
             "Blanks allowed",
         ),
         *("Keine Ziffer kommt doppelt vor.", "三个数字之和为7", "其中一条提示是假的"),
+        *("Ohne Wiederholung", "Alle Ziffern verschieden", "Chiffres différents", "Без повторов"),
         *("One digit appears only once", "Two digits appear only once", "Every digit exceeds two"),
         *("Without any nines", "Contains a five", "There's a pair in it", "Ignore the second row"),
         *("Sorry I got the last one wrong", "Range 0-7", "Octal code"),

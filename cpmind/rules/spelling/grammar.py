@@ -1,7 +1,7 @@
 """The grammar of one score: numbers, marks, or counts with words.
 
 Text is read on its own, so a reading may carry a doubt that only the feedback or the other rows
-of a board can settle; settle.py does that.
+of a board can settle; text/paste/settle.py does that.
 """
 
 import re
@@ -93,7 +93,7 @@ class Grammar:
 
     def __init__(self, feedback: str | None = None, scores: str | None = None) -> None:
         self.feedback = feedback
-        self.chosen = chosen_meanings(scores or "")
+        self.chosen = _chosen_meanings(scores or "")
         self._words = _meanings(self.chosen)
         usual = {tile: means for means, tiles in vocabulary.TILES.items() for tile in tiles.split()}
         marks = dict(zip((ABSENT, MISPLACED, EXACT), MARKS, strict=True))
@@ -109,6 +109,17 @@ class Grammar:
     def meaning(self, name: str) -> str | None:
         """Return what a column of this name counts."""
         return prose.describe(prose.content(name), self._words)
+
+    def turned(self, reading: Reading, pegs: int) -> Reading:
+        """Give the halves of a score, as it is usually read, the meanings that were chosen."""
+        chosen = self.chosen
+        if reading.doubt or not chosen.keys() & {"first", "second"}:
+            return reading
+        first = chosen.get("first") or OPPOSITE.get(chosen["second"], EXACT)
+        if first is (second := chosen.get("second") or OPPOSITE.get(first, EXACT)):
+            raise InputError(f"the first and second half of a score cannot both be {first}")
+        counts = dict(zip((first, second), reading.score, strict=True))
+        return _from_counts(reading.form, counts, pegs)
 
     def _tells(self, word: str) -> bool:
         """Whether a word has a part in a score that is more than grammar."""
@@ -138,11 +149,7 @@ class Grammar:
         """A dot or a dash that stands apart, or joins the guess, may be no tile."""
         text = _BRACKETS.sub(" ", fold(written)).rstrip(" \t,;|")
         parted = re.sub(r"^[.-]|^\s*[.-]+\s", "", text)
-        for tiles in (
-            _TILE_LEAD.sub("", text, count=1),
-            _TILE_LEAD.sub("", parted, count=1),
-            bare(text),
-        ):
+        for tiles in (*(_TILE_LEAD.sub("", it, count=1) for it in (text, parted)), bare(text)):
             found = _TILE.findall(tiles)
             if len(tiles) > pegs and tiles[0].isdecimal() and self.feedback != Feedback.MARKS:
                 return ""  # those are counts
@@ -170,13 +177,13 @@ class Grammar:
             signs, numbers = re.findall("[+-]", text), re.findall(r"\d+", text)
             counts = {self._words[s]: _number(n) for s, n in zip(signs, numbers, strict=True)}
             if len(counts) == len(signs):
-                return from_counts(Form.SIGNED, counts, pegs)
+                return _from_counts(Form.SIGNED, counts, pegs)
         return None
 
     def _marks(self, text: str, pegs: int) -> Reading | None:
         marks = re.split(r"[\s,]+", text)
         if not all(
-            mark in self._words and len(mark) > 1 and mark[:-1] not in self._words for mark in marks
+            it in self._words and len(it) > 1 and it[:-1] not in self._words for it in marks
         ):
             if len(marks) > 1 and max(map(len, marks)) > 1 and re.search("[a-z]", text):
                 return None  # in "W BW" the first letter belongs to the guess
@@ -194,13 +201,12 @@ class Grammar:
         if len(set(told.values())) < len({mark[0] for mark in told}) or "correct" in kinds:
             return None  # two marks for one thing, as in RB: they mean something else
         counts = Counter(told[mark] for mark in marks if mark in told)
-        reading = from_counts(Form.SIGNS if signs else Form.MARKS, counts, pegs)
+        reading = _from_counts(Form.SIGNS if signs else Form.MARKS, counts, pegs)
         holes = [mark not in told for mark in marks]
         if len(marks) == pegs and holes != sorted(holes) != holes[::-1] and not self.chosen:
             taught = ",".join(f"{mark}={words.get(mark, ABSENT)}" for mark in sorted(set(marks)))
-            return reading.doubted(
-                "may have a mark for each peg in its place", Cure("scores", taught)
-            )
+            doubt = "may have a mark for each peg in its place"
+            return reading.doubted(doubt, Cure("scores", taught))
         return reading._replace(letters=self._letters(marks))
 
     def _is_mark(self, mark: str) -> bool:
@@ -249,7 +255,7 @@ class Grammar:
             doubt = 'does not say whether "wrong" means in the wrong place or not in the code'
             cures = (Cure("scores", f"wrong={it}") for it in (MISPLACED, ABSENT))
             return Reading(Form.WORDS).doubted(doubt, *cures)
-        reading = from_counts(Form.WORDS, {Meaning(m): n for m, n in counts.items()}, pegs)
+        reading = _from_counts(Form.WORDS, {Meaning(m): n for m, n in counts.items()}, pegs)
         return reading._replace(letters=self._letters(words))
 
     def _has_no_partner(self, words: list[str]) -> bool:
@@ -271,7 +277,7 @@ def _number(text: str) -> int | None:
     return None if text == "?" else int(text)
 
 
-def from_counts(form: Form, counts: Mapping[Meaning, int | None], pegs: int) -> Reading:
+def _from_counts(form: Form, counts: Mapping[Meaning, int | None], pegs: int) -> Reading:
     """Work out (exact, misplaced) from what was counted. A half that is left out is 0."""
     absent = counts.get(ABSENT)
     total = counts.get(TOTAL, None if absent is None else pegs - absent)
@@ -289,7 +295,7 @@ def from_counts(form: Form, counts: Mapping[Meaning, int | None], pegs: int) -> 
     return Reading(form, Score(exact, misplaced))
 
 
-def chosen_meanings(scores: str) -> dict[str, Meaning]:
+def _chosen_meanings(scores: str) -> dict[str, Meaning]:
     """Read the option that says what words count, as in "cows=total,bulls=exact"."""
     chosen = {}
     for item in filter(None, re.split(r"[\s,;]+", re.sub(r"\s*=\s*", "=", fold(tidy(scores))))):

@@ -9,15 +9,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from cpmind.rules.spelling import vocabulary
-from cpmind.rules.spelling.vocabulary import (
-    ABSENT,
-    EXACT,
-    MISPLACED,
-    NUMBERS,
-    OPPOSITE,
-    TOTAL,
-    Meaning,
-)
+from cpmind.rules.spelling.vocabulary import ABSENT, EXACT, MISPLACED, OPPOSITE, TOTAL, Meaning
 
 # Two things that are counted mean nothing by themselves.
 B = "b"
@@ -26,7 +18,7 @@ CORRECT = "correct"
 """Exact in "2 correct, 1 misplaced"; the total in "two are correct, one of them in place"."""
 
 _KINDS = {phrase: kind for kind, some in vocabulary.PROSE.items() for phrase in some.split("|")}
-_PHRASES = "|".join(sorted(_KINDS.keys() | NUMBERS.keys(), key=len, reverse=True))
+_PHRASES = "|".join(sorted(_KINDS.keys() | vocabulary.NUMBERS.keys(), key=len, reverse=True))
 _TOKEN = re.compile(rf"\d+|(?:{_PHRASES})(?:(?<![a-z])|(?![a-z']))|[^\W\d_]+|[^\s,;:.|/=&!_-]")
 _NOUNS = vocabulary.NOUNS.split("|")
 _NUMERAL = re.compile(r"\d{1,6}|\?")
@@ -69,7 +61,11 @@ def kind(token: str) -> str | None:
 
 
 def is_count(token: str) -> bool:
-    return token in NUMBERS or kind(token) in ("0", "A", "O") or bool(_NUMERAL.fullmatch(token))
+    return (
+        token in vocabulary.NUMBERS
+        or kind(token) in ("0", "A", "O")
+        or bool(_NUMERAL.fullmatch(token))
+    )
 
 
 def describe(words: list[str], names: Mapping[str, Meaning]) -> str | None:
@@ -78,9 +74,7 @@ def describe(words: list[str], names: Mapping[str, Meaning]) -> str | None:
         return names[words[0]]
     if words == [B]:
         return B
-    letters = "".join(
-        "M" if word in ("misplaced", "elsewhere") else kind(word) or "?" for word in words
-    )
+    letters = "".join("M" if it in ("misplaced", "elsewhere") else kind(it) or "?" for it in words)
     if letters == "R":
         return names.get("correct") or names.get("right") or CORRECT
     if letters == "W" and (chosen := names.get("wrong")):
@@ -155,6 +149,8 @@ def _counts(clauses: list[_Clause], pegs: int, whole: bool) -> list[int | None]:
         out_of, parts = (counts[0] or 0, counts[1:]) if whole and counts else (pegs, counts)
         rest = max(0, out_of - sum(part or 0 for part in parts))
         named = {"0": 0, "A": out_of, "O": rest}.get(kind(clause.count) or "")
-        number = int(clause.count) if clause.count.isdecimal() else NUMBERS.get(clause.count)
+        number = (
+            int(clause.count) if clause.count.isdecimal() else vocabulary.NUMBERS.get(clause.count)
+        )
         counts.append(number if named is None else named)
     return counts

@@ -19,11 +19,8 @@ def parse_score(text: str, game: Game) -> Answer:
         raise InputError(f"{quoted(text)} is not a score: write it as in {example}")
     read = answer(reading, game.feedback, game.pegs, game.false_marks)
     unsure = reading.form is Form.LONE_B or (bare(text) == "-" and reading.form is Form.DASHES)
-    if (
-        isinstance(read, Reading)
-        or unsure
-        or (reading.form is Form.TILES and not isinstance(read, Marks))
-    ):
+    unsure |= reading.form is Form.TILES and not isinstance(read, Marks)
+    if unsure or isinstance(read, Reading):
         raise InputError(f"{quoted(text)} can be read in several ways: write it as in {example}")
     return scoring.checked(read)
 

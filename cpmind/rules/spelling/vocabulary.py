@@ -84,7 +84,7 @@ PROSE = {
     "|个|個|号码|號碼|数字|數字|而且|并且|且|都|也|均|有",
 }
 
-ROW_LABELS = (
+_ROW_LABELS = (
     "guess|clue|hint|row|turn|try|attempt|round|move|step|code|number|line|my|your|i|in|for"
     "|first|second|third|fourth|fifth|sixth|last|next|then|guessed|tried|played|entered|was|is"
     "|please|enter|make|a|the|and|so|you|of|word|input|finally|with|game|puzzle|level|day|part"
@@ -93,7 +93,7 @@ SCORE_LABELS = (
     "score|scores|scored|result|feedback|hint|clue|answer|response|reply|and|got|gets|gives|gave"
     "|me|has|had|have|you|i|contains|returned|entry denied|output|evaluation"
 )
-LABELS = f"(?i){ROW_LABELS}|{SCORE_LABELS}|entry|denied"
+LABELS = f"(?i){_ROW_LABELS}|{SCORE_LABELS}|entry|denied"
 
 GUESS_COLUMNS = (
     "guess|guesses|code|combination|attempt|try|word|number|digits|tipp|essai|intento|猜测|猜測"

@@ -6,18 +6,16 @@ from collections.abc import Sequence
 
 from cpmind.errors import Cure, InputError
 from cpmind.rules import Feedback
-from cpmind.rules.board import MAX_ROWS
 from cpmind.rules.lists import read_list, speller, usual_length
 from cpmind.rules.spelling.grammar import NO_SCORE, Form, Grammar
 from cpmind.rules.symbols import BLANK, fold, numbered_symbols
 from cpmind.support import quoted
-from cpmind.text.headers import Headers, at_line, take_headers
-from cpmind.text.lines import MOST_REMARKS, Line, sentences, split_lines
-from cpmind.text.paste.records import json_items, json_rows, json_start
+from cpmind.text.headers import Headers, is_key, take_headers
+from cpmind.text.lines import MOST_REMARKS, Line, at_line, check_rows, sentences, split_lines
 from cpmind.text.paste.remarks import Audit, take_rules
 from cpmind.text.paste.rows import Cutter, Cutting, Found, unknown_words
 from cpmind.text.paste.settle import Scores
-from cpmind.text.paste.tables import CellReader, table_cuttings
+from cpmind.text.paste.tables import CellReader, json_items, json_rows, json_start, table_cuttings
 from cpmind.text.plain import Row
 
 _HASH_AS_SYMBOL = r"(?im)^\W{0,3}symbols\W.{0,500}#(?! +\w\w)"
@@ -29,10 +27,9 @@ def read_paste(text: str, settings: Headers, options: Headers, warnings: list[st
     start, hashes = json_start(text), not {"#", "/"}.isdisjoint(options.values.get("symbols", ()))
     hashes |= "#" in text and bool(re.search(_HASH_AS_SYMBOL, text))
     lines = split_lines(text[:start], comments=not hashes, dashes=True)
-    lines = take_headers(lines, settings, _rows_like_headers(lines), near_misses=False)
+    lines = take_headers(lines, settings, _rows_like_headers(lines))
     records = None if start is None else json_items(text, start, settings, warnings)
-    if len(written := [line for line in lines if line.text]) > MAX_ROWS + MOST_REMARKS + 1:
-        raise InputError(f"a board has at most {MAX_ROWS:,} rows", written[MAX_ROWS].number)
+    check_rows([line for line in lines if line.text], MOST_REMARKS + 1)
     lines, rules = take_rules(lines)
 
     def obey(key: str, value: object, line: int) -> None:
@@ -118,7 +115,7 @@ def _rows_like_headers(lines: list[Line]) -> set[int]:
     shape = {
         n: (len(m[1]), m[1].isupper(), m[2].strip(), m[3].isdecimal()) for n, m in worded.items()
     }
-    keyed = [number for number, it in worded.items() if Headers.has_key(it[1])]
+    keyed = [number for number, it in worded.items() if is_key(it[1])]
     shapes, rows = {shape[number] for number in worded.keys() - keyed}, set()
     for key in ("format:", "pegs:", "symbols:"):
         for number in [it for it in keyed if worded[it][0].startswith(key)][1:]:

@@ -6,9 +6,9 @@ from functools import cache
 
 from cpmind.errors import Cure, InputError
 from cpmind.rules import Answer, Feedback, Score
-from cpmind.rules.spelling.grammar import BY_FEEDBACK, Form, Grammar, Reading, bare, from_counts
+from cpmind.rules.spelling.grammar import BY_FEEDBACK, NO_SCORE, Form, Grammar, Reading, bare
 from cpmind.rules.spelling.scores import answer
-from cpmind.rules.spelling.vocabulary import COLOURS, EXACT, MISPLACED, OPPOSITE
+from cpmind.rules.spelling.vocabulary import COLOURS, EXACT, MISPLACED
 from cpmind.support import quoted
 from cpmind.text.paste.rows import Found
 
@@ -97,7 +97,7 @@ class Scores:
 
     def _settled(self, reading: Reading, false_marks: int) -> Answer | Reading:
         if self.feedback != Feedback.MARKS or reading.form is Form.EMPTY:
-            reading = self._turned(self._in_context(reading))
+            reading = self._grammar.turned(self._in_context(reading), self._pegs)
         if reading.form is Form.EMPTY and reading.doubt:
             return reading
         return answer(reading, self.feedback, self._pegs, false_marks)
@@ -146,10 +146,7 @@ class Scores:
                 if forms & {Form.MARKS, Form.TILES} or (reading.score.misplaced == 1 and dropped):
                     return nothing
                 runs = {it.score.misplaced for it in self._distinct if it.form is Form.DASHES}
-                sure = forms <= {Form.DASHES, Form.NUMBER, Form.EMPTY, Form.UNKNOWN} and runs - {
-                    1,
-                    self._pegs,
-                }
+                sure = forms <= {Form.DASHES, Form.NUMBER, *NO_SCORE} and runs - {1, self._pegs}
                 return reading if sure and not self._dashed else reading.doubted(*_DASH)
             case Form.LONE_B:
                 count, letters = reading.score[1], {m for it in self._distinct for m in it.letters}
@@ -161,17 +158,6 @@ class Scores:
                 return reading.doubted(f"may be 0A{count}B, or black pegs or bulls", *cures)
         return reading
 
-    def _turned(self, reading: Reading) -> Reading:
-        """Give the halves of a score, as it is usually read, the meanings that were chosen."""
-        chosen = self._grammar.chosen
-        if reading.doubt or not chosen.keys() & {"first", "second"}:
-            return reading
-        first = chosen.get("first") or OPPOSITE.get(chosen["second"], EXACT)
-        if first is (second := chosen.get("second") or OPPOSITE.get(first, EXACT)):
-            raise InputError(f"the first and second half of a score cannot both be {first}")
-        counts = dict(zip((first, second), reading.score, strict=True))
-        return from_counts(reading.form, counts, self._pegs)
-
     def _check_as_a_whole(self) -> None:
         """Doubt scores that could each be meant, but hardly all of them."""
         if Form.TILES in self._forms and self.feedback != Feedback.MARKS:
@@ -182,7 +168,7 @@ class Scores:
             return
         pegs, line, usual = self._pegs, self._rows[0].line, not self._grammar.chosen
         sums = [(it.exact or 0) + (it.misplaced or 0) for it in self.answers]
-        pairs = usual and self._forms <= {Form.PAIR, Form.EMPTY, Form.UNKNOWN}
+        pairs = usual and self._forms <= {Form.PAIR, *NO_SCORE}
         if pairs and all(it.misplaced == pegs for it in self.answers) and max(sums) > pegs:
             raise InputError(f"every score may be one count out of {pegs}", line, cures=BY_FEEDBACK)
         if (pairs or self._packed) and 2 * sum(total > pegs for total in sums) > len(sums):

@@ -1,21 +1,34 @@
-"""Rows in named columns: CSV, Markdown, columns of spaces, or the fields of JSON."""
+"""Rows in named columns: CSV, Markdown, columns of spaces, or the fields of JSON.
+
+JSON is an object a line, a list of rows, or an object that holds such a list.
+"""
 
 import csv
+import json
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from itertools import takewhile
 from string import ascii_lowercase
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from cpmind.errors import Cure, InputError
 from cpmind.rules import Code
 from cpmind.rules.game import MAX_PEGS
 from cpmind.rules.spelling import prose, vocabulary
 from cpmind.rules.spelling.grammar import TEACH, Grammar
-from cpmind.rules.spelling.vocabulary import EXACT, MISPLACED, OPPOSITE, Meaning
+from cpmind.rules.spelling.vocabulary import (
+    EXACT,
+    GUESS_COLUMNS,
+    MISPLACED,
+    OPPOSITE,
+    SCORE_COLUMNS,
+    Meaning,
+)
 from cpmind.rules.symbols import characters, fold
 from cpmind.support import quoted
-from cpmind.text.lines import Line, check_length, clearer, sentences
+from cpmind.text.headers import READERS, Headers, check_near_miss
+from cpmind.text.lines import Line, check_length, check_rows, clearer, sentences
 from cpmind.text.paste.remarks import LIES
 from cpmind.text.paste.rows import Cutter, Cutting, Found
 
@@ -24,9 +37,19 @@ _LATEST_HEADING, _LONGEST_HEADING, _MOST_COLUMNS = 20, 100, 500
 _NOT_GIVEN = ("?", "null", "na", "n/a", "nan", "unknown")
 _SUMS = r"(?i)(?:grand )?(?:totals?|sum|average|mean):?"
 _USUAL_ORDERS: list[list[str]] = [[], [EXACT, MISPLACED], [EXACT, prose.B], [prose.B, MISPLACED]]
+# A line such as [[1, 1, 2, 2], [1, 0]] is one row, and is left to the reader of lines.
+_JSON_START = r"""(?m)^[ \t]*+(?:(?:\[\s*+)?\{\s*+["']|\[\s*+\[\s*+(?:["\[]|\d{3}))"""
+_BETWEEN_VALUES = r"(?:[\s,]+|(?:#|//|```).*)*"
+_SCORE_LISTS = f"{SCORE_COLUMNS}|blacks?|whites?|bulls|cows|exact|misplaced"
+_Item = tuple[int, Any]
+_OTHER_KEYS = {
+    "colours": "colors",
+    **dict.fromkeys(("length", "code length", "positions"), "pegs"),
+    **dict.fromkeys(("duplicates", "allow duplicates", "allow repeats", "repetition"), "repeats"),
+}
 
 
-class Columns(NamedTuple):
+class _Columns(NamedTuple):
     """Where each thing is in a row of cells."""
 
     names: list[str]
@@ -43,7 +66,7 @@ class CellReader(NamedTuple):
     cutter: Cutter
     warnings: list[str]
 
-    def row(self, columns: Columns, line: int, cells: Sequence[str], code: Code = ()) -> Found:
+    def row(self, columns: _Columns, line: int, cells: Sequence[str], code: Code = ()) -> Found:
         for note in (cells[i] for i in columns.others if re.search(LIES, fold(cells[i]))):
             cause = f"{quoted(note)} may say that the row is false, so remove it. If it does"
             raise InputError(cause, line, cures=[Cure("lies", "N")])
@@ -65,7 +88,7 @@ class CellReader(NamedTuple):
         named = self.cutter.kind(words[0]) == "name" and self.cutter.pegs == 1
         return tuple(words) if len(words) > 1 or named else characters(words[0])
 
-    def _counts(self, columns: Columns, line: int, cells: Sequence[str]) -> str:
+    def _counts(self, columns: _Columns, line: int, cells: Sequence[str]) -> str:
         """Write the counts as a score in words, so that one grammar reads them all."""
         counts = {columns.names[i]: _whole_number(cells[i].lstrip("'")) for i in columns.counts}
         if not any(counts.values()):
@@ -80,7 +103,7 @@ class CellReader(NamedTuple):
             words.append(f"? {OPPOSITE[Meaning(lone)]}")
         return ", ".join(words)
 
-    def check_ignored(self, columns: Columns, line: int) -> None:
+    def check_ignored(self, columns: _Columns, line: int) -> None:
         """Warn of the columns that are not read, or refuse one that may be half of the score."""
         names = ", ".join(quoted(columns.names[i]) for i in columns.others)
         if names and len(columns.counts) == 1 and not self.cutter.grammar.counts_once:
@@ -106,7 +129,7 @@ def _whole_number(cell: str) -> str:
     return f"{value:.0f}" if number and (value := float(cell.replace(",", "."))) % 1 == 0 else cell
 
 
-def plain_name(heading: str) -> str:
+def _plain_name(heading: str) -> str:
     spaced = re.sub(r"(?<=[a-z])(?=[A-Z])|_", " ", heading)
     name = re.sub(r"(?<=\w) ?[(\[].*[)\]]|^(?:#|n|num|no\.?) (?:of )?(?=\w{3})", "", fold(spaced))
     return " ".join(name.strip(" *:.\"'").split())
@@ -116,11 +139,11 @@ def _named(names: list[str], pattern: str) -> list[int]:
     return [i for i, name in enumerate(names) if re.fullmatch(pattern, name)]
 
 
-def find_columns(headings: Sequence[str], grammar: Grammar) -> Columns | None:
+def _find_columns(headings: Sequence[str], grammar: Grammar) -> _Columns | None:
     """Return the columns, if these are the headings of a guess and of its score."""
     if len(headings) > _MOST_COLUMNS or max(map(len, headings), default=0) > _LONGEST_HEADING:
         return None
-    names = list(map(plain_name, headings))
+    names = list(map(_plain_name, headings))
     guess = _guess_columns(names)
     counts = [i for i in _named(names, "(?!position$|place$).+") if grammar.meaning(names[i])]
     counts = [i for i in counts if i not in guess]
@@ -129,7 +152,7 @@ def find_columns(headings: Sequence[str], grammar: Grammar) -> Columns | None:
     if not guess or not (counts or score) or twice:
         return None
     used = {*guess, *counts, *score, *_named(names, vocabulary.ROW_COLUMNS)}
-    return Columns(names, guess, counts, score, [i for i in range(len(names)) if i not in used])
+    return _Columns(names, guess, counts, score, [i for i in range(len(names)) if i not in used])
 
 
 def _guess_columns(names: list[str]) -> list[int]:
@@ -156,7 +179,7 @@ def table_cuttings(lines: Sequence[Line], reader: CellReader) -> list[Cutting]:
         commented = not line.text and not re.match(r"\s*#\s*[,;|\t]", line.whole)
         text = line.whole.lstrip(" #/") if commented else line.whole
         for delimiter in ("\t", "|", ";", ",", *_SPACES):
-            columns = find_columns(_cells(text, delimiter), grammar)
+            columns = _find_columns(_cells(text, delimiter), grammar)
             if not columns or grammar.read(text, MAX_PEGS) or _named(columns.names, r"\d{3,}"):
                 continue
             # Tell a heading from a sentence, and from a row that looks like one: "1 2 3 4 B W".
@@ -171,7 +194,7 @@ def table_cuttings(lines: Sequence[Line], reader: CellReader) -> list[Cutting]:
     return []
 
 
-def _body(columns: Columns, delimiter: str, body: list[Line], reader: CellReader) -> list[Cutting]:
+def _body(columns: _Columns, delimiter: str, body: list[Line], reader: CellReader) -> list[Cutting]:
     cutter = reader.cutter
     if delimiter in _SPACES or not body or delimiter not in body[0].whole:
         meanings = [cutter.grammar.meaning(columns.names[i]) for i in columns.counts]
@@ -191,7 +214,7 @@ def _body(columns: Columns, delimiter: str, body: list[Line], reader: CellReader
     return [[_row(columns, line, cells, reader) for line, cells in records]]
 
 
-def _row(columns: Columns, line: int, cells: list[str], reader: CellReader) -> Found | Line:
+def _row(columns: _Columns, line: int, cells: list[str], reader: CellReader) -> Found | Line:
     width, start = len(columns.names), columns.guess[0]
     if " " in cells[0] and not any(cells[1:]):
         return Line(line, cells[0], "")
@@ -227,3 +250,118 @@ def _records(lines: Sequence[Line], delimiter: str) -> Iterator[tuple[int, list[
             text = ""
     if text:
         raise InputError("a quote is never closed", first)
+
+
+def json_start(text: str) -> int | None:
+    """Return where JSON starts, if the board is JSON; header lines may come first."""
+    start = re.search(_JSON_START, text) if "{" in text or "[" in text else None
+    return start.start() if start else None
+
+
+def json_items(text: str, start: int, settings: Headers, warnings: list[str]) -> list[_Item]:
+    """Return the rows with their lines, and put the settings beside them into `settings`."""
+    rows: list[_Item] = []
+    for line, value in _json_values(text, start):
+        fields = dict(_flat(value)) if isinstance(value, dict) else {}
+        lists = {key: it for key, it in fields.items() if _holds_rows(key, it, "guesses" in fields)}
+        if not lists:
+            rows.append((line, value))
+            continue
+        if rows or len(set(map(len, lists.values()))) > 1:
+            raise InputError("a file holds one board, with one list of rows", line)
+        for row in zip(*lists.values(), strict=True):
+            rows.append((line, dict(zip(lists, row, strict=True)) if len(row) > 1 else row[0]))
+        others = (key for key in fields if key not in lists)
+        if unread := [key for key in others if not _take_setting(key, fields[key], line, settings)]:
+            warnings.append(f"line {line}: nothing is read from {quoted(', '.join(unread))}")
+    check_rows(rows)
+    return rows
+
+
+def _flat(fields: dict[str, Any], depth: int = 2) -> Iterator[tuple[str, Any]]:
+    """Bring up what is nested, such as the halves of a score or the rules of a game."""
+    for key, it in fields.items():
+        yield from _flat(it, depth - 1) if isinstance(it, dict) and depth else [(key, it)]
+
+
+def _holds_rows(key: str, value: Any, parallel: bool) -> bool:
+    """Whether a field lists the rows, or beside a list of guesses, their scores."""
+    names = "clues|rows|guesses|history|board" + f"|{_SCORE_LISTS}" * parallel
+    if not isinstance(value, list) or re.fullmatch(names, key):
+        return isinstance(value, list)
+    keys = value[0] if value and isinstance(value[0], dict) else ()
+    return any(re.fullmatch(GUESS_COLUMNS, _plain_name(it)) for it in keys)
+
+
+def _take_setting(key: str, value: Any, line: int, settings: Headers) -> bool:
+    """Take a setting. "num_colors" is none, as it does not say whether they start at 0 or at 1."""
+    name = _plain_name(key[:100])
+    name = _OTHER_KEYS.get(name, name.replace(" ", "_"))
+    if name == "colors" and not isinstance(value, list) and not key.startswith("colo"):
+        return False
+    if name in READERS and value is not None:
+        settings.set(name, value, line)
+    elif value and re.search("^(?:rules?|constraints?)$|unique|distinct|repeat|duplicate", name):
+        cause = f"{quoted(key)} may be a rule that cannot be read: put an option in its place"
+        raise InputError(cause, line, cures=[Cure("no_repeats"), Cure("lies", "N")])
+    elif name not in READERS and "_" not in name:
+        check_near_miss(f"{name}:", line)
+    return name in READERS
+
+
+def _json_values(text: str, start: int) -> Iterator[_Item]:
+    """Yield each value with its line. The outermost list is opened, to know its rows' lines."""
+    decoder, between = json.JSONDecoder(object_pairs_hook=_json_object), re.compile(_BETWEEN_VALUES)
+    line, counted, at = 1, 0, text.index(text[start:].lstrip()[0], start)
+    at += (listed := text[at] == "[")
+    while (gap := between.match(text, at)) and (at := gap.end()) < len(text):
+        line, counted = line + text.count("\n", counted, at), at
+        if listed and text[at] == "]":
+            listed, at = False, at + 1
+            continue
+        try:
+            value, at = decoder.raw_decode(text, at)
+        except json.JSONDecodeError as error:
+            raise InputError(f"this is not valid JSON: {error.msg}", error.lineno) from None
+        except InputError as error:
+            raise error.at(line) from None
+        except (RecursionError, ValueError):
+            raise InputError("this JSON is nested too deeply, or has a huge number", line) from None
+        yield line, value
+    if listed:
+        raise InputError("the JSON list is never closed: the file may be cut short", line)
+
+
+def _json_object(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    if len(fields := dict(pairs)) < len(pairs):
+        raise InputError("a JSON object has the same key twice")
+    return fields
+
+
+def json_rows(items: list[_Item], reader: CellReader) -> Iterator[Found]:
+    @cache
+    def columns_of(keys: tuple[str, ...]) -> _Columns:
+        if (columns := _find_columns(keys, reader.cutter.grammar)) is None:
+            raise InputError('a row is like {"guess": "1122", "exact": 1, "misplaced": 0}', line)
+        reader.check_ignored(columns, line)
+        return columns
+
+    for line, value in items:
+        if isinstance(value, list) and len(value) in (2, 3):
+            names = ("guess", "exact", "misplaced") if len(value) == 3 else ("guess", "score")
+            value = dict(zip(names, value, strict=True))
+        fields = dict(_flat(value)) if isinstance(value, dict) else {}
+        fields |= {"score": None} if len(fields) == 1 else {}
+        columns, cells = columns_of(tuple(fields)), list(map(_json_cell, fields.values()))
+        check_length(max(cells, key=len), line)
+        guess = [*fields.values()][columns.guess[0]]
+        if isinstance(guess, list) and not (guess and all(type(it) in (str, int) for it in guess)):
+            raise InputError("a guess is text, or a list of symbols", line)
+        symbols = guess if isinstance(guess, list) else ()
+        yield reader.row(columns, line, cells, tuple("-".join(str(it).split()) for it in symbols))
+
+
+def _json_cell(value: Any, depth: int = 1) -> str:
+    if isinstance(value, list) and depth:
+        return " ".join(_json_cell(it, 0) for it in value)
+    return "{...}" if isinstance(value, list | dict) else "?" if value is None else str(value)

@@ -9,6 +9,7 @@ from cpmind.errors import InputError
 from cpmind.rules import Code, Game
 from cpmind.space.space import space_of
 from cpmind.support import Budget
+from cpmind.text.lines import at_line
 from cpmind.text.strategies.plans import MAX_NESTING, Mark, Plan, Situation, answer_groups
 
 _RESERVED = set("():#*!")
@@ -64,10 +65,8 @@ class _Parser:
         if level > MAX_NESTING:
             raise InputError(f"plans are nested more than {MAX_NESTING} deep", plan.line)
         guess, then = self._take(_GUESS, "a guess, and then ':' or ')'").groups()
-        try:
+        with at_line(plan.line):
             plan.guess, plan.mark = self._guess(guess.strip())
-        except InputError as error:
-            raise InputError(error.cause, plan.line) from None
         situations: list[Situation] = []
         while then != ")":
             if len(situations) == self._longest:

@@ -21,7 +21,7 @@ from cpmind.support import Budget
 from cpmind.support.effort import Effort
 
 MAX_NESTING = 200
-MAX_PLANS = 500_000
+_MAX_PLANS = 500_000
 
 
 class Mark(StrEnum):
@@ -89,7 +89,7 @@ def unfold(
     certificate: Certificate,
     budget: Budget,
     levels: int | None = None,
-    most: int = MAX_PLANS,
+    most: int = _MAX_PLANS,
     *,
     every_answer: bool = True,
 ) -> Situation:
@@ -131,12 +131,9 @@ class _Unfolder:
         strategy = self._strategy
         if node == NO_NODE and position.hit:
             return Plan(position.likeliest, Mark.IN_TURN)
-        if node == NO_NODE:
-            guess = finisher_for(strategy, position)
-            assert guess is not None
-            return self._leaf(guess, position, repeats=True)
-        guess = int(strategy.guesses[node])
-        if strategy.repeats[node]:
+        guess = finisher_for(strategy, position) if node == NO_NODE else int(strategy.guesses[node])
+        assert guess is not None
+        if node == NO_NODE or strategy.repeats[node]:
             return self._leaf(guess, position, repeats=True)
         key = node, self._levels and level, position.key
         if key in self._known:
@@ -154,11 +151,8 @@ class _Unfolder:
         branches = branches_of(strategy, node)
         for part in parts:
             child = branches.get(part.score, NO_NODE)
-            then = (
-                self.plan(child, position.with_spare(part.spare), level + 1)
-                if part.is_open
-                else None
-            )
+            left = position.with_spare(part.spare) if part.is_open else None
+            then = None if left is None else self.plan(child, left, level + 1)
             plan.situations[part.score] = Situation(part.size, then)
         return plan
 
@@ -171,8 +165,8 @@ class _Unfolder:
 def _check_limits(level: int, plans: int) -> None:
     if level > MAX_NESTING:
         raise InputError(f"a strategy as text has at most {MAX_NESTING} guesses in a game")
-    if plans >= MAX_PLANS:
-        raise InputError(f"a strategy as text has at most {MAX_PLANS:,} plans with a list")
+    if plans >= _MAX_PLANS:
+        raise InputError(f"a strategy as text has at most {_MAX_PLANS:,} plans with a list")
 
 
 class Folder:
