@@ -1,1 +1,1 @@
-"""A fair comparison of the engines: instances, runner and report."""
+"""A fair comparison of the engines: instances, runner and summary."""

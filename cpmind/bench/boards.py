@@ -18,8 +18,7 @@ from cpmind.bench.instances import Instance, Job
 from cpmind.play.codemakers import make_codemaker
 from cpmind.rules import Answer, Board, Clue, Code, Ending, Game
 from cpmind.rules.board import MAX_ROWS
-from cpmind.space.codes import CodeRows, numbered
-from cpmind.space.rows import Rows
+from cpmind.space.codes import CodeRows, Rows, numbered
 from cpmind.support import Budget
 from cpmind.text.board import parse_board
 

@@ -12,7 +12,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import MaxNLocator
 
-from cpmind.bench import report
+from cpmind.bench import summary
 from cpmind.bench.instances import MEANINGS, Instance, Job
 from cpmind.bench.results import PLOTS, Measurement, plot_paths
 from cpmind.support import StrPath
@@ -55,7 +55,7 @@ def against_size(records: Sequence[Measurement]) -> Figure | None:
         game = runs[0].instance.game
         _draw_medians(axes, runs, size, styles, game.liar, *["no repeats"] * (not game.repeats))
         axes.xaxis.set_major_formatter(lambda power, _: f"$10^{{{power:g}}}$")
-        if (power := report.crossover(runs)) is not None:
+        if (power := summary.crossover(runs)) is not None:
             axes.axvline(power, color="gray", linestyle=":", label="crossover")
             axes.annotate(
                 f" $10^{{{power:.1f}}}$", (power, 0.03), xycoords=axes.get_xaxis_transform()
@@ -79,8 +79,8 @@ def cactus(records: Sequence[Measurement]) -> Figure | None:
     """For each engine, the n-th point is the time limit under which it solves n instances."""
     figure, (axes,) = _panels(1, "instances solved")
     figure.set_size_inches(6, 3.6)
-    for engine, runs in report.by_engine(records).items():
-        seconds = sorted(max(it.seconds, report.SHORTEST) for it in runs if it.seconds < math.inf)
+    for engine, runs in summary.by_engine(records).items():
+        seconds = sorted(max(it.seconds, summary.SHORTEST) for it in runs if it.seconds < math.inf)
         style = _styles(records)[engine]
         style["label"] += f": {len(seconds)} of {len(runs)}"
         axes.plot(range(1, len(seconds) + 1), seconds, markevery=1 + len(seconds) // 20, **style)
@@ -92,7 +92,7 @@ def _series(
 ) -> list[list[Measurement]]:
     """Return each set of runs that spreads along the axis, and agrees in all the rest."""
     seeded = (record for record in records if record.instance.file is None)
-    groups = report.grouped(seeded, lambda run: (run.instance.task, rest(run.instance))).values()
+    groups = summary.grouped(seeded, lambda run: (run.instance.task, rest(run.instance))).values()
     series = [runs for runs in groups if len({axis(run.instance) for run in runs}) > 1]
     series.sort(key=lambda runs: (list(Job).index((it := runs[0].instance).task), it.game.lies))
     return series[:MAX_PANELS]
@@ -105,10 +105,10 @@ def _draw_medians(
     about += tuple(note for note in first.notes if note != "rows 100%")
     axes.set_title(_plain(f"{MEANINGS[first.task]}\n{', '.join(map(str, about))}"), fontsize=10)
     hollow: dict[str, Any] = {"marker": "^", "markerfacecolor": "white", "linestyle": ""}
-    for engine, own in report.by_engine(report.attempted(records)).items():
-        points = sorted(report.grouped(own, lambda run: axis(run.instance)).items())
-        medians = [report.capped_median(runs) for _, runs in points]
-        solved = [report.median_seconds(runs) < math.inf for _, runs in points]
+    for engine, own in summary.by_engine(summary.attempted(records)).items():
+        points = sorted(summary.grouped(own, lambda run: axis(run.instance)).items())
+        medians = [summary.capped_median(runs) for _, runs in points]
+        solved = [summary.median_seconds(runs) < math.inf for _, runs in points]
         axes.plot([x for x, _ in points], medians, markevery=solved, **styles[engine])
         for (x, _), y, answered in zip(points, medians, solved, strict=True):
             if not answered:
@@ -147,7 +147,7 @@ def _finished(figure: Figure) -> Figure:
 
 def _styles(records: Sequence[Measurement]) -> _Styles:
     """Give each engine one look for all the plots."""
-    engines = report.by_engine(records)
+    engines = summary.by_engine(records)
     others = (engine for engine in engines if engine not in ("auto", *_FIRST))
     order = [*(it if it in engines else next(others, it) for it in _FIRST), *others]
     styles: _Styles = {"auto": {"label": "auto", "color": "black", "ls": "--", "linewidth": 1}}

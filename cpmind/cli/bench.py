@@ -12,7 +12,6 @@ import click
 from cpmind.bench import summary
 from cpmind.bench.grid import FILE_TASKS, MAX_RUNS, SUITES, Grid, Suite, file_instances, runs_of
 from cpmind.bench.instances import MEANINGS, Caps, Instance, Job, Run, is_own
-from cpmind.bench.report import faults
 from cpmind.bench.results import (
     PLOTS,
     Measurement,
@@ -123,7 +122,7 @@ def command(
         stored = [run._replace(engine="auto") if is_own(run.engine) else run for run in stored]
         _export(runs or stored, export, export_as)
     records = records if report else _sweep(runs, results, how)
-    found = faults(records)
+    found = summary.faults(records)
     if not as_json:
         _show(records, found, form, details=details)
     if csv is not None:

@@ -12,8 +12,7 @@ from cpmind.model.conditions import ANY, Query
 from cpmind.model.settings import EngineSettings
 from cpmind.rules import Board
 from cpmind.rules.feedback.scoring import Array
-from cpmind.space.codes import CodeRows, numbered, peg_type
-from cpmind.space.rows import listed_codes
+from cpmind.space.codes import CodeRows, listed_codes, numbered, peg_type
 from cpmind.support import Budget
 
 _CELLS = 1 << 19  # rows times symbols times prefixes in one step, which should stay in the cache

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field, replace
 
 from cpmind.codes import blame
 from cpmind.codes.assumed import widened
-from cpmind.codes.blame import Correction as Correction
-from cpmind.codes.blame import FalseMark
+from cpmind.codes.blame import Correction, FalseMark
 from cpmind.codes.candidate import Candidate, rank
 from cpmind.codes.engine import Engine
 from cpmind.codes.engines import open_engine

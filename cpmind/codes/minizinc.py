@@ -12,7 +12,7 @@ from cpmind.model.conditions import Conditions, codes_to_list
 from cpmind.rules import Board, Ending, Feedback
 from cpmind.rules.equations import AtLeast, Copies, OneOf, Peg, Sum, Term
 from cpmind.rules.feedback.scoring import UNKNOWN
-from cpmind.space.rows import allowed_pegs, listed_codes
+from cpmind.space.codes import allowed_pegs, listed_codes
 
 _CELL = 1000  # models/board.mzn reads a table from a set that holds 1000 * index + entry
 

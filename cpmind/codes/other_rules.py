@@ -14,7 +14,7 @@ from cpmind.rules import Board, Clue, Code, Ending, Feedback, Score
 from cpmind.rules.feedback.scoring import UNKNOWN, Array
 from cpmind.rules.game import MAX_SYMBOLS
 from cpmind.rules.symbols import BLANK
-from cpmind.space.rows import Rows
+from cpmind.space.codes import Rows
 from cpmind.support import Budget
 
 _SECONDS_A_RULE = 5

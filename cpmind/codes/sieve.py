@@ -14,7 +14,7 @@ from cpmind.model.conditions import ANY, Conditions, Query
 from cpmind.rules import Board, Clue
 from cpmind.rules.feedback.scoring import Array
 from cpmind.rules.game import MAX_SYMBOLS
-from cpmind.space.rows import Rows
+from cpmind.space.codes import Rows
 
 _FORECAST_CELLS = 1 << 19  # for each place
 

@@ -20,7 +20,7 @@ from cpmind.model.settings import EngineSettings
 from cpmind.rules import Clue, Code
 from cpmind.rules.equations import AtLeast, Copies, Equation, OneOf, Peg, Secret, Sum, Term
 from cpmind.rules.feedback.scoring import MAX_COUNT
-from cpmind.space.rows import listed_codes
+from cpmind.space.codes import listed_codes
 from cpmind.support import Budget
 
 

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from cpmind.errors import InputError
 from cpmind.rules import Board, Clue, Code, Ending, Game
 from cpmind.rules.feedback.scoring import Counts
-from cpmind.space.codes import CodeRows, numbered
-from cpmind.space.rows import Rows, allowed_pegs
+from cpmind.space.codes import CodeRows, Rows, allowed_pegs, numbered
 
 MAX_MODELLED_CODES = 100_000
 _SCORED_AT_ONCE = 1 << 15  # codes times rows

@@ -16,8 +16,7 @@ from cpmind.errors import Cure, InputError
 from cpmind.rules import OUT, Answer, Board, Clue, Code, Ending, Game
 from cpmind.rules.feedback.scoring import AnswerNumbers, Scoring
 from cpmind.rules.lies import BARRED, Lemma, Liar
-from cpmind.space.codes import Codes, Indices
-from cpmind.space.rows import allowed_pegs
+from cpmind.space.codes import Codes, Indices, allowed_pegs
 from cpmind.space.space import Space, space_of
 from cpmind.support import Budget
 

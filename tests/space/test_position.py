@@ -8,9 +8,8 @@ from hypothesis import strategies as st
 
 from cpmind import Board, Clue, Game, InputError
 from cpmind.rules import OUT, Marks
-from cpmind.space.codes import numbered
+from cpmind.space.codes import Rows, numbered
 from cpmind.space.position import Position
-from cpmind.space.rows import Rows
 from cpmind.space.space import space_of
 from tests import brute
 from tests.variants import any_board, any_game

@@ -2,25 +2,25 @@ import math
 
 import pytest
 
-from cpmind.bench import plots, report
+from cpmind.bench import plots, summary
 from tests.bench.records import record
 
 
 def test_a_timeout_stays_in_the_median():
-    assert report.median_seconds(record("sat", time) for time in (1, 3, "timeout")) == 3
-    assert report.median_seconds(record("sat", time) for time in (1, "memory")) == math.inf
+    assert summary.median_seconds(record("sat", time) for time in (1, 3, "timeout")) == 3
+    assert summary.median_seconds(record("sat", time) for time in (1, "memory")) == math.inf
 
 
 def test_only_answers_to_one_instance_can_disagree():
     agreeing = [record("sat", 1), record("enum", 1), record("cpsat", "timeout")]
-    assert report.faults([*agreeing, record("sat", 1, seed=1, answer="none")]) == []
-    (fault,) = report.faults([*agreeing, record("auto", 1, answer="none")])
+    assert summary.faults([*agreeing, record("sat", 1, seed=1, answer="none")]) == []
+    (fault,) = summary.faults([*agreeing, record("auto", 1, answer="none")])
     assert "sat says 1 codes" in fault
     assert "auto says none" in fault
 
 
 def test_a_failed_run_is_a_fault():
-    (fault,) = report.faults([record("sat", "failed", reason="it crashed")])
+    (fault,) = summary.faults([record("sat", "failed", reason="it crashed")])
     assert "it crashed" in fault
 
 
@@ -38,7 +38,7 @@ def test_a_failed_run_is_a_fault():
 )
 def test_auto_is_held_to_the_best_other_engine(auto, best, score):
     runs = [record("auto", auto), record("sat", best), record("enum", "timeout")]
-    assert report.auto_score([*runs, record("sat", 1, seed=1)]) == score
+    assert summary.auto_score([*runs, record("sat", 1, seed=1)]) == score
 
 
 def race(*times):
@@ -60,7 +60,7 @@ def race(*times):
     ],
 )
 def test_the_crossover_is_the_last_one(times, power):
-    assert report.crossover(race(*times)) == pytest.approx(power)
+    assert summary.crossover(race(*times)) == pytest.approx(power)
 
 
 def lines(figure):
