@@ -51,14 +51,14 @@ def minizinc(*files):
 def test_the_cpsat_script(seed):
     board = random_board(seed)
     game, clues = board.game, [("".join(clue.guess), *clue.score) for clue in board.clues]
-    solve = runpy.run_path(MODELS / "board_cpsat.py")["consistent_codes"]
+    solve = runpy.run_path(str(MODELS / "board_cpsat.py"))["consistent_codes"]
     found = solve(game.pegs, "".join(game.symbols), clues, game.lies, game.repeats)
     assert {tuple(code): tuple(rows) for code, rows in found.items()} == brute_force(board)
 
 
 def test_the_cpsat_script_runs_on_its_own(capsys):
     assert "cpmind" not in (MODELS / "board_cpsat.py").read_text()
-    runpy.run_path(MODELS / "board_cpsat.py", run_name="__main__")
+    runpy.run_path(str(MODELS / "board_cpsat.py"), run_name="__main__")
     assert capsys.readouterr().out == "3632 wrong rows: [3]\n"
 
 

@@ -35,5 +35,5 @@ def test_each_board_gives_its_secret(cli, path):
 
 @pytest.mark.parametrize("path", sorted(EXAMPLES.glob("*.py")), ids=lambda path: path.name)
 def test_each_script_runs(capsys, path):
-    runpy.run_path(path, run_name="__main__")
+    runpy.run_path(str(path), run_name="__main__")
     assert OUTPUTS[path.name] in capsys.readouterr().out
