@@ -215,7 +215,8 @@ class _Line:
             return np.empty(0, np.intp)
         if self.symmetries is None:
             return np.array([guess])
-        return np.unique(np.concatenate([each.images_of(guess, space) for each in self.symmetries]))
+        images = np.concatenate([each.images_of(guess, space) for each in self.symmetries])
+        return np.flatnonzero(np.bincount(images))  # np.unique would load numpy.ma, which is slow
 
     @property
     def guarantee(self) -> int:

@@ -14,12 +14,14 @@ from cpmind.cli import options, output
 from cpmind.cli.boards import BoardSource
 from cpmind.cli.output import EXIT_BAD_INPUT, EXIT_NO, EXIT_UNKNOWN, warn
 from cpmind.errors import InputError
-from cpmind.rules import Board
+from cpmind.rules import Board, Game
+from cpmind.rules.lists import read_list
 from cpmind.status import Status
 from cpmind.support import LIMITS, ProgressCallback, limit_words
 from cpmind.support.budget import Progress
 from cpmind.support.typed import MAX_BYTES
 from cpmind.text.board import parse_own
+from cpmind.text.headers import from_options
 
 _BY_GRAVITY = (0, EXIT_NO, EXIT_UNKNOWN, EXIT_BAD_INPUT)
 
@@ -37,7 +39,7 @@ def answer_each(source: BoardSource, answer: Callable[[Board, Any], dict[str, An
     """`answer` makes JSON of a board and its line's secret. Return the gravest status."""
     if source.clues:
         raise InputError("--jsonl reads its boards from a file or from stdin, and not from --clue")
-    path, stated, gravest = source.path or "-", source.options, 0
+    path, stated, gravest = source.path or "-", _read_once(source.options), 0
     with streaming() as progress:
         for number, line in _lines(path):
             progress(Progress(f"line {number:,}"))
@@ -58,6 +60,14 @@ def answer_each(source: BoardSource, answer: Callable[[Board, Any], dict[str, An
             sys.stdout.flush()
             gravest = max(gravest, status, key=_BY_GRAVITY.index)
     return gravest
+
+
+def _read_once(stated: dict[str, Any]) -> dict[str, Any]:
+    """Read the files that options name, and refuse a bad option, before the first line."""
+    from_options(stated)
+    files = {key: read_list(stated[key]) for key in ("codes", "guess_list") if key in stated}
+    table = {"answers": Game(answers=stated["answers"]).table} if "answers" in stated else {}
+    return stated | files | table
 
 
 def streaming() -> AbstractContextManager[ProgressCallback]:

@@ -1,5 +1,6 @@
 import io
 import json
+import os
 import subprocess
 import sys
 
@@ -52,6 +53,25 @@ def test_a_line_that_is_no_text_or_too_long_is_one_error(batch, monkeypatch):
 def test_an_empty_list_of_rows_asks_for_an_opening(batch, cli):
     status, [answer], _ = batch("suggest", '{"clues": []}', "--game", "ab")
     assert (status, answer["guess"]) == (0, cli("suggest", "--game", "ab", "--json").json["guess"])
+
+
+@pytest.mark.parametrize(
+    ("option", "data", "row"),
+    [("--codes", "crane\ncrate\n", "CRANE GGG-G"), ("--answers", ",q\na,yes\nb,no\n", "q yes")],
+)
+def test_a_file_of_the_options_is_read_once_and_so_may_be_a_pipe(batch, option, data, row):
+    source, sink = os.pipe()
+    with os.fdopen(source) as pipe:
+        os.write(sink, data.encode())
+        os.close(sink)
+        _, answers, _ = batch("solve", f'"{row}"\n' * 2, option, f"/dev/fd/{pipe.fileno()}")
+    assert [it.get("count") for it in answers] == [1, 1]
+
+
+@pytest.mark.parametrize("option", ["--lies=-1", "--codes=missing.txt"])
+def test_a_bad_option_is_one_error_and_blames_no_line(batch, option):
+    status, [answer], _ = batch("solve", '"1122 1A0B"\n' * 2, option)
+    assert (status, answer["line"]) == (2, None)
 
 
 def test_the_exit_status_is_the_gravest(batch, cli):
