@@ -61,6 +61,17 @@ def test_an_answer_that_is_spelt_otherwise_is_no_lie(cli, row):
     assert cli("solve", *HALVES, "--clue", row, "--json").json["count"] == 16
 
 
+@pytest.mark.parametrize("typed", ["1 1", "1;1", "1-1", "01, 1", "(6, 6)"])
+def test_counts_may_be_typed_in_any_way_where_the_answers_cannot_be_listed(typed):
+    board = Board(Game(pegs=12, feedback=Halves)).with_clue("1" * 12, typed)
+    assert board.clues[0].score == ("6,6" if "6" in typed else "1,1")
+
+
+def test_too_many_secrets_are_refused_at_the_first_that_is_too_many(cli, monkeypatch):
+    monkeypatch.setattr("cpmind.rules.feedback.table.MAX_SECRETS", 2)
+    assert "line 4" in cli("solve", *TABLE, "--clue", "007 no").err
+
+
 def test_an_answer_that_the_game_has_not_is_refused(cli):
     refused = cli("solve", *HALVES, "--clue", "1122 1,0", "--clue", "1122 1;0")
     assert (

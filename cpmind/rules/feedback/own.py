@@ -8,6 +8,7 @@ calls the function for each pair of codes, and remembers the answers for the lat
 from __future__ import annotations
 
 import random
+import re
 import threading
 from abc import ABC, abstractmethod
 from collections import defaultdict
@@ -35,6 +36,7 @@ _MOST_PARTED = 8192
 _SAMPLES = 60  # pairs of codes on which a feedback is tried before it is used
 _MORE_SAMPLES = 3000  # pairs that are scored to learn how its answers are spelt
 _MOST_PAIRS = 1 << 21  # up to which all are scored, before an answer is refused
+_COUNTS = re.compile(r"(0|-?[1-9]\d*)(,(0|-?[1-9]\d*))*")
 
 
 class OwnFeedback(ABC):
@@ -207,12 +209,19 @@ class OwnScoring(Replying):
         if text not in self._numbers and self._sampled_answers.find(text) is None:
             game = self.game
             if game.size * game.guess_count > _MOST_PAIRS:
-                return text
+                return self._as_counts(text)
             for guess in game.guesses():
                 if any(self.score(code, guess) == text for code in game.codes()):
                     return text
             return TypedNames("answers", sorted(self._replies[1:])).named(text)
         return text if text in self._numbers else self._sampled_answers.named(text)
+
+    def _as_counts(self, text: str) -> str:
+        """Where the answers are counts, other marks between the numbers make no other answer."""
+        counting = all(_COUNTS.fullmatch(it) for it in self._replies[1:])
+        numbers = re.findall(r"(?<!\d)-?\d+", text)
+        wordless = numbers and not any(map(str.isalpha, text))
+        return ",".join(str(int(it)) for it in numbers) if counting and wordless else text
 
     @cached_property
     def _sampled_answers(self) -> TypedNames:

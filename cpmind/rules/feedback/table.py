@@ -211,6 +211,7 @@ def read_table(path: StrPath) -> AnswerTable:
     data, line = read_bytes(path, MAX_BYTES), None
     try:
         (line, heading), *rows = _cells(decode(data, MAX_BYTES))
+        line = rows[MAX_SECRETS][0] if len(rows) > MAX_SECRETS else line
         table = _Builder(heading[1:], len(rows))
         for line, row in rows:  # noqa: B007 (the error names it)
             if len(row) != len(heading):
