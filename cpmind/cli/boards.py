@@ -1,7 +1,7 @@
 """The BOARD argument that several commands share, and showing a board as it was read."""
 
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -11,6 +11,7 @@ from cpmind.cli.options import Command, game_options, with_options
 from cpmind.cli.output import read_stdin, warn
 from cpmind.errors import InputError
 from cpmind.rules import Board
+from cpmind.rules.dictionary import installed
 from cpmind.rules.options import FILE_OPTIONS, GameOptions
 from cpmind.support import StrPath
 from cpmind.support.typed import MAX_BYTES
@@ -42,6 +43,25 @@ class BoardSource:
     def options(self) -> dict[str, Any]:
         """What the command line says of the game and the board, as `parse_board` takes it."""
         return self.stated.given() | {name: getattr(self, name) for name in _OF_THE_BOARD}
+
+    @property
+    def means_words(self) -> bool:
+        """Wordle or Fibble by its name alone is a game of English words to one who must guess."""
+        own = {
+            "codes",
+            "words",
+            "symbols",
+            "colors",
+            "pegs",
+            "feedback",
+        } & self.stated.given().keys()
+        return self.stated.game in ("wordle", "fibble") and not own and installed()
+
+    def with_words(self, board: Board) -> Board:
+        """Give a board the dictionary that is meant, unless it has a list of its own."""
+        if not self.means_words or board.game.has_lists:
+            return board
+        return replace(board, game=GameOptions(words="en").build(board.game))
 
     def files(self) -> list[StrPath]:
         """Return every file that the board is read from, with its lists."""

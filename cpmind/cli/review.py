@@ -9,6 +9,7 @@ from cpmind.cli.batches import answer_each, answer_options
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.output import exit_status, print_json, progress_display, say_all
 from cpmind.report.review import review_json, review_lines
+from cpmind.rules import Board
 
 
 @click.command("review")
@@ -28,11 +29,12 @@ def command(source: BoardSource, secret: str | None, as_json: bool, jsonl: bool,
     """
     from cpmind.advise.review import review
 
+    def to_json(board: Board, own: str | None) -> dict[str, object]:
+        return review_json(review(source.with_words(board), secret=own or secret, **how))
+
     if jsonl:
-        return answer_each(
-            source, lambda it, own: review_json(review(it, secret=own or secret, **how))
-        )
-    board = source.read()
+        return answer_each(source, to_json)
+    board = source.with_words(source.read())
     with progress_display() as progress:
         answer = review(board, secret=secret, progress=progress, **how)
     if as_json:

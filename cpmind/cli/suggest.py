@@ -11,7 +11,7 @@ from cpmind.cli.batches import answer_each, answer_options
 from cpmind.cli.boards import BoardSource, board_options
 from cpmind.cli.output import exit_status, print_json, progress_display, say_all
 from cpmind.report.suggestion import suggestion_json, suggestion_lines
-from cpmind.rules import Game
+from cpmind.rules import Board, Game
 from cpmind.rules.options import GameOptions
 from cpmind.support import Budget
 from cpmind.support.plugins import load_function, names_function
@@ -79,12 +79,13 @@ def command(
     """
     from cpmind.advise.suggest import suggest
 
+    def to_json(board: Board, secret: object) -> dict[str, object]:
+        return suggestion_json(suggest(source.with_words(board), time_limit=time_limit, **how))
+
     budget = Budget.of(time_limit)
     if jsonl:
-        return answer_each(
-            source, lambda it, _: suggestion_json(suggest(it, time_limit=time_limit, **how))
-        )
-    board = source.read(required=False)
+        return answer_each(source, to_json)
+    board = source.with_words(source.read(required=False))
     if how["certificate"] is not None:
         how["certificate"], game = certificate_and_game(how["certificate"], source.stated)
         if not source.given:

@@ -65,7 +65,7 @@ class Headers:
             if key in _INLINE:
                 if not isinstance(inline := self.values.setdefault(_INLINE[key], []), list):
                     raise InputError(f"{_INLINE[key]} is given twice, with two different values")
-                inline += str(value).split()
+                inline.extend(str(value).split())
                 return
             if key in FILE_OPTIONS and isinstance(value, str) and line is not None:
                 if self.folder is None:

@@ -65,6 +65,14 @@ def test_a_word_game_with_no_list_says_where_words_come_from(cli, command, tmp_p
     assert "--words en" not in cli(command, "--clue=CRANE GGG-G", "--codes", words).out
 
 
+def test_a_word_game_by_its_name_alone_is_advised_in_words(cli):
+    pytest.importorskip("simplemma")
+    game = "--game=wordle", "--clue=CRANE -Y--G", "--json"
+    for command in ("suggest", "review"):
+        assert cli(command, *game).json == cli(command, *game, "--words=en").json
+    assert cli("suggest", *game, "--symbols=A-Z", "--rule=first").json["guess"] == list("BBBRE")
+
+
 def test_a_title_is_reported_and_cannot_drive_the_terminal(cli, path):
     path.write_text("\x1b]0;owned\x07 My game\n" + "\n".join(ROWS))
     assert "\x1b" not in cli("solve", path).err
