@@ -1,6 +1,6 @@
 // The server, and what the browser remembers.
 
-import { button, h } from "./dom.js";
+import { h, quiet } from "./dom.js";
 
 const BUSY = 409;
 const BUSY_RETRY_MS = 500;
@@ -14,11 +14,8 @@ const HOPELESS_MS = 60_000;
 export async function call(method, path, body, signal) {
   const patience = new AbortController();
   const stop = () => patience.abort();
-  const notice = h(
-    "p.offer.card.toast",
-    h("span", { role: "alert" }, "The server has not answered yet."),
-    button("Stop waiting", stop, "quiet"),
-  );
+  const alert = h("span", { role: "alert" }, "The server has not answered yet.");
+  const notice = h("p.offer.card.toast", alert, quiet("Stop waiting", stop));
   const timers = [
     setTimeout(() => document.body.append(notice), SLOW_MS),
     setTimeout(stop, HOPELESS_MS),
@@ -33,12 +30,8 @@ export async function call(method, path, body, signal) {
 
 async function send(method, path, body, signal) {
   const headers = { "Content-Type": "application/json" };
-  const response = await fetch(`api/${path}`, {
-    method,
-    headers,
-    signal,
-    body: JSON.stringify(body),
-  }).catch(() => null);
+  const request = { method, headers, signal, body: JSON.stringify(body) };
+  const response = await fetch(`api/${path}`, request).catch(() => null);
   const answer = await response?.json().catch(() => null);
   if (response?.ok && answer) return answer;
   const status = response?.ok ? undefined : response?.status;
@@ -71,7 +64,6 @@ export function latest(path, show, fail) {
 }
 
 export const bounds = async () => (await call("GET", "bounds")).rows;
-export const strategies = async () => (await bounds()).filter((row) => row.own_strategy);
 
 /** A JSON value under a key. A browser may forbid storage, and then nothing is remembered. */
 export function remembered(key) {

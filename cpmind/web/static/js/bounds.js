@@ -1,7 +1,7 @@
 // The table of bounds: what the certificates prove, beside what the thesis gave.
 
 import { bounds } from "./api.js";
-import { fill, h, problem } from "./dom.js";
+import { fill, h, paragraphs, problem } from "./dom.js";
 import { GAMES } from "./settings.js";
 
 const COLUMNS = [
@@ -25,29 +25,15 @@ export class Bounds {
     root.append(this.content);
   }
 
-  enter() {
-    const check = h(
-      "p",
-      "Download a strategy or a refutation, and ",
-      h("code", "cpmind verify FILE"),
-      " checks it.",
-    );
-    const notes = h(
-      ".notes.muted",
-      check,
-      NOTES.map((note) => h("p", note)),
-    );
-    bounds().then(
-      (rows) => fill(this.content, h(".card.wide", table(rows)), notes),
-      (error) =>
-        fill(
-          this.content,
-          h(
-            ".card",
-            problem(error, () => this.enter()),
-          ),
-        ),
-    );
+  async enter() {
+    const check = ["Download a strategy or a refutation, and ", h("code", "cpmind verify FILE")];
+    const notes = h(".notes.muted", paragraphs([[check, " checks it."], ...NOTES]));
+    try {
+      fill(this.content, h(".card.wide", table(await bounds())), notes);
+    } catch (error) {
+      const trouble = problem(error, () => this.enter());
+      fill(this.content, h(".card", trouble));
+    }
   }
 }
 
@@ -59,15 +45,12 @@ function table(rows) {
   const heading = ([kind, title, note]) =>
     h("th", { scope: "col" }, kind && h(`i.swatch.chart.${kind}`), title, h("small", note));
   const head = h("tr", h("th", { scope: "col" }, "Lies"), COLUMNS.map(heading), h("td.chart"));
-  const games = [...Map.groupBy(rows, ({ game }) => game)].map(([name, own]) => {
-    const { title, pegs, colors, repeats } = GAMES[name];
+  const games = [...Map.groupBy(rows, ({ game }) => game)].map(([game, own]) => {
+    const { title, pegs, colors, repeats } = GAMES[game];
     const rules = `${pegs} pegs from ${colors} symbols, ${repeats ? "which may repeat" : "all different"}`;
     const lines = [...Map.groupBy(own, ({ lies }) => lies)].map((it) => line(...it, axis));
-    return h(
-      "tbody",
-      h("tr", h("th", { scope: "rowgroup", colspan: 6 }, title, h("small", rules))),
-      lines,
-    );
+    const name = h("th", { scope: "rowgroup", colspan: 6 }, title, h("small", rules));
+    return h("tbody", h("tr", name), lines);
   });
   return h("table.bounds", h("thead", head), games);
 }
@@ -100,11 +83,8 @@ function between(lower, upper) {
 
 function span(kind, [lower, upper], [first, last]) {
   const columns = { "--from": (lower ?? first) - first + 1, "--to": (upper ?? last) - first + 2 };
-  return h(
-    `span.span.${kind}.${upper === null ? "open" : ""}`,
-    columns,
-    h("span", between(lower, upper)),
-  );
+  const bar = `span.span.${kind}.${upper === null ? "open" : ""}`;
+  return h(bar, columns, h("span", between(lower, upper)));
 }
 
 function link({ name, bytes }) {

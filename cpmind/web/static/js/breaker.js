@@ -1,6 +1,6 @@
 // You break the code.
 
-import { announce, button, figure, fill, h, keysLine, number, select } from "./dom.js";
+import { announce, button, buttonRow, figure, fill, h, keysLine, quiet, select } from "./dom.js";
 import { Draft } from "./draft.js";
 import { ROWS_SHOWN, code, emptyRows, playedRow, row, scoreWords } from "./pegs.js";
 import { Table } from "./table.js";
@@ -19,7 +19,7 @@ export class Breaker extends Table {
 
   constructor(root) {
     super(root, "break", select("Codemaker", "codemaker", CODEMAKERS));
-    this.hintButton = button("Hint", () => this.hint(), "quiet");
+    this.hintButton = quiet("Hint", () => this.hint());
     this.actions.prepend(this.hintButton);
     this.layOut();
   }
@@ -41,24 +41,18 @@ export class Breaker extends Table {
     this.hintButton.disabled = over;
     this.undo.disabled ||= over;
     if (over) return fill(this.entry, this.playAgain());
-    fill(
-      this.entry,
-      this.draft.palette,
-      h(
-        ".actions",
-        button("Erase", () => this.draft.erase(), "again"),
-        button("Guess", () => this.submit(), "primary"),
-      ),
-      keysLine("Type the digits, then [Enter]. [H] hints, [U] undoes."),
-    );
+    const erase = button("Erase", () => this.draft.erase(), "again");
+    const guess = button("Guess", () => this.submit(), "primary");
+    const keys = keysLine("Type the digits, then [Enter]. [H] hints, [U] undoes.");
+    fill(this.entry, this.draft.palette, buttonRow(erase, guess), keys);
   }
 
   figures() {
     const { candidates, limit, rows, game } = this.view;
     return [
-      figure(number(candidates), candidates === 1 ? "code fits" : "codes fit"),
-      figure(limit - rows.length, limit - rows.length === 1 ? "guess left" : "guesses left"),
-      figure(game.lies, game.lies === 1 ? "lie allowed" : "lies allowed"),
+      figure(candidates, "codes fit", "code fits"),
+      figure(limit - rows.length, "guesses left", "guess left"),
+      figure(game.lies, "lies allowed", "lie allowed"),
     ];
   }
 

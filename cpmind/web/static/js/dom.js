@@ -36,8 +36,15 @@ export function button(label, onclick, kind = "", attributes = {}) {
   return h(`button.${kind}`, { type: "button", onclick, ...attributes }, label);
 }
 
+export const quiet = (label, onclick) => button(label, onclick, "quiet");
 export const card = (title, ...children) => h("section.card", h("h2", title), children);
-export const figure = (value, label) => h(".figure", h("strong", value), h("span", label));
+export const buttonRow = (...buttons) => h(".actions", buttons);
+
+/** A large number over its label, which has another form for `one`. */
+export function figure(value, label, one = label) {
+  const shown = Number.isInteger(value) ? number(value) : value;
+  return h(".figure", h("strong", shown), h("span", value === 1 ? one : label));
+}
 
 /** Bring the foot of a board onto the screen, with some of the rows above it. */
 export function reveal(element) {
@@ -50,7 +57,7 @@ export function reveal(element) {
 export function problem(error, retry, ...cures) {
   const text = error.message.charAt(0).toUpperCase() + error.message.slice(1);
   const alert = h("span.problem", { role: "alert" }, /[.?]$/.test(text) ? text : `${text}.`);
-  const again = retry && error.passing && button("Try again", retry, "quiet");
+  const again = retry && error.passing && quiet("Try again", retry);
   const element = h("p.offer", alert, again, cures);
   queueMicrotask(() => element.scrollIntoView({ block: "nearest" }));
   return element;
@@ -65,13 +72,7 @@ export function modal(title, content, [no, yes]) {
     yes && button(yes, () => dialog.close("yes")),
   ];
   const heading = h("h2.verdict", title);
-  const dialog = h(
-    "dialog.card",
-    { "aria-label": title },
-    heading,
-    content,
-    h(".actions", choices),
-  );
+  const dialog = h("dialog.card", { "aria-label": title }, heading, content, buttonRow(choices));
   document.body.append(dialog);
   dialog.showModal();
   return new Promise((resolve) =>
@@ -84,11 +85,13 @@ export function modal(title, content, [no, yes]) {
 
 /** A line about the keyboard, with each key in brackets. */
 export function keysLine(text) {
-  return h(
-    "p.keys",
-    text.split(/[[\]]/).map((part, index) => (index % 2 ? h("kbd", part) : part)),
-  );
+  const parts = text.split(/[[\]]/).map((part, index) => (index % 2 ? h("kbd", part) : part));
+  return h("p.keys", parts);
 }
+
+/** The options of a list of numbers. */
+export const numbered = (low, high, text = String) =>
+  range(high - low + 1).map((index) => [low + index, text(low + index)]);
 
 /** A labelled list. `options` holds [value, label] pairs. */
 export function select(label, name, options) {
@@ -101,6 +104,15 @@ export function segments(legend, name, options) {
   const segment = ([value, text]) =>
     h("label", h("input", { type: "radio", name, value }), h("span", text));
   return h("fieldset.field", h("legend", legend), h(".segments", options.map(segment)));
+}
+
+/** A form that is never sent. */
+export function form(name, onsubmit, attributes, ...children) {
+  const submit = (event) => {
+    event.preventDefault();
+    onsubmit();
+  };
+  return h(`form.${name}`, { ...attributes, onsubmit: submit }, children);
 }
 
 /** Tell a screen reader what has changed. */

@@ -30,16 +30,13 @@ export class Draft {
     const key = (symbol) =>
       button(peg(game, symbol), () => this.type(symbol), "slot.again", { "aria-label": symbol });
     const letters = symbols.length === 26 && KEYBOARD.flat().every((it) => symbols.includes(it));
-    const perLine = Math.ceil(
-      symbols.length / Math.ceil(symbols.length / (symbols.length > 16 ? 9 : 8)),
-    );
+    const lineCount = Math.ceil(symbols.length / (symbols.length > 16 ? 9 : 8));
+    const perLine = Math.ceil(symbols.length / lineCount);
     const lines = letters ? KEYBOARD : chunks(symbols, perLine);
     this.palette.classList.toggle("keyboard", symbols.length > 16);
     this.palette.style.setProperty("--columns", lines[0].length);
-    fill(
-      this.palette,
-      lines.map((line) => h("div", line.map(key))),
-    );
+    const rows = lines.map((line) => h("div", line.map(key)));
+    fill(this.palette, rows);
     this.clear();
   }
 

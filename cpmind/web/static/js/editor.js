@@ -1,9 +1,11 @@
 // The foot of Solve's board, where a row is entered or changed.
 
-import { button, fill, h, keysLine, problem, reveal } from "./dom.js";
+import { button, buttonRow, fill, form, h, keysLine, problem, quiet, reveal } from "./dom.js";
 import { Draft } from "./draft.js";
 import { CountPad, TilePad } from "./pads.js";
 import { isWin, row, score } from "./pegs.js";
+
+const ENTRY = { tabindex: 0, "aria-label": "Enter a guess and its score" };
 
 export class Editor {
   /** The number of the row that is being changed, or null for a new one. */
@@ -13,17 +15,13 @@ export class Editor {
   tag = h("span.left");
   advice = h(".notice");
   trouble = h(".notice");
-  entry = h("form.entry", { tabindex: 0, "aria-label": "Enter a guess and its score" });
+  entry = form("entry", () => this.submit(), ENTRY);
   element = h(".dock", this.line, this.advice, this.trouble, this.entry);
   draft = new Draft(() => this.drawTally());
 
   /** Each action takes the number of a row. `save` also takes what was entered for it. */
   constructor(actions) {
     this.actions = actions;
-    this.entry.addEventListener("submit", (event) => {
-      event.preventDefault();
-      this.submit();
-    });
   }
 
   /** A row that is half entered outlives a change of the rules, if it still can be played. */
@@ -81,7 +79,7 @@ export class Editor {
 
   /** `place` is the number of the new row, or null if the game is over. */
   draw(place, trusted) {
-    const { editing, game, actions } = this;
+    const { editing, game } = this;
     fill(this.trouble);
     this.advice.hidden = Boolean(editing);
     this.line.hidden = this.entry.hidden = !(editing ?? place);
@@ -89,25 +87,17 @@ export class Editor {
     const win = this.draft.tiles ? ["G".repeat(game.pegs)] : game.win;
     const won = button("It won", () => this.submit(win, true));
     const changes = editing && [
-      button(trusted ? "Do not trust" : "Trust", () => actions.trust(editing), "quiet"),
-      button("Remove", () => actions.remove(editing), "quiet"),
-      button("Cancel", () => actions.cancel(), "quiet"),
+      quiet(trusted ? "Do not trust" : "Trust", () => this.actions.trust(editing)),
+      quiet("Remove", () => this.actions.remove(editing)),
+      quiet("Cancel", () => this.actions.cancel()),
     ];
     const keys = this.draft.tiles
       ? "Type a guess. Digits change the tiles, and [Enter] adds the row."
       : "Type a guess, or [Space] for this one. Then each count, and [Enter].";
-    fill(
-      this.entry,
-      this.draft.palette,
-      this.pad.element,
-      h(
-        ".actions",
-        button("Erase", () => this.draft.erase(), "again"),
-        won,
-        h("button.primary", editing ? `Save row ${editing}` : "Add row"),
-      ),
-      changes ? h(".actions", changes) : keysLine(keys),
-    );
+    const erase = button("Erase", () => this.draft.erase(), "again");
+    const save = h("button.primary", editing ? `Save row ${editing}` : "Add row");
+    const foot = changes ? buttonRow(changes) : keysLine(keys);
+    fill(this.entry, this.draft.palette, this.pad.element, buttonRow(erase, won, save), foot);
   }
 
   drawTally() {

@@ -1,11 +1,13 @@
 // A walk down a certified strategy, one answer at a time.
 
 import { keepInAddress } from "./address.js";
-import { latest, strategies } from "./api.js";
+import { latest } from "./api.js";
 import { branchList } from "./branches.js";
-import { announce, button, card, counted, figure, fill, h, number, problem } from "./dom.js";
-import { ROWS_SHOWN, caption, code, codeList, emptyRows, playedRow, row } from "./pegs.js";
-import { kindTitle } from "./settings.js";
+import { announce, button, buttonRow, card, counted } from "./dom.js";
+import { figure, fill, h, problem, quiet } from "./dom.js";
+import { ROWS_SHOWN, caption, code, codeList } from "./pegs.js";
+import { emptyRows, playedRow, row, endButton } from "./pegs.js";
+import { StrategyChips } from "./settings.js";
 
 /** With lies to spare no code drops out for some rows, and this shows what an answer changed. */
 function liesTold(counts) {
@@ -25,8 +27,10 @@ const FIRST = { game: "mastermind", lies: 1, ending: "certain" };
 export class Explorer {
   kind = FIRST;
   path = [];
-  kinds = new Map(); // a row of the table of bounds, to its button
-  chips = h(".chips", { role: "group", "aria-label": "Strategies" });
+  strategies = new StrategyChips("Strategies", (kind) => {
+    this.kind = kind;
+    this.go([], true);
+  });
   board = h(".board", { hidden: true });
   facts = h("section.card", { "aria-label": "Position", hidden: true });
   answers = h(".side", { tabindex: -1 });
@@ -38,7 +42,8 @@ export class Explorer {
 
   constructor(root) {
     this.root = root;
-    root.append(this.chips, h(".split", h(".side", this.board, this.facts), this.answers));
+    const left = h(".side", this.board, this.facts);
+    root.append(this.strategies.element, h(".split", left, this.answers));
   }
 
   enter(params) {
@@ -48,31 +53,9 @@ export class Explorer {
     this.go(readPath(params.get("answers") ?? ""));
   }
 
-  offer(kinds) {
-    const choose = ({ game, lies, ending }) => {
-      this.kind = { game, lies, ending };
-      this.go([], true);
-    };
-    this.kinds = new Map(kinds.map((kind) => [kind, button(kindTitle(kind), () => choose(kind))]));
-    fill(this.chips, [...this.kinds.values()]);
-    this.markKind();
-  }
-
-  markKind() {
-    for (const [kind, chip] of this.kinds)
-      chip.setAttribute(
-        "aria-pressed",
-        Object.entries(this.kind).every(([name, it]) => kind[name] === it),
-      );
-  }
-
   go(answers, stepped = false) {
     Object.assign(this, { path: answers, stepped });
-    this.offered ??= strategies().then(
-      (kinds) => this.offer(kinds),
-      () => (this.offered = null), // they are asked for again with the next step
-    );
-    this.markKind();
+    this.strategies.mark(this.kind);
     const path = answers.length && { answers: writePath(answers) };
     keepInAddress(this.root, { ...this.kind, ...path }, stepped);
     this.root.setAttribute("aria-busy", "true");
@@ -83,18 +66,13 @@ export class Explorer {
     this.root.removeAttribute("aria-busy");
     this.board.hidden = this.facts.hidden = true; // they are of another point
     this.view = null;
-    const restart = !error.passing && button("From the start", () => this.restart(), "quiet");
-    fill(
-      this.answers,
-      h(
-        ".card",
-        problem(error, () => this.go(this.path), restart),
-      ),
-    );
+    const restart = !error.passing && quiet("From the start", () => this.restart());
+    const trouble = problem(error, () => this.go(this.path), restart);
+    fill(this.answers, h(".card", trouble));
   }
 
   restart() {
-    if (!this.chips.querySelector("[aria-pressed=true]")) this.kind = FIRST;
+    if (!this.strategies.element.querySelector("[aria-pressed=true]")) this.kind = FIRST;
     this.go([], true);
   }
 
@@ -115,10 +93,9 @@ export class Explorer {
     this.root.removeAttribute("aria-busy");
     this.board.hidden = this.facts.hidden = false;
     const line = rows.map(({ score }) => score);
-    const back = (index) =>
-      button("Back", () => this.step(line.slice(0, index)), "mend", {
-        "aria-label": `Back to row ${index + 1}`,
-      });
+    const back = (place) => this.step(line.slice(0, place - 1));
+    const played = (one, place) =>
+      playedRow(game, one, place, null, endButton("Back", place, back, "Back to"));
     this.board.style.setProperty("--pegs", game.pegs);
     fill(
       this.board,
@@ -126,7 +103,7 @@ export class Explorer {
       caption(game),
       h(
         "ol.rows",
-        rows.map((one, index) => playedRow(game, one, index + 1, null, back(index))),
+        rows.map((one, index) => played(one, index + 1)),
         guess && row("current", rows.length + 1, code(game, guess)),
         emptyRows(game, rows.length + 2, Math.min(rows.length + guarantee, ROWS_SHOWN)),
       ),
@@ -135,7 +112,7 @@ export class Explorer {
       this.facts,
       h(
         ".figures",
-        figure(number(candidates), candidates === 1 ? "code fits" : "codes fit"),
+        figure(candidates, "codes fit", "code fits"),
         figure(exact ? guarantee : `≤ ${guarantee}`, "more at worst"),
         figure(view.branches.length, "answers"),
       ),
@@ -167,14 +144,8 @@ export class Explorer {
   }
 
   end({ game, rows, codes }) {
-    return h(
-      "section.card",
-      h("h2.verdict", `Solved in ${counted(rows.length, "guess", "es")}`),
-      code(game, codes[0]),
-      h(
-        ".actions",
-        button("From the start", () => this.step([])),
-      ),
-    );
+    const verdict = h("h2.verdict", `Solved in ${counted(rows.length, "guess", "es")}`);
+    const again = button("From the start", () => this.step([]));
+    return h("section.card", verdict, code(game, codes[0]), buttonRow(again));
   }
 }

@@ -1,7 +1,7 @@
 // What Solve has found out about a board.
 
 import { branchList } from "./branches.js";
-import { button, counted, h, number } from "./dom.js";
+import { h, number, quiet } from "./dom.js";
 import { caption, code, codeList, isWin, percent } from "./pegs.js";
 import { reviewButton } from "./review.js";
 
@@ -64,7 +64,7 @@ function groups(game, codes) {
 /** The words beside the next guess. A `better` one is offered, but never put in its place unasked. */
 export function advice(view, better, actions) {
   const { game, rows, headline, verdict, doubt, blame, next, unlisted } = view;
-  const act = (name, label) => button(label, actions[name], "quiet");
+  const act = (name, label) => quiet(label, actions[name]);
   const unsure = game.false_marks > 0 && rows.length > 0 && isWin(game, rows.at(-1).score);
   const ways = h(
     ".actions",
@@ -73,35 +73,16 @@ export function advice(view, better, actions) {
   );
   const first = h("p.warning", unlisted);
   if (verdict) return [h("p.verdict", verdict), first, ways];
-  if (!next)
-    return [
-      first,
-      h("p.lead", `${headline}.`),
-      h(
-        "p",
-        blame.find((it) => it !== unlisted),
-      ),
-      ways,
-    ];
+  const cause = blame.find((it) => it !== unlisted);
+  if (!next) return [first, h("p.lead", `${headline}.`), h("p", cause), ways];
   const another = game.codes_size && next.guess && act("refuse", "Another word");
-  const offer =
-    better &&
-    h(
-      "p.offer",
-      h("span.lead", "Better: ", code(game, better.guess, "small")),
-      act("use", "Use it"),
-    );
+  const tip = next.guess && ["Try ", h("b", next.text), ". "];
+  const lead = better && h("span.lead", "Better: ", code(game, better.guess, "small"));
   return [
     first,
-    h(
-      "p",
-      another || null,
-      h("b", `${headline}. `),
-      next.guess && ["Try ", h("b", next.text), ". "],
-      next.brief,
-    ),
+    h("p", another || null, h("b", `${headline}. `), tip, next.brief),
     h("p", doubt),
-    better && [offer, h("p", better.brief)],
+    better && [h("p.offer", lead, act("use", "Use it")), h("p", better.brief)],
   ];
 }
 

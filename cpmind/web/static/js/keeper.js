@@ -1,19 +1,10 @@
 // You keep the code, and cpmind breaks it.
 
-import { strategies } from "./api.js";
-import { button, card, counted, figure, fill, h, keysLine, number, select } from "./dom.js";
+import { button, card, counted, figure, fill, form, h, keysLine, select } from "./dom.js";
 import { CountPad } from "./pads.js";
-import {
-  ROWS_SHOWN,
-  code,
-  emptyRows,
-  isWin,
-  playedRow,
-  row,
-  scoreText,
-  trueScore,
-} from "./pegs.js";
-import { kindTitle, valuesOf } from "./settings.js";
+import { ROWS_SHOWN, code, emptyRows, isWin } from "./pegs.js";
+import { playedRow, row, endButton, scoreText, trueScore } from "./pegs.js";
+import { StrategyChips, valuesOf } from "./settings.js";
 import { Table } from "./table.js";
 
 const RULES = [
@@ -28,6 +19,7 @@ const RULES = [
 ];
 
 const NO_FALSE_WIN = "in this game a win is never hidden or faked";
+const ENTRY = { tabindex: 0, "aria-label": "Type a score, then Enter" };
 
 const digits = (text) => [...text.normalize("NFKC").replace(/[\s,]/g, "")];
 
@@ -46,20 +38,17 @@ export class Keeper extends Table {
   /** The code that is typed while no game is open to it. */
   next = "";
   mending = null; // the number of the row
-  certified = [];
-  chips = h(".chips", { role: "group", "aria-label": "Challenges" });
-  challenges = new Map(); // a row of the table of bounds, to its button
-  entry = h("form.entry", { tabindex: 0, "aria-label": "Type a score, then Enter" });
+  strategies = new StrategyChips("Challenges", (kind) => this.challenge(kind), {
+    wanted: ({ lies, ending }) => lies && ending === "certain",
+    extra: ({ upper }) => h("b", `in ${upper}`),
+  });
+  entry = form("entry", () => this.submit(), ENTRY);
   own = h("input", { inputmode: "numeric", autocomplete: "off", maxlength: 20 });
   ownLabel = h("span", "Your code");
   ownNote = h("div");
 
   constructor(root) {
     super(root, "keep", select("cpmind’s rule", "rule", RULES));
-    this.entry.addEventListener("submit", (event) => {
-      event.preventDefault();
-      this.submit();
-    });
     this.own.addEventListener("input", () => {
       if (this.closed) this.next = this.own.value;
       else this.kept.own = this.own.value;
@@ -71,49 +60,26 @@ export class Keeper extends Table {
     this.own.addEventListener("keydown", (event) => {
       if (event.key === "Enter") this.focus();
     });
-    root.append(this.chips);
-    this.offerChallenges();
+    root.append(this.strategies.element);
+    this.strategies.mark(null);
     this.layOut(card("Help with scoring", h("label.field", this.ownLabel, this.own), this.ownNote));
   }
 
-  offerChallenges() {
-    this.asked ??= strategies().then(
-      (rows) => {
-        this.certified = rows;
-        const lying = this.certified.filter(({ lies, ending }) => lies && ending === "certain");
-        this.challenges = new Map(lying.map((kind) => [kind, this.challenge(kind)]));
-        fill(this.chips, [...this.challenges.values()]);
-        this.markChallenge();
-      },
-      () => (this.asked = null), // they are asked for again with the next move
-    );
-  }
-
   challenge(kind) {
-    const { game, lies, ending, upper } = kind;
-    return button([kindTitle(kind), h("b", `in ${upper}`)], () => {
-      this.settings.set({ game, lies, ending, rule: "certified" });
-      this.start().then(() => this.focus());
-    });
+    this.settings.set({ ...kind, rule: "certified" });
+    this.playAnew();
   }
 
   settingsChanged() {
     const { game, lies, rule } = this.settings.values;
-    const shipped = this.certified.some((kind) => kind.game === game && kind.lies === +lies);
-    if (rule === "certified" && this.certified.length && !shipped) {
+    const { kinds } = this.strategies;
+    const shipped = kinds.some((kind) => kind.game === game && kind.lies === +lies);
+    if (rule === "certified" && kinds.length && !shipped) {
       this.settings.set({ rule: "auto" });
       this.settings.note.textContent =
         "No certificate for this game comes with cpmind, so it plays the best rule at hand.";
     }
     super.settingsChanged();
-  }
-
-  markChallenge() {
-    const { game, lies, ending, rule } = this.view ? valuesOf(this.view) : {};
-    for (const [kind, chip] of this.challenges) {
-      const same = kind.game === game && kind.lies === lies && kind.ending === ending;
-      chip.setAttribute("aria-pressed", same && rule === "certified");
-    }
   }
 
   /** Whether a code that is typed now can only be for the next game. */
@@ -133,8 +99,7 @@ export class Keeper extends Table {
     this.mending = null;
     this.pad = new CountPad(view.game);
     super.show(view);
-    this.offerChallenges();
-    this.markChallenge();
+    this.strategies.mark(view.opponent === "certified" ? valuesOf(view) : null);
   }
 
   /** The player's code, if they have typed one. It is never sent to the server. */
@@ -198,9 +163,7 @@ export class Keeper extends Table {
     const { game, rows, guess, bound } = this.view;
     const played = rows.map((one, index) => {
       const place = index + 1;
-      const mend = button("Mend", () => this.mend(place), "mend", {
-        "aria-label": `Mend row ${place}`,
-      });
+      const mend = endButton("Mend", place, () => this.mend(place));
       const drawn = playedRow(game, one, place, this.flagAt(place), mend);
       drawn.classList.toggle("current", place === this.mending);
       return drawn;
@@ -217,11 +180,8 @@ export class Keeper extends Table {
     this.drawOwnNote();
     if (!guess) {
       const help = "Type it under “Help with scoring” to see the wrong scores.";
-      const stuck = h(
-        "p.muted",
-        "Mend a row, or undo. ",
-        !this.secret && `Sure of your code? ${help}`,
-      );
+      const sure = !this.secret && `Sure of your code? ${help}`;
+      const stuck = h("p.muted", "Mend a row, or undo. ", sure);
       const claim = disputed ? "It is my code after all" : "That is not my code";
       const doubt = [
         secret &&
@@ -277,8 +237,8 @@ export class Keeper extends Table {
   figures() {
     const { candidates, bound, rows } = this.view;
     return [
-      figure(number(candidates), candidates === 1 ? "code fits" : "codes fit"),
-      figure(rows.length, rows.length === 1 ? "guess scored" : "guesses scored"),
+      figure(candidates, "codes fit", "code fits"),
+      figure(rows.length, "guesses scored", "guess scored"),
       figure(bound ?? "–", bound ? "always suffice" : "no proved bound"),
     ];
   }

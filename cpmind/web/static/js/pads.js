@@ -1,28 +1,25 @@
 // Giving a score: by its counts, or by the colour of each tile.
 
-import { fill, h, range, segments, select } from "./dom.js";
+import { fill, h, numbered, segments, select } from "./dom.js";
 import { nextMark } from "./pegs.js";
 
 const MOST_SEGMENTS = 8;
 const COUNTS = {
-  "black-white": [
-    ["exact", "Exact"],
-    ["misplaced", "Misplaced"],
-  ],
-  black: [["exact", "Exact"]],
-  total: [["total", "Symbols in common"]],
+  "black-white": { exact: "Exact", misplaced: "Misplaced" },
+  black: { exact: "Exact" },
+  total: { total: "Symbols in common" },
 };
 
 export class CountPad {
   element = h(".fields");
 
   constructor(game, onchange = () => null) {
-    Object.assign(this, { game, onchange, counts: COUNTS[game.feedback] });
+    Object.assign(this, { game, onchange, counts: Object.entries(COUNTS[game.feedback]) });
     this.element.addEventListener("change", ({ target }) => {
       this.values[this.counts.findIndex(([name]) => name === target.name)] = target.value;
       onchange();
     });
-    const numbers = range(game.pegs + 1).map((count) => [count, count]);
+    const numbers = numbered(0, game.pegs);
     const field = ([name, title]) => {
       const legend = [name !== "total" && h(`i.mark.${name}`), title];
       if (game.pegs <= MOST_SEGMENTS) return segments(legend, name, numbers);

@@ -6,11 +6,14 @@ export const ROWS_SHOWN = 7; // before any is played
 const MOST_MARKS = 8;
 
 const MARKS = { "-": "absent", Y: "elsewhere", G: "in-place" };
+const FLAGS = { Suspect: "flagged", Trusted: "trusted" }; // any other word says that it is false
 // prettier-ignore
 const INITIALS = new Map(Object.entries({
   red: "R", blue: "B", yellow: "Y", green: "G", purple: "P", orange: "O",
   cyan: "C", pink: "Pk", brown: "Br", grey: "Gy", white: "W", black: "K",
 }));
+
+export const COLOURS = [...INITIALS.keys()];
 
 /** What a peg shows: its symbol, but of a colour's name just the initial. */
 export const label = (symbol) => INITIALS.get(symbol.toLowerCase()) ?? symbol;
@@ -53,26 +56,19 @@ function tiles(game, { guess, score: [marks] }, { turn, odds = [] }) {
 
 /** Of a list that is longer than the screen, keep in sight the row that matters most. */
 export function pin(list) {
-  const rows = [".played:is(.current, .chosen)", ".false", ".flagged"];
-  rows
-    .map((it) => list.querySelector(it))
-    .find(Boolean)
-    ?.classList.add("pinned");
+  const kinds = [".played:is(.current, .chosen)", ".false", ".flagged"];
+  const rows = kinds.map((it) => list.querySelector(it));
+  rows.find(Boolean)?.classList.add("pinned");
 }
 
 export function codeList(game, codes) {
-  return h(
-    "ul.codes",
-    codes.map((symbols) => h("li", code(game, symbols, "small"))),
-  );
+  const items = codes.map((symbols) => h("li", code(game, symbols, "small")));
+  return h("ul.codes", items);
 }
 
 export function holes(game, text) {
-  return h(
-    "span.code",
-    { "aria-hidden": "true" },
-    range(game.pegs).map(() => hole(game, text)),
-  );
+  const pegs = range(game.pegs).map(() => hole(game, text));
+  return h("span.code", { "aria-hidden": "true" }, pegs);
 }
 
 /** A score is [total], [marks] or [exact, misplaced], with null for a count that is not known. */
@@ -123,22 +119,14 @@ export function playedRow(game, played, place, flag, action, tiling) {
     ? h("span.flag", flag.word && [h("b", flag.word), " "], truth, flag.odds)
     : left;
   const pegs = tiled(game) ? tiles(game, played, tiling) : code(game, played.guess);
-  const kind = {
-    Lie: "flagged.false",
-    "Not allowed": "flagged.false",
-    Wrong: "flagged.false",
-    Suspect: "flagged",
-    Trusted: "trusted",
-  };
-  return row(
-    `played.${kind[flag?.word] ?? ""}`,
-    place,
-    pegs,
-    !tiled(game) && score(game, played.score),
-    note,
-    action,
-  );
+  const given = !tiled(game) && score(game, played.score);
+  const kind = flag?.word ? (FLAGS[flag.word] ?? "flagged.false") : "";
+  return row(`played.${kind}`, place, pegs, given, note, action);
 }
+
+/** The button at the end of a row. `does` is its label for a screen reader, up to the row. */
+export const endButton = (text, place, action, does = text) =>
+  button(text, () => action(place), "mend", { "aria-label": `${does} row ${place}` });
 
 /** Empty rows from `first` to `last`, which show the room that is left. */
 export function emptyRows(game, first, last) {

@@ -2,6 +2,7 @@
 //
 // Taps never touch the text. It is `loose` when it no longer describes the game, and is not sent.
 
+import { COLOURS } from "./pegs.js";
 import { GAMES } from "./settings.js";
 
 const NUMBERS = ["lies", "pegs", "false_marks", "max_slip"];
@@ -11,20 +12,6 @@ export const WORD_GAMES = {
   wordle: { title: "Wordle", pegs: 5 },
   fibble: { title: "Fibble", pegs: 5 },
 };
-export const COLOURS = [
-  "red",
-  "blue",
-  "yellow",
-  "green",
-  "purple",
-  "orange",
-  "cyan",
-  "pink",
-  "brown",
-  "grey",
-  "white",
-  "black",
-];
 
 const blanks = (names) => Object.fromEntries(names.map((name) => [name, ""]));
 export const EMPTY = { ...blanks([...RULES, "text", "loose"]), rows: null };
@@ -83,11 +70,8 @@ export function fromParams(params) {
 
 /** Choose a named game. Rows of another length or kind of score cannot stay. */
 export function withGame(puzzle, name, shown) {
-  const [named, wordy, colours] = [
-    GAMES[name] ?? WORD_GAMES[name],
-    name in WORD_GAMES,
-    ownColours(puzzle),
-  ];
+  const [named, wordy] = [GAMES[name] ?? WORD_GAMES[name], name in WORD_GAMES];
+  const colours = ownColours(puzzle);
   const chosen = { ...puzzle, ...blanks([...OF_A_GAME, "symbols"]), game: name };
   // The words that the player has chosen serve Wordle and Fibble alike.
   Object.assign(chosen, wordy ? { codes: puzzle.codes, ending: "" } : { words: "" });
@@ -119,9 +103,6 @@ export function withSymbols(puzzle, symbols, shown, rows) {
       lies: assumed.includes("lies") ? "" : `${game.lies}`,
       ending: ending === "certain" ? "" : ending,
     };
-  return {
-    ...chosen,
-    ...rules,
-    rows: rows.map((row) => ({ ...row, guess: row.guess.map(renamed) })),
-  };
+  const redrawn = rows.map((row) => ({ ...row, guess: row.guess.map(renamed) }));
+  return { ...chosen, ...rules, rows: redrawn };
 }

@@ -8,18 +8,15 @@ const BITS = "Bits are what a guess could expect to learn: each one halves the c
 
 /** `board` returns the request for the board. */
 export function reviewButton(board, kind = "") {
-  return button(
-    "Review",
-    () => {
-      const content = h(".stack", h("p.muted", "Going through the rows…"));
-      modal("Review", content, ["Close"]);
-      call("POST", "board/review", board()).then(
-        ({ says, moves }) => fill(content, paragraphs(says), table(moves), h("p.muted", BITS)),
-        (error) => fill(content, problem(error)),
-      );
-    },
-    kind,
-  );
+  const open = () => {
+    const content = h(".stack", h("p.muted", "Going through the rows…"));
+    modal("Review", content, ["Close"]);
+    call("POST", "board/review", board()).then(
+      ({ says, moves }) => fill(content, paragraphs(says), table(moves), h("p.muted", BITS)),
+      (error) => fill(content, problem(error)),
+    );
+  };
+  return button("Review", open, kind);
 }
 
 function table(moves) {
@@ -30,14 +27,7 @@ function table(moves) {
     best,
     best_bits?.toFixed(2),
   ];
-  const row = (tag, cells) =>
-    h(
-      "tr",
-      cells.map((it) => h(tag, it ?? "–")),
-    );
-  return h(
-    "table.review",
-    row("th", COLUMNS),
-    moves.map((move) => row("td", line(move))),
-  );
+  const cells = (tag, texts) => texts.map((it) => h(tag, it ?? "–"));
+  const rows = moves.map((move) => h("tr", cells("td", line(move))));
+  return h("table.review", h("tr", cells("th", COLUMNS)), rows);
 }

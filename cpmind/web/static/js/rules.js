@@ -1,22 +1,15 @@
 // The form above Solve's board: which game it is, and what its pegs look like.
 
 import { call, remembered } from "./api.js";
-import { button, counted, fill, h, problem, range, select } from "./dom.js";
-import { label } from "./pegs.js";
-import { COLOURS, RULES, WORD_GAMES, ownColours } from "./puzzle.js";
-import { ENDINGS, GAMES } from "./settings.js";
+import { button, counted, fill, form, h, numbered, problem, quiet, select } from "./dom.js";
+import { COLOURS, label } from "./pegs.js";
+import { RULES, WORD_GAMES, ownColours } from "./puzzle.js";
+import { COUNTED, ENDINGS, GAMES, REPEATS, titles } from "./settings.js";
 
 const AS_READ = ["", "Automatic"];
-const FEEDBACKS = [
-  ["black-white", "Both counts"],
-  ["black", "Exact only"],
-  ["total", "One total"],
-  ["marks", "A mark a peg"],
-];
+const FEEDBACKS = [...COUNTED, ["total", "One total"], ["marks", "A mark a peg"]];
 const LANGUAGES = ["en", "ar", "de", "es", "eu", "fa", "fr", "it", "lv", "nl", "pt", "ru"];
 const LISTS = { codes: "Your list of secrets", guess_list: "Your list of further guesses" };
-const numbered = (low, high, text = String) =>
-  range(high - low + 1).map((n) => [low + n, text(low + n)]);
 const digits = (count) => [...(count < 10 ? "123456789" : "0123456789AB")].slice(0, count);
 
 /** The server reads a file, since it knows the encodings and the layouts of lists. */
@@ -52,22 +45,15 @@ export class Rules {
   /** `actions` has `game(name)`, `symbols(list)`, and `rule(name, value)` for all the others. */
   constructor(actions) {
     this.actions = actions;
-    const games = Object.entries({ ...GAMES, ...WORD_GAMES }).map(([name, { title }]) => [
-      name,
-      title,
-    ]);
+    const plain = { spellcheck: "false", autocapitalize: "off" };
     const text = (title, name, tag, placeholder) =>
-      h(
-        "label.field",
-        h("span", title),
-        h(tag, { name, placeholder, spellcheck: "false", autocapitalize: "off" }),
-      );
+      h("label.field", h("span", title), h(tag, { name, placeholder, ...plain }));
     this.more = h(
       ".fields.more",
       { id: "more-rules", hidden: true },
       select("Length", "pegs", [AS_READ, ...numbered(1, 12, (n) => `${n} pegs`)]),
       text("Symbols", "symbols", "input", "0-9, A-F"),
-      select("Repeats", "repeats", [AS_READ, ["yes", "Allowed"], ["no", "None"]]),
+      select("Repeats", "repeats", [AS_READ, ...REPEATS]),
       select("Scores", "feedback", [AS_READ, ...FEEDBACKS]),
       select("False marks a row", "false_marks", [AS_READ, ...numbered(0, 3)]),
       select("A lie is off by", "max_slip", [
@@ -84,16 +70,13 @@ export class Rules {
       "quiet.again",
       { "aria-expanded": "false", "aria-controls": "more-rules" },
     );
-    this.form = h(
-      "form.rules",
-      {
-        "aria-label": "Rules",
-        onchange: ({ target }) => this.changed(target),
-        onsubmit: (event) => event.preventDefault(),
-      },
+    this.form = form(
+      "rules",
+      () => null,
+      { "aria-label": "Rules", onchange: ({ target }) => this.changed(target) },
       h(
         ".fields.main",
-        select("Game", "game", [AS_READ, ...games]),
+        select("Game", "game", [AS_READ, ...titles({ ...GAMES, ...WORD_GAMES })]),
         select("Wrong scores", "lies", [
           ["", "As few as fit"],
           ...numbered(0, 3, (n) => (n ? `At most ${n}` : "None")),
@@ -125,11 +108,8 @@ export class Rules {
     };
     const field = ([key, title]) => {
       const { [key]: list, ...others } = this.lists;
-      const load = async ({
-        target: {
-          files: [file],
-        },
-      }) => {
+      const load = async ({ target }) => {
+        const [file] = target.files;
         const body = { name: file.name, data: await inBase64(file) };
         call("POST", "list", body).then(
           ({ codes }) => keep({ ...this.lists, [key]: { name: file.name, codes } }),
@@ -139,15 +119,8 @@ export class Rules {
       if (!list)
         return h("label.field", h("span", title), h("input", { type: "file", onchange: load }));
       const facts = h("span", `${list.name}: ${counted(list.codes.length, "word")}`);
-      return h(
-        ".field",
-        h("span", title),
-        h(
-          "p.offer",
-          facts,
-          button("Forget", () => keep(others), "quiet"),
-        ),
-      );
+      const forget = quiet("Forget", () => keep(others));
+      return h(".field", h("span", title), h("p.offer", facts, forget));
     };
     fill(this.files, Object.entries(LISTS).map(field), error && problem(error));
   }
@@ -191,12 +164,8 @@ export class Rules {
         title: colour,
         disabled: on && (used.includes(colour) || own.length < 3),
       };
-      return button(
-        h(`span.peg.${colour}`, label(colour)),
-        () => this.actions.symbols(chosen),
-        "slot.again",
-        state,
-      );
+      const peg = h(`span.peg.${colour}`, label(colour));
+      return button(peg, () => this.actions.symbols(chosen), "slot.again", state);
     };
     const focused = [...this.colours.children].indexOf(document.activeElement);
     fill(

@@ -1,6 +1,7 @@
-// The form that sets up a game, in either role.
+// Choosing a game: the form of either role, and the chips of the shipped strategies.
 
-import { counted, h, range, segments, select } from "./dom.js";
+import { bounds } from "./api.js";
+import { button, counted, fill, form, h, numbered, segments, select } from "./dom.js";
 
 export const GAMES = {
   mastermind: { title: "Mastermind", pegs: 4, colors: 6, repeats: true },
@@ -13,49 +14,69 @@ export const ENDINGS = [
   ["identify", "identify: one code is left"],
 ];
 
-/** Name a row of the table of bounds. */
-export function kindTitle({ game, lies, ending }) {
-  const honest = ending === "hit" ? ", ending hit" : "";
-  return `${GAMES[game].title}, ${lies ? counted(lies, "lie") : "no lies"}${honest}`;
-}
+export const REPEATS = Object.entries({ yes: "Allowed", no: "None" });
+export const COUNTED = Object.entries({ "black-white": "Both counts", black: "Exact only" });
+export const titles = (games) => Object.entries(games).map(([name, { title }]) => [name, title]);
 
-const numbers = (low, high) => range(high - low + 1).map((index) => [low + index, low + index]);
+/** A chip for each shipped strategy that is `wanted`. Its kind is a game, lies and an ending. */
+export class StrategyChips {
+  kinds = [];
+  chips = new Map();
+
+  constructor(name, choose, { wanted = () => true, extra = () => null } = {}) {
+    Object.assign(this, { choose, wanted, extra });
+    this.element = h(".chips", { role: "group", "aria-label": name });
+  }
+
+  /** Press the chip of a kind, if any. A list that could not be had is asked for again. */
+  async mark(kind) {
+    this.kind = kind;
+    await (this.asked ??= this.offer().catch(() => (this.asked = null)));
+    const same = (row) => ["game", "lies", "ending"].every((it) => row[it] === this.kind?.[it]);
+    for (const [row, chip] of this.chips) chip.setAttribute("aria-pressed", same(row));
+  }
+
+  async offer() {
+    this.kinds = (await bounds()).filter((row) => row.own_strategy);
+    for (const row of this.kinds.filter(this.wanted)) {
+      const { game, lies, ending } = row;
+      const title = `${GAMES[game].title}, ${lies ? counted(lies, "lie") : "no lies"}`;
+      const label = [title, ending === "hit" && ", ending hit", this.extra(row)];
+      this.chips.set(
+        row,
+        button(label, () => this.choose({ game, lies, ending })),
+      );
+    }
+    fill(this.element, [...this.chips.values()]);
+  }
+}
 
 export class Settings {
   /** `opponent` is the field that names the codemaker or the rule. */
   constructor(opponent, { onchange, onsubmit }) {
-    const games = Object.entries(GAMES).map(([name, { title }]) => [name, title]);
     this.custom = h(
       ".fields",
-      select("Pegs", "pegs", numbers(1, 6)),
-      select("Colours", "colors", numbers(2, 10)),
-      select("Repeats", "repeats", [
-        ["yes", "Allowed"],
-        ["no", "None"],
-      ]),
-      select("Scores", "feedback", [
-        ["black-white", "Both counts"],
-        ["black", "Exact only"],
-      ]),
+      select("Pegs", "pegs", numbered(1, 6)),
+      select("Colours", "colors", numbered(2, 10)),
+      select("Repeats", "repeats", REPEATS),
+      select("Scores", "feedback", COUNTED),
     );
-    this.form = h(
-      "form.stack",
-      segments("Game", "game", [...games, ["custom", "Other"]]),
+    const changed = () => {
+      this.set({});
+      this.note.textContent = "";
+      onchange();
+    };
+    this.form = form(
+      "stack",
+      onsubmit,
+      { onchange: changed },
+      segments("Game", "game", [...titles(GAMES), ["custom", "Other"]]),
       this.custom,
-      h(".fields", segments("Lies, at most", "lies", numbers(0, 3)), opponent),
+      h(".fields", segments("Lies, at most", "lies", numbered(0, 3)), opponent),
       select("The game ends when", "ending", ENDINGS),
       (this.note = h("p.muted", { role: "status" })),
       h("button", "Start a new game"),
     );
-    this.form.addEventListener("change", () => {
-      this.set({});
-      this.note.textContent = "";
-      onchange();
-    });
-    this.form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      onsubmit();
-    });
     this.set({ game: "mastermind", lies: 1, pegs: 4, colors: 6 });
   }
 

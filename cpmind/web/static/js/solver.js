@@ -1,22 +1,13 @@
 // A board of a game that is played elsewhere: tapped in or pasted, and analysed as it changes.
 
 import { keepInAddress } from "./address.js";
-import { call, latest, remembered } from "./api.js";
-import { announce, button, download, fill, h, problem, reveal } from "./dom.js";
+import { latest, remembered } from "./api.js";
+import { announce, button, download, fill, h, problem, quiet, reveal } from "./dom.js";
 import { Editor } from "./editor.js";
 import { advice, answers, candidates, flagAt, heading, oddsAt } from "./findings.js";
-import { isWin, nextMark, pin, playedRow } from "./pegs.js";
-import {
-  EMPTY,
-  fromParams,
-  hasRules,
-  sameButForRows,
-  toParams,
-  toRequest,
-  withGame,
-  withSymbols,
-  withoutRules,
-} from "./puzzle.js";
+import { isWin, nextMark, pin, playedRow, endButton } from "./pegs.js";
+import { EMPTY, fromParams, hasRules, sameButForRows } from "./puzzle.js";
+import { toParams, toRequest, withGame, withSymbols, withoutRules } from "./puzzle.js";
 import { Rules } from "./rules.js";
 
 const TYPING_PAUSE_MS = 200;
@@ -67,9 +58,9 @@ export class Solver {
     placeholder: "1122 1A0B\n1344 0 black, 1 white",
   });
   outdated = h("p.muted", "The board has been changed since. Editing this text reads it in again.");
-  undo = button("Undo", () => this.travel(this.past, this.future), "quiet");
-  redo = button("Redo", () => this.travel(this.future, this.past), "quiet");
-  download = button("Save", () => download("board.txt", this.view.text), "quiet");
+  undo = quiet("Undo", () => this.travel(this.past, this.future));
+  redo = quiet("Redo", () => this.travel(this.future, this.past));
+  download = quiet("Save", () => download("board.txt", this.view.text));
 
   editor = new Editor({
     save: (place, entered) => this.save(place, entered),
@@ -102,7 +93,7 @@ export class Solver {
     const examples = Object.entries(EXAMPLES).map(([name, text]) =>
       button(name, () => this.start({ ...EMPTY, text })),
     );
-    const clear = button("Clear", () => this.start(EMPTY), "quiet");
+    const clear = quiet("Clear", () => this.start(EMPTY));
     const tools = h(".actions.tools", this.undo, this.redo, clear, this.download);
     const paste = h(
       "section.card.paste",
@@ -124,6 +115,10 @@ export class Solver {
     if (JSON.stringify(asked) === JSON.stringify(this.puzzle))
       keepInAddress(this.root, toParams(asked));
     else this.change(asked);
+  }
+
+  get request() {
+    return toRequest(this.puzzle, this.rules.lists);
   }
 
   /** Until new text or rules have been read, the rows on show are the old ones, and cannot change. */
@@ -181,7 +176,7 @@ export class Solver {
   }
 
   tell(sentence, label, action) {
-    fill(this.aside, h("p.offer", sentence, button(label, action, "quiet")));
+    fill(this.aside, h("p.offer", sentence, quiet(label, action)));
   }
 
   /** The line stays in the text, as a comment. */
@@ -256,7 +251,7 @@ export class Solver {
     clearTimeout(this.timer);
     this.ask.drop();
     this.askOptimal.drop();
-    this.timer = setTimeout(() => this.ask(toRequest(puzzle, this.rules.lists)), pause);
+    this.timer = setTimeout(() => this.ask(this.request), pause);
     this.rules.draw(puzzle, this.view?.game, this.rows);
     if (!this.view) return;
     this.editor.close();
@@ -277,18 +272,15 @@ export class Solver {
     this.settle(true);
     if (inText) this.text.setAttribute("aria-invalid", "true");
     const { puzzle } = this;
-    const cure = (label, action) => button(label, action, "quiet");
     const cures = !error.passing && [
-      error.line > 0 && cure(`Skip line ${error.line}`, () => this.skip(error.line)),
+      error.line > 0 && quiet(`Skip line ${error.line}`, () => this.skip(error.line)),
       hasRules(puzzle) &&
         puzzle.text.trim() !== "" &&
-        cure("Drop the rules above", () => this.change(withoutRules(puzzle))),
-      !inText && this.past.length > 0 && cure("Take that back", () => this.undo.click()),
+        quiet("Drop the rules above", () => this.change(withoutRules(puzzle))),
+      !inText && this.past.length > 0 && quiet("Take that back", () => this.undo.click()),
     ];
-    fill(
-      inText ? this.textTrouble : this.trouble,
-      problem(error, () => this.set(puzzle), cures || null),
-    );
+    const trouble = problem(error, () => this.set(puzzle), cures || null);
+    fill(inText ? this.textTrouble : this.trouble, trouble);
   }
 
   show(view) {
@@ -304,16 +296,10 @@ export class Solver {
     fill(this.codes, candidates(view));
     this.drawAdvice();
     if (this.following) reveal(this.editor.element);
-    announce(
-      verdict ?? `${headline}.`,
-      blame,
-      !verdict && next?.guess && `Try ${next.guess.join(" ")}.`,
-    );
-    if (view.improvable)
-      this.timer = setTimeout(
-        () => this.askOptimal(toRequest(this.puzzle, this.rules.lists)),
-        OPTIMAL_PAUSE_MS,
-      );
+    const tip = !verdict && next?.guess && `Try ${next.guess.join(" ")}.`;
+    announce(verdict ?? `${headline}.`, blame, tip);
+    const search = () => this.askOptimal(this.request);
+    if (view.improvable) this.timer = setTimeout(search, OPTIMAL_PAUSE_MS);
   }
 
   /** The quick guess may have been played already, so it stays until the better one is chosen. */
@@ -338,7 +324,7 @@ export class Solver {
   drawAdvice(withBoard = true) {
     const { puzzle, view } = this;
     const actions = {
-      request: () => toRequest(puzzle, this.rules.lists),
+      request: () => this.request,
       use: () => this.useBetter(),
       deny: () => this.changeRow(view.rows.length, (row) => [{ ...row, won: false }]),
       again: () => this.start({ ...puzzle, rows: [] }),
@@ -348,10 +334,8 @@ export class Solver {
       },
     };
     fill(this.editor.advice, advice(view, this.better, actions));
-    fill(
-      this.branches,
-      answers(this.view, (guess, score) => this.changeRows((rows) => [...rows, { guess, score }])),
-    );
+    const add = (guess, score) => this.changeRows((rows) => [...rows, { guess, score }]);
+    fill(this.branches, answers(view, add));
     if (withBoard) this.drawBoard();
   }
 
@@ -360,9 +344,7 @@ export class Solver {
     const drawn = (row, index) => {
       const place = index + 1;
       const flag = (current && flagAt(view, place)) || (row.trusted && { word: "Trusted" });
-      const edit = button("Edit", () => this.edit(place), "mend", {
-        "aria-label": `Edit row ${place}`,
-      });
+      const edit = endButton("Edit", place, () => this.edit(place));
       const tiling = {
         turn: (peg) => this.turnTile(place, peg),
         odds: current ? oddsAt(view, place) : [],

@@ -2,8 +2,8 @@
 
 import { keepInAddress } from "./address.js";
 import { call } from "./api.js";
-import { announce, button, card, confirmed, counted, download, fill, h } from "./dom.js";
-import { paragraphs, problem, reveal } from "./dom.js";
+import { announce, button, buttonRow, card, confirmed, counted } from "./dom.js";
+import { download, fill, h, paragraphs, problem, quiet, reveal } from "./dom.js";
 import { caption, code, holes, pin } from "./pegs.js";
 import { reviewButton } from "./review.js";
 import { Settings, gameRequest, valuesOf } from "./settings.js";
@@ -25,44 +25,28 @@ export class Table {
     Object.assign(this, { root, role, opponent, shelf: new Shelf(role) });
     this.settings = new Settings(opponent, {
       onchange: () => this.settingsChanged(),
-      onsubmit: () => this.start().then(() => this.focus()),
+      onsubmit: () => this.playAnew(),
     });
     this.head = h("div");
     this.rows = h("ol.rows", { "aria-label": "Rows" });
     this.notice = h(".notice");
     this.facts = h(".stack");
     this.aside = h("ul.stack.aside");
-    this.giveUp = button("Give up", () => this.resign(), "quiet");
-    this.undo = button("Undo", () => this.move("back"), "quiet");
-    this.actions = h(
-      ".actions",
-      this.undo,
-      button("Save", () => download("board.txt", this.view.text), "quiet"),
-      button(
-        "Analyse",
-        () => (location.hash = `solve?${new URLSearchParams({ text: this.view.text })}`),
-        "quiet",
-      ),
-      this.giveUp,
-    );
+    this.giveUp = quiet("Give up", () => this.resign());
+    this.undo = quiet("Undo", () => this.move("back"));
+    const save = quiet("Save", () => download("board.txt", this.view.text));
+    const analyse = () =>
+      (location.hash = `solve?${new URLSearchParams({ text: this.view.text })}`);
+    this.actions = buttonRow(this.undo, save, quiet("Analyse", analyse), this.giveUp);
   }
 
   layOut(...cards) {
-    this.status = h(
-      "section.card",
-      { "aria-label": "Status", hidden: true },
-      this.facts,
-      this.actions,
-    );
+    const named = { "aria-label": "Status", hidden: true };
+    this.status = h("section.card", named, this.facts, this.actions);
     this.asideCard = card("Games set aside", this.aside);
     this.asideCard.hidden = this.entry.hidden = true;
-    const side = h(
-      ".side",
-      this.status,
-      cards,
-      card("New game", this.settings.form),
-      this.asideCard,
-    );
+    const fresh = card("New game", this.settings.form);
+    const side = h(".side", this.status, cards, fresh, this.asideCard);
     // The notice is beside the entry, so that it is in sight however long the board grows.
     const board = h(".board", this.head, this.rows, this.notice, this.entry);
     this.root.append(h(".split", board, side));
@@ -81,11 +65,9 @@ export class Table {
     const known = this.shelf.find(id);
     return this.inTurn(async () => {
       try {
-        const asked = () => call("GET", `games/${encodeURIComponent(id)}`);
-        this.take({
-          ...known,
-          view: await (known?.view.unsaved ? this.revived(known.view) : asked()),
-        });
+        const path = `games/${encodeURIComponent(id)}`;
+        const view = await (known?.view.unsaved ? this.revived(known.view) : call("GET", path));
+        this.take({ ...known, view });
       } catch (error) {
         if (known) this.take(known);
         if (error.status !== GONE) throw error;
@@ -117,6 +99,10 @@ export class Table {
     return this.inTurn(() => this.begin());
   }
 
+  playAnew() {
+    this.start().then(() => this.focus());
+  }
+
   async begin() {
     const before = this.view;
     const view = await call("POST", "games", this.request(this.settings.values));
@@ -134,7 +120,7 @@ export class Table {
   }
 
   wayBack({ id }, label) {
-    return button(label, () => this.open(id).then(() => this.focus()), "quiet");
+    return quiet(label, () => this.open(id).then(() => this.focus()));
   }
 
   take({ view, ...kept }, values = valuesOf(view)) {
@@ -245,20 +231,17 @@ export class Table {
         this.inTurn(() => this.shelf.remove(id).then(() => this.listAside()));
     };
     const line = (it) => {
-      const opponent = [...this.opponent.querySelector("select")].find(
-        ({ value }) => value === it.opponent,
-      );
+      const options = [...this.opponent.querySelector("select")];
+      const opponent = options.find(({ value }) => value === it.opponent);
       const when = it.played && new Date(it.played).toLocaleString("en", WHEN);
       const facts = [`${counted(it.guesses, "row")}, up to ${it.last}`, opponent?.text, when];
+      const small = h("small.muted", facts.filter(Boolean).join(" · "));
+      const name = h("span", it.game.long_name ?? it.game.name, small);
       return h(
         "li.offer",
-        h(
-          "span",
-          it.game.long_name ?? it.game.name,
-          h("small.muted", facts.filter(Boolean).join(" · ")),
-        ),
+        name,
         this.wayBack(it, "Go on"),
-        button("Remove", () => remove(it), "quiet"),
+        quiet("Remove", () => remove(it)),
       );
     };
     const others = this.shelf.besides(this.view.id);
@@ -282,7 +265,7 @@ export class Table {
   }
 
   playAgain() {
-    const again = button("Play again", () => this.start().then(() => this.focus()), "primary");
+    const again = button("Play again", () => this.playAnew(), "primary");
     const { rows, text } = this.view;
     return h(".actions", again, rows.length > 0 && reviewButton(() => ({ text })));
   }
