@@ -10,15 +10,7 @@ from cpmind.advise.rules import CODEMAKERS, WORST, OwnRule
 from cpmind.cli import options, suggest
 from cpmind.cli.output import exit_status, print_json, progress_display, say_all
 from cpmind.errors import InputError
-from cpmind.report.evaluation import (
-    comparison_json,
-    comparison_lines,
-    comparison_status,
-    evaluation_json,
-    evaluation_lines,
-    evaluation_summary,
-    evaluation_title,
-)
+from cpmind.report import evaluation as report
 from cpmind.rules.options import GameOptions
 from cpmind.support.destinations import prepare_file
 from cpmind.support.files import atomic_path
@@ -80,19 +72,19 @@ def command(
     how["ending"] = how["ending"] or stated.ending
     if plot is not None:
         _check_plot(Path(plot))
-    several = rule is not None and len(rule) > 1
     with progress_display() as progress:
         if rule is None:
             answers = [evaluate(game, progress=progress, **how)]
         else:
             answers = evaluate_each(game, rule, progress=progress, **how)
+    first, several = answers[0], len(answers) > 1
     if not as_json:
-        say_all(comparison_lines(answers) if several else evaluation_lines(answers[0]))
+        say_all(report.comparison_lines(answers) if several else report.evaluation_lines(first))
     if plot is not None and (done := [answer for answer in answers if answer.histogram]):
         _plot(done, plot)
     if as_json:
-        print_json(comparison_json(answers) if several else evaluation_json(answers[0]))
-    return exit_status(comparison_status(answers))
+        print_json(report.comparison_json(answers) if several else report.evaluation_json(first))
+    return exit_status(report.comparison_status(answers))
 
 
 def _check_plot(path: Path) -> None:
@@ -110,14 +102,14 @@ def _plot(answers: "list[Evaluation]", path: str) -> None:
 
     figure = Figure(figsize=(7.5, 4.2), layout="constrained")
     axes = figure.subplots()
-    width, title = 0.8 / len(answers), evaluation_title(answers)
+    width, title = 0.8 / len(answers), report.evaluation_title(answers)
     for number, answer in enumerate(answers):
         places = [guesses - 0.4 + (number + 0.5) * width for guesses in answer.histogram]
         label = f"{answer.rule}: mean {answer.mean:.4f}, worst {answer.worst}"
         bars = axes.bar(places, list(answer.histogram.values()), width, label=label)
     if len(answers) == 1:
         axes.bar_label(bars, fmt="{:,.0f}", padding=2, fontsize=9)
-        title += f"\n{evaluation_summary(answers[0])}"
+        title += f"\n{report.evaluation_summary(answers[0])}"
     else:
         axes.legend(frameon=False, fontsize=9)
     axes.set_title(title, fontsize=10)

@@ -1,6 +1,7 @@
 """cpmind generate: puzzles with exactly one answer."""
 
 import sys
+from typing import Any
 
 import click
 
@@ -25,15 +26,7 @@ from cpmind.support import Budget
 @json_option
 @click.option("--jsonl", is_flag=True, help="Print each board as a line of JSON, once it is made.")
 def command(
-    stated: GameOptions,
-    count: int,
-    lock: bool,
-    reveal: bool,
-    engine: str,
-    time_limit: float | None,
-    seed: int | None,
-    as_json: bool,
-    jsonl: bool,
+    stated: GameOptions, lock: bool, reveal: bool, as_json: bool, jsonl: bool, **how: Any
 ) -> int:
     """Make a puzzle: a board that exactly one code fits, with no row to spare.
 
@@ -45,30 +38,23 @@ def command(
     """
     from cpmind.play.generate import each_puzzle, generate, settled_seed
 
-    game = stated.build()
+    game, how["ending"] = stated.build(), stated.ending
     if jsonl:
         if lock:
             raise InputError("--lock gives hints in words, and --jsonl boards: give one of them")
-        if seed is None:
-            warn(f"seed: {(seed := settled_seed(None))}")
+        if how["seed"] is None:
+            how["seed"] = settled_seed(None)
+            warn(f"seed: {how['seed']}")
         with streaming() as progress:
-            budget = Budget.of(time_limit, progress)
-            for puzzle in each_puzzle(game, count, seed, stated.ending, engine, budget):
+            budget = Budget.of(how.pop("time_limit"), progress)
+            for puzzle in each_puzzle(game, budget=budget, **how):
                 print_json(puzzle_json(puzzle, reveal=reveal))
                 sys.stdout.flush()
         return 0
     if lock:
         check_lock(game)
     with progress_display() as progress:
-        answer = generate(
-            game,
-            count=count,
-            seed=seed,
-            ending=stated.ending,
-            engine=engine,
-            time_limit=time_limit,
-            progress=progress,
-        )
+        answer = generate(game, progress=progress, **how)
     if as_json:
         print_json(puzzles_json(answer, lock=lock))
     else:

@@ -12,14 +12,18 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import ClassVar
 
+from cpmind.advise.review import review
 from cpmind.cli.output import EXIT_UNKNOWN, warn
 from cpmind.cli.play_screen import Screen
+from cpmind.codes.solve import solve
 from cpmind.errors import InputError, LimitReached
 from cpmind.play.loop import State
 from cpmind.play.record import MovedOn, Record
 from cpmind.play.session import UNFINISHED, Session
 from cpmind.report import commentary
 from cpmind.report.record import ID_SHOWN
+from cpmind.report.review import review_lines
+from cpmind.report.solutions import code_line, headline
 from cpmind.rules import Game
 from cpmind.support.files import write_atomically
 from cpmind.text.plain import format_board
@@ -171,9 +175,7 @@ class Dialogue(ABC):
         self._session, self._match = session, session.match
         if (session.match.board, session.outcome) == (old.match.board, old.outcome):
             return False
-        self._screen.say(
-            "The game has moved on elsewhere, so that line is dropped.", style="yellow"
-        )
+        self._screen.say("The game has moved on elsewhere: that line is dropped.", style="yellow")
         self._board()
         self._show_state()
         return True
@@ -184,11 +186,8 @@ class Dialogue(ABC):
         game, screen = self._game, self._screen
         screen.say(commentary.game_name(game), style="bold")
         if game.table is None:
-            screen.say(
-                f"A code is {game.pegs} of  ",
-                screen.pegs(game.symbols),
-                f"  {commentary.code_rule(game)}.",
-            )
+            pegs, rule = screen.pegs(game.symbols), commentary.code_rule(game)
+            screen.say(f"A code is {game.pegs} of  ", pegs, f"  {rule}.")
         else:
             screen.say_all(commentary.table_legend(game.table))
         screen.say_all([*commentary.opening(self._session), *commentary.score_legend(game)])
@@ -231,20 +230,15 @@ class Dialogue(ABC):
             self._screen.say(commentary.standing(self._match), style="dim")
 
     def _codes(self, argument: str) -> None:
-        from cpmind.codes.solve import solve
-        from cpmind.report.solutions import code_line, headline
-
         if argument.lower() not in ("", "all"):
             raise InputError("type codes, or codes all")
         board, most = self._match.board, _MOST_CODES if argument else _CODES_SHOWN
-        found = solve(board, limit=most, time_limit=self._session.time_limit)
+        found = solve(board, limit=most, time_limit=self._match.time_limit)
         lines = [code_line(found.game, code) for code in found.codes]
         self._screen.say_all(lines if found.game.lies else textwrap.wrap("  ".join(lines)))
         if found.more is not False or not found.codes:
-            how = f"; `{self._as_typed('codes')} all` lists more" * bool(
-                found.more and not argument
-            )
-            self._screen.say(f"{headline(found)}{how}.")
+            how = f"; `{self._as_typed('codes')} all` lists more"
+            self._screen.say(f"{headline(found)}{how if found.more and not argument else ''}.")
         self._session.peek()
 
     def _review(self) -> None:
@@ -279,11 +273,10 @@ class Dialogue(ABC):
 
 
 def review_of(session: Session) -> Iterator[str]:
-    from cpmind.advise.review import review
-    from cpmind.report.review import review_lines
-
     secret = None if session.disputed else session.match.secret
-    return review_lines(review(session.match.board, secret=secret, time_limit=session.time_limit))
+    return review_lines(
+        review(session.match.board, secret=secret, time_limit=session.match.time_limit)
+    )
 
 
 def _as_command(line: str) -> tuple[str, str]:

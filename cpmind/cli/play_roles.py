@@ -3,10 +3,12 @@
 from contextlib import suppress
 
 from cpmind.cli.play_dialogue import Dialogue
+from cpmind.codes.explain import explain
 from cpmind.errors import InputError
 from cpmind.play.loop import KeepingMatch, ScoredMatch, State
 from cpmind.play.session import Role
 from cpmind.report import commentary
+from cpmind.report.explanation import suspect_lines
 from cpmind.report.suggestion import advice
 from cpmind.report.words import list_lines
 from cpmind.rules import Answer, Clue, Code, Marks
@@ -54,7 +56,7 @@ class _Mended(Dialogue):
             self._screen.say("I take that row for the win. If it was none, type no.")
 
     def _show_clash(self) -> None:
-        if (clash := self._match.clash(time_limit=self._session.time_limit)) is not None:
+        if (clash := self._match.clash()) is not None:
             self._screen.say()
             self._screen.say_all(commentary.clash_report(self._match.board, clash), "bold")
             self._show_rows(dict.fromkeys(clash.suspects, "<- suspect"))
@@ -65,10 +67,10 @@ class _Mended(Dialogue):
             example = self._game.scoring.example
             raise InputError(f"give a row and its new score, as in: mend 2 {example}")
         self._change(number := _row_number(row), rest[0])
-        self._screen.row(number, self._match.clue(number), "mended")
+        self._screen.row(number, self._session.clue(number), "mended")
 
     def _change(self, row: int, text: str) -> None:
-        guess = self._match.clue(row).guess
+        guess = self._session.clue(row).guess
         self._session.mend(row, self._meant(row, guess, parse_score(text, self._game)))
 
 
@@ -118,7 +120,7 @@ class Keeping(_Mended):
             self._confirm(line)
         elif line:
             score = parse_score(line, self._game)
-            guess = self._match.next_guess(time_limit=self._session.time_limit)
+            guess = self._match.next_guess()
             self._session.answer(self._meant(self._rows + 1, guess, score))
 
     def _show_state(self) -> None:
@@ -135,7 +137,7 @@ class Keeping(_Mended):
         elif match.state is State.CLASH:
             self._show_clash()
         else:
-            guess = match.next_guess(time_limit=self._session.time_limit)
+            guess = match.next_guess()
             self._screen.say("I guess  ", self._screen.pegs(guess))
 
     def _confirm(self, line: str) -> None:
@@ -182,20 +184,17 @@ class Assisting(_Hinted, _Mended):
             self._done = True
         elif row := row_in(line, self._game):
             self._enter(row.guess, row.score)
-        elif (
-            self._played is None
-            and (guess := guess_in(line, self._game))
-            and not self._is_marks(line)
-        ):
+        elif self._played is None and (guess := self._guess_alone(line)):
             self._played = guess
         elif line:
             self._score_alone(line)
 
-    def _is_marks(self, line: str) -> bool:
+    def _guess_alone(self, line: str) -> Code | None:
         """GYGGY could be a guess in a game of letters, but is meant as a score."""
         with suppress(InputError):
-            return isinstance(parse_score(line, self._game), Marks) and line.isalpha()
-        return False
+            if line.isalpha() and isinstance(parse_score(line, self._game), Marks):
+                return None
+        return guess_in(line, self._game)
 
     def _score_alone(self, line: str) -> None:
         try:
@@ -225,7 +224,7 @@ class Assisting(_Hinted, _Mended):
 
     def _change(self, row: int, text: str) -> None:
         if whole := row_in(text, self._game):
-            self._session.change(row, whole.guess, self._meant(row, whole.guess, whole.score))
+            self._session.mend(row, self._meant(row, whole.guess, whole.score), whole.guess)
         else:
             super()._change(row, text)
 
@@ -237,25 +236,19 @@ class Assisting(_Hinted, _Mended):
     def _trust(self, argument: str) -> None:
         self._session.trust(row := _row_number(argument))
         trusted = row in self._match.board.trust
-        self._screen.row(row, self._match.clue(row), "trusted" if trusted else "not trusted")
+        self._screen.row(row, self._session.clue(row), "trusted" if trusted else "not trusted")
 
     def _remove(self, argument: str) -> None:
         self._session.remove(_row_number(argument))
         self._board()
 
     def _suspects(self) -> None:
-        from cpmind.codes.explain import explain
-        from cpmind.report.explanation import suspect_lines
-
-        why = explain(self._match.board, time_limit=self._session.time_limit)
+        why = explain(self._match.board, time_limit=self._match.time_limit)
         self._screen.say_all(suspect_lines(why))
 
 
-DIALOGUES: dict[Role, type[Breaking | Keeping | Assisting]] = {
-    Role.BREAK: Breaking,
-    Role.KEEP: Keeping,
-    Role.ASSIST: Assisting,
-}
+DIALOGUES: dict[Role, type[Breaking | Keeping | Assisting]]
+DIALOGUES = {Role.BREAK: Breaking, Role.KEEP: Keeping, Role.ASSIST: Assisting}
 
 
 def _row_number(text: str) -> int:

@@ -11,9 +11,9 @@ from rich.text import Text
 from cpmind.cli.output import console, inert
 from cpmind.errors import InputError
 from cpmind.play.colours import colours_of
+from cpmind.report.words import COLOURS
 from cpmind.rules import Answer, Clue, Code, Game, Marks, Score
 from cpmind.rules.feedback.scoring import WIN
-from cpmind.rules.scores import ABSENT, ELSEWHERE, IN_PLACE
 
 MAX_LINE = 10_000
 _MOST_MARKS = 16
@@ -32,7 +32,6 @@ _STYLES = {
     "white": "grey0 on grey100",
     "black": "bright_white on grey15",
 }
-_TILES = {IN_PLACE: "green", ELSEWHERE: "yellow", ABSENT: "grey"}
 
 
 class Screen:
@@ -58,14 +57,8 @@ class Screen:
             self.say(line, style=style)
 
     def row(self, number: int, clue: Clue, note: str = "") -> None:
-        note = note and f"   {note}"
-        self.say(
-            f"{number:>3}  ",
-            self.pegs(clue.guess, clue.score),
-            "  ",
-            self._score(clue.score),
-            (Text(note, "dim")),
-        )
+        pegs, score = self.pegs(clue.guess, clue.score), self._score(clue.score)
+        self.say(f"{number:>3}  ", pegs, f"  {score}", Text(note and f"   {note}", "dim"))
 
     def pegs(self, code: Code, score: Answer | None = None) -> Text:
         """In plain text the symbols stand apart; in colour each has a peg around it.
@@ -74,15 +67,10 @@ class Screen:
         """
         colours = [self._colours.get(symbol, "grey") for symbol in code]
         if isinstance(score, Marks):
-            colours = [_TILES[mark] for mark in score.marks]
+            colours = [COLOURS[mark] for mark in score.marks]
         margin = " " if self._console.color_system and not self._console.no_color else ""
-        pegs = (
-            Text(
-                f"{margin}{symbol}{' ' * (self._width - cell_len(symbol))}{margin}",
-                f"bold {_STYLES[colour]}",
-            )
-            for symbol, colour in zip(code, colours, strict=True)
-        )
+        faces = (f"{margin}{it}{' ' * (self._width - cell_len(it))}{margin}" for it in code)
+        pegs = map(Text, faces, (f"bold {_STYLES[it]}" for it in colours))
         return Text(" ").join(pegs)
 
     def ask(self, prompt: str) -> str:
@@ -101,9 +89,7 @@ class Screen:
     def _score(self, score: Answer) -> str:
         pegs, exact, misplaced = self._game.pegs, score.exact or 0, score.misplaced or 0
         text = self._game.scoring.text(score)
-        drawn = (
-            isinstance(score, Score) and text != WIN and exact + misplaced <= pegs <= _MOST_MARKS
-        )
-        if self._console.options.ascii_only or not drawn:
+        fits = isinstance(score, Score) and exact + misplaced <= pegs <= _MOST_MARKS
+        if self._console.options.ascii_only or text == WIN or not fits:
             return text
         return f"{'●' * exact + '○' * misplaced:·<{pegs}}  {text}"

@@ -6,29 +6,18 @@ from cpmind.cli.output import warn
 from cpmind.cli.stats import no_record_option, record_option
 from cpmind.errors import InputError
 
+_PORT = click.IntRange(0, 65535)
+
 
 @click.command("serve")
 @click.option(
-    "--port",
-    type=click.IntRange(0, 65535),
-    default=8000,
-    metavar="N",
-    show_default=True,
-    help="0 picks a free one.",
+    "--port", type=_PORT, default=8000, metavar="N", show_default=True, help="0 picks a free one."
 )
 @click.option(
-    "--host",
-    default="127.0.0.1",
-    metavar="ADDRESS",
-    show_default=True,
-    help="The address to listen on.",
+    "--host", default="127.0.0.1", metavar="ADDRESS", show_default=True, help="Where to listen."
 )
 @click.option(
-    "--allow-host",
-    "names",
-    multiple=True,
-    metavar="NAME",
-    help="Also answer to this name, as behind a proxy.",
+    "--allow-host", "names", multiple=True, metavar="NAME", help="Its name behind a proxy."
 )
 @click.option("--open", "launch", is_flag=True, help="Open the page in your browser.")
 @record_option

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from cpmind.codes.explain import explain
 from cpmind.rules import OUT, Board, Ending
 
 
@@ -19,8 +20,6 @@ class Clash:
 
 
 def find_clash(board: Board, time_limit: float | None) -> Clash:
-    from cpmind.codes.explain import explain
-
     if (clash := clash_over_a_win(board)) is not None:
         return clash
     why = explain(board, time_limit=time_limit)

@@ -24,11 +24,7 @@ _BRANCHING = 4  # about how many times smaller a good guess makes a position
 
 
 def make_codemaker(
-    name: str,
-    game: Game,
-    *,
-    secret: CodeLike | None = None,
-    seed: int | None = None,
+    name: str, game: Game, *, secret: CodeLike | None = None, seed: int | None = None
 ) -> "Codemaker":
     """With no `secret` one is drawn, which the adaptive codemaker is free to give up."""
     name, rate = read_codemaker(name)

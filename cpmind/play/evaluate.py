@@ -26,15 +26,8 @@ from cpmind.status import Status
 from cpmind.strategy.greedy.choice import Ranked
 from cpmind.strategy.greedy.playout import Lengths, Playout
 from cpmind.strategy.greedy.ranking import kernels_fit
-from cpmind.support import (
-    LIMITS,
-    Budget,
-    ProgressCallback,
-    StrPath,
-    check_range,
-    check_type,
-    limit_words,
-)
+from cpmind.support import LIMITS, Budget, ProgressCallback, StrPath, limit_words
+from cpmind.support.ranges import check_range, check_type
 from cpmind.support.reported import WithStatus
 from cpmind.support.workers import open_pool, worker_count
 
@@ -75,8 +68,8 @@ class Evaluation(WithStatus):
     @property
     def standard_error(self) -> float | None:
         """That of the mean, where chance had a say: in which secrets, or in which answers."""
-        drawn = self.codemaker != WORST and _has_choices(self.game, self.codemaker)
-        drawn &= self.codemaker != "adaptive"
+        chooses = self.codemaker in (WORST, "adaptive")
+        drawn = not chooses and _has_choices(self.game, self.codemaker)
         if self.games < 2 or not (drawn or self.games < self.game.size):
             return None
         return statistics.stdev(Counter(self.histogram).elements()) / math.sqrt(self.games)
@@ -116,9 +109,7 @@ def evaluate(
             certificate = checked(certificate, budget)
             end = end if ending else certificate.ending
             if certificate.board is not None:
-                raise InputError(
-                    "the certificate is for a board, and only whole games are evaluated"
-                )
+                raise InputError("the certificate is for a board: only whole games are evaluated")
         codebreaker = Codebreaker(
             game,
             rule=rule,

@@ -43,8 +43,7 @@ class Puzzles(WithStatus):
 
     status: Status
     game: Game
-    seed: int
-    """As given, or else as drawn. With the same engine it gives the same puzzles."""
+    seed: int  # as given, or else as drawn; with the same engine it gives the same puzzles
     puzzles: tuple[Puzzle, ...]
     reason: str | None = None
 
@@ -75,10 +74,16 @@ def each_puzzle(
     game: Game, count: int, seed: int, ending: str | None, engine: EngineLike, budget: Budget
 ) -> Iterator[Puzzle]:
     """Yield the puzzles of `generate` as they are made. Raises LimitReached."""
-    _check_game(game)
+    check_type("the game", game, Game)
+    refuse_hard(game, "the rows of a puzzle")
+    check_range("the lies of a puzzle", game.lies, 0, MAX_PUZZLE_LIES)
+    if game.size == 1:
+        raise InputError("this game has one code, so every row of a puzzle would be spare")
+    if game.feedback is Feedback.TOTAL and game.code_list is None and game.pegs > 1:
+        raise InputError("no total tells anagrams apart, so such a puzzle needs a list of codes")
     check_range("the number of puzzles", count, 1, MAX_STREAMED)
     empty = Board(game) if ending is None else Board(game).with_ending(ending)
-    setter = _Setter(empty, random.Random(seed), engine, budget)
+    setter = _Setter(empty, seed, engine, budget)
     return (setter.puzzle(made, count) for made in range(count))
 
 
@@ -88,22 +93,10 @@ def settled_seed(seed: int | None) -> int:
     return seed
 
 
-def _check_game(game: Game) -> None:
-    check_type("the game", game, Game)
-    refuse_hard(game, "the rows of a puzzle")
-    check_range("the lies of a puzzle", game.lies, 0, MAX_PUZZLE_LIES)
-    if game.size == 1:
-        raise InputError("this game has one code, so every row of a puzzle would be spare")
-    if game.feedback is Feedback.TOTAL and game.code_list is None and game.pegs > 1:
-        raise InputError("no total tells anagrams apart, so such a puzzle needs a list of codes")
-
-
 class _Setter:
-    def __init__(
-        self, empty: Board, dice: random.Random, engine: EngineLike, budget: Budget
-    ) -> None:
+    def __init__(self, empty: Board, seed: int, engine: EngineLike, budget: Budget) -> None:
         self._empty, self._game = empty, empty.game
-        self._dice, self._engine, self._budget = dice, engine, budget
+        self._dice, self._engine, self._budget = random.Random(seed), engine, budget
         self._stage: tuple[str, float | None] = "", None
 
     def _go_on(self, step: str) -> None:
@@ -126,9 +119,7 @@ class _Setter:
                 if (board := self._board(rows)).spare_lies(secret) != 0:
                     raise InternalError("a puzzle does not fit its own secret")
                 return Puzzle(board, secret, board.wrong_rows(secret))
-        raise LimitReached(
-            f"none of {_SECRETS_TRIED} secrets gave a puzzle; the game may have none"
-        )
+        raise LimitReached(f"{_SECRETS_TRIED} secrets gave no puzzle; the game may have none")
 
     def _enough(self, secret: Code, lies: list[Clue], rivals: list[Code]) -> list[Clue] | None:
         """Add true rows until only the secret fits, and note each rival on the way."""
@@ -186,9 +177,8 @@ class _Setter:
             return engine.find(self._budget) is not None
 
     def _row(self, codemaker: str, board: Board, secret: Code, guess: Code) -> Clue:
-        maker = make_codemaker(
-            codemaker, board.game, secret=secret, seed=self._dice.getrandbits(31)
-        )
+        seed = self._dice.getrandbits(31)
+        maker = make_codemaker(codemaker, board.game, secret=secret, seed=seed)
         return Clue(guess, maker.answer(board, guess, self._budget))
 
     def _costs(self, row: Clue, code: Code) -> bool:

@@ -1,14 +1,13 @@
 """The one game loop: a match in progress, in any role, with no input or output.
 
-In a `BreakingMatch` the caller guesses and cpmind answers. In a `KeepingMatch` the caller keeps
-the code and cpmind guesses. In an `AssistedMatch` it reports a game from elsewhere.
+In a `BreakingMatch` the caller guesses and cpmind answers. In a `ScoredMatch` the scores come from
+the caller: of a game elsewhere, or in a `KeepingMatch` of cpmind's guesses.
 A call that raises leaves the match as it was, so a typo costs no turn.
 """
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from enum import StrEnum
-from typing import Any
 
 from cpmind.advise.candidates import (
     Candidates,
@@ -19,7 +18,6 @@ from cpmind.advise.candidates import (
 )
 from cpmind.advise.codebreakers import Codebreaker, next_guess
 from cpmind.advise.rules import Rule
-from cpmind.advise.suggest import Suggestion, suggest
 from cpmind.codes.assumed import settle
 from cpmind.errors import InputError
 from cpmind.play.clash import Clash, find_clash
@@ -56,20 +54,28 @@ def default_limit(game: Game) -> int:
 
 
 class Match:
-    """What the roles share. A `limit` of None is no limit."""
+    """What the roles share. A `limit` of None is no limit, and `time_limit` is for each move.
+
+    A caller that keeps track of the `candidates` itself can share them, to save the work.
+    """
 
     def __init__(
         self, game: Game, ending: str | None, limit: int | None, candidates: Candidates | None
     ) -> None:
         if limit is not None:
             check_range("the limit of guesses", limit, 1, MAX_ROWS)
-        self.game, self.limit = game, limit
-        self.ending = ending = game.ending(ending, played=True)
-        self._candidates = candidates or candidates_of(game)
+        self.limit, self.ending = limit, game.ending(ending, played=True)
+        self.time_limit: float | None = None
+        self._stated, self._candidates = game, candidates or candidates_of(game)
         self.board = Board(game, ending=self.ending)
         refuse_inseparable(self._candidates, self.board, Budget())
-        self.state = State.SOLVED if game.size == 1 and ending == Ending.IDENTIFY else State.PLAYING
-        self._solution = next(game.codes()) if self.state is State.SOLVED else None
+        known = game.size == 1 and self.ending is Ending.IDENTIFY
+        self.state = State.SOLVED if known else State.PLAYING
+        self._solution = next(game.codes()) if known else None
+
+    @property
+    def game(self) -> Game:
+        return self.board.game
 
     @property
     def over(self) -> bool:
@@ -96,62 +102,49 @@ class Match:
         if (code := secret or self.secret) is None:
             return ()
         board = replace(self.board, game=admitting(self.game, code))
-        wrong = ((row, board.clues[row - 1]) for row in board.wrong_rows(code))
-        return tuple(
-            Lie(row, clue.guess, clue.score, self.game.score(code, clue.guess))
-            for row, clue in wrong
-        )
+        wrong = {row: board.clues[row - 1] for row in board.wrong_rows(code)}
+        score = self.game.score
+        return tuple(Lie(n, it.guess, it.score, score(code, it.guess)) for n, it in wrong.items())
+
+    def without(self, row: int) -> Board:
+        clues, trust = self.board.clues, self.board.trust
+        trust = tuple(other - (other > row) for other in trust if other != row)
+        return self.board.with_rows(clues[: row - 1] + clues[row:], trust)
 
     def undo(self) -> None:
         """Take back the last row, even one that ended the match."""
         if not self.board.clues:
             raise InputError("there is no row to take back")
-        self.board = self._without(len(self.board.clues))
+        self.board = self.without(len(self.board.clues))
         self.state, self._solution = State.PLAYING, None
 
-    def restore(self, clues: Sequence[Clue], *, time_limit: float | None = None) -> None:
+    def restore(self, clues: Sequence[Clue]) -> None:
         """Go on from rows that were played earlier, however they were chosen and scored."""
-        self._judge(replace(self.board, clues=tuple(clues)), Budget.of(time_limit))
-
-    def hint(self, **how: Any) -> Suggestion:
-        """It takes the options of `suggest`."""
-        self._check_playing()
-        return suggest(self.board, ending=self.ending, **how)
+        self.go_to(replace(self.board, clues=tuple(clues)))
 
     def resign(self) -> None:
         self.state, self._solution = State.RESIGNED, None
 
-    def _check_playing(self) -> None:
+    def check_playing(self) -> None:
         if self.state is State.CLASH:
             raise InputError("the scores clash: mend a row, or undo")
         if self.over:
             raise InputError("the game is over")
 
-    def _without(self, row: int) -> Board:
-        clues, trust = self.board.clues, self.board.trust
-        trust = tuple(other - (other > row) for other in trust if other != row)
-        return self.board.with_rows(clues[: row - 1] + clues[row:], trust)
-
-    def _judge(self, board: Board, budget: Budget, *, may_clash: bool = True) -> None:
+    def go_to(self, board: Board, budget: Budget | None = None) -> None:
         """Make `board` the match's board, and work out whether the game goes on."""
+        budget, state = budget or Budget.of(self.time_limit), State.PLAYING
         if (code := solution(self._candidates, board, budget)) is not None:
-            self._move_to(board, State.SOLVED, code)
-        elif may_clash and not self._candidates.some(board, 1, budget):
-            self._move_to(board, State.CLASH)
-        else:
-            self._move_to(board, State.PLAYING)
-
-    def _move_to(self, board: Board, state: State, code: Code | None = None) -> None:
-        self.board, self._solution = board, code
-        spent = state is State.PLAYING and self.limit is not None and len(board.clues) >= self.limit
-        self.state = State.OUT_OF_GUESSES if spent else state
+            state = State.SOLVED
+        elif isinstance(self, ScoredMatch) and not self._candidates.some(board, 1, budget):
+            state = State.CLASH
+        elif self.limit is not None and len(board.clues) >= self.limit:
+            state = State.OUT_OF_GUESSES
+        self.board, self.state, self._solution = board, state, code
 
 
 class BreakingMatch(Match):
-    """The caller breaks the code. The `limit` is `default_limit(game)` unless it is given.
-
-    A caller that keeps track of the `candidates` itself can share them, to save the work.
-    """
+    """The caller breaks the code. The `limit` is `default_limit(game)` unless it is given."""
 
     def __init__(
         self,
@@ -173,17 +166,17 @@ class BreakingMatch(Match):
     def secret(self) -> Code | None:
         return self.codemaker.secret if self.over else None
 
-    def guess(self, guess: CodeLike, *, time_limit: float | None = None) -> Answer:
+    def guess(self, guess: CodeLike, budget: Budget | None = None) -> Answer:
         """Play a guess, and return the codemaker's answer."""
-        self._check_playing()
+        self.check_playing()
         wider = admitting(self.game, guess) if self.game.language else self.game
-        code, budget = wider.playable(guess), Budget.of(time_limit)
+        code, budget = wider.playable(guess), budget or Budget.of(self.time_limit)
         check_guess(self.board, code)
         answer = self.codemaker.answer(self.board, code, budget)
-        self._judge(self.board.with_clue(code, answer), budget, may_clash=False)
+        self.go_to(self.board.with_clue(code, answer), budget)
         return answer
 
-    def restore(self, clues: Sequence[Clue], *, time_limit: float | None = None) -> None:
+    def restore(self, clues: Sequence[Clue]) -> None:
         """If the code that was drawn does not fit the rows, the codemaker takes one that does.
 
         The player has seen nothing but the rows, so to them it is the same game.
@@ -193,104 +186,58 @@ class BreakingMatch(Match):
         board = replace(self.board, clues=tuple(clues))
         told = board.with_lies(0) if self._honest else board
         if told.spare_lies(self.codemaker.secret) == OUT:
-            fitting = candidates_of(self.game).some(told, 1, Budget.of(time_limit))
+            fitting = candidates_of(self.game).some(told, 1, Budget.of(self.time_limit))
             if self._secret_given or not fitting:
                 raise InputError("the rows fit no code that the codemaker could hold")
             self.codemaker.secret = fitting[0]
-        super().restore(clues, time_limit=time_limit)
+        self.go_to(board)
 
 
 class ScoredMatch(Match):
     """The scores come from the caller, so they may clash, and can be mended.
 
-    What the board only assumes is settled anew after every change.
+    What the board only assumes is settled anew after every change: its lies are the fewest that
+    fit, and its list is widened as far as it must be.
     """
 
-    def __init__(
-        self, game: Game, ending: str | None, limit: int | None, candidates: Candidates | None
-    ) -> None:
-        super().__init__(game, ending, limit, candidates)
-        self._stated = game
-
-    def clue(self, row: int) -> Clue:
-        """Return a row, counted from 1."""
-        if not self.board.clues:
-            raise InputError("there is no row yet")
-        check_range("the row", row, 1, len(self.board.clues))
-        return self.board.clues[row - 1]
-
-    def mend(self, row: int, score: Answer, *, time_limit: float | None = None) -> None:
-        """Change the score of a row, and keep the rows after it."""
-        self._put(row, Clue(self.clue(row).guess, score), Budget.of(time_limit))
-
-    def go_back_to(self, board: Board, *, time_limit: float | None = None) -> None:
-        self._judge(board, Budget.of(time_limit))
-
-    def clash(self, *, time_limit: float | None = None) -> Clash | None:
-        """Name the rows to look at again, if the allowed lies are passed."""
-        return find_clash(self.board, time_limit) if self.state is State.CLASH else None
+    def go_to(self, board: Board, budget: Budget | None = None) -> None:
+        assumed = tuple(name for name in board.assumed if name != "codes")
+        board = replace(board, game=self._stated, assumed=assumed, unlisted=None)
+        budget = budget or Budget.of(self.time_limit)
+        super().go_to(settle(board, budget, freely=True), budget)
 
     def undo(self) -> None:
         super().undo()
-        self._judge(self.board, Budget())
+        self.go_to(self.board, Budget())
 
-    def _judge(self, board: Board, budget: Budget, *, may_clash: bool = True) -> None:
-        assumed = tuple(name for name in board.assumed if name != "codes")
-        board = replace(board, game=self._stated, assumed=assumed, unlisted=None)
-        super()._judge(settle(board, budget, freely=True), budget)
-        self.game = self.board.game
-
-    def _put(self, row: int, clue: Clue, budget: Budget) -> None:
-        self.clue(row)
-        clues = (*self.board.clues[: row - 1], clue, *self.board.clues[row:])
-        self._judge(self.board.with_rows(clues, self.board.trust), budget)
+    def clash(self) -> Clash | None:
+        """Name the rows to look at again, if the allowed lies are passed."""
+        return find_clash(self.board, self.time_limit) if self.state is State.CLASH else None
 
 
 class KeepingMatch(ScoredMatch):
     """The caller keeps the code, and may lie or slip. The codebreaker sets the game and ending."""
 
-    def __init__(self, codebreaker: Codebreaker, *, limit: int | None = None) -> None:
+    def __init__(self, codebreaker: Codebreaker, limit: int | None) -> None:
         refuse_hard_lies(codebreaker.game)
         super().__init__(codebreaker.game, codebreaker.ending, limit, codebreaker.candidates)
-        self.codebreaker = codebreaker
-
-    @property
-    def promise(self) -> int | None:
-        """The most guesses that the game takes, if the codebreaker plays by a certificate."""
-        follows = self.codebreaker.rule in (Rule.AUTO, Rule.CERTIFIED)
-        return self.codebreaker.bound if follows else None
-
-    @property
-    def off_plan(self) -> int | None:
-        return self.strays_at(self.board)
+        self._codebreaker = codebreaker
+        # The most guesses that the game takes, if the codebreaker plays by a certificate.
+        follows = codebreaker.rule in (Rule.AUTO, Rule.CERTIFIED)
+        self.promise = codebreaker.bound if follows else None
 
     def strays_at(self, board: Board) -> int | None:
         """Return the first row that the certificate would not have played, if there is one."""
         for row, clue in enumerate(board.clues if self.promise else (), 1):
             before = replace(board, clues=board.clues[: row - 1])
-            if self.codebreaker.guess(before, Budget()) != clue.guess:
+            if self._codebreaker.guess(before, Budget()) != clue.guess:
                 return row
         return None
 
-    def next_guess(self, *, time_limit: float | None = None) -> Code:
+    def next_guess(self) -> Code:
         """Return the guess to be scored. Asking again, or after an undo, gives the same one."""
-        self._check_playing()
-        return next_guess(self.codebreaker, self.board, Budget.of(time_limit))
-
-    def answer(self, score: Answer, *, time_limit: float | None = None) -> None:
-        """Score the next guess. Any score is taken, and one that no code gives is a lie."""
-        score, budget = self._whole(score), Budget.of(time_limit)
-        guess = self.next_guess(time_limit=time_limit)
-        self._judge(self.board.with_clue(guess, score), budget)
-
-    def mend(self, row: int, score: Answer, *, time_limit: float | None = None) -> None:
-        super().mend(row, self._whole(score), time_limit=time_limit)
-
-    def _whole(self, score: Answer) -> Answer:
-        """Half a score might cost no candidate anything, and then the game would never end."""
-        if not self.game.scoring.is_whole(score):
-            raise InputError("in a game, give the whole score")
-        return score
+        self.check_playing()
+        return next_guess(self._codebreaker, self.board, Budget.of(self.time_limit))
 
 
 def play_game(
@@ -308,37 +255,5 @@ def play_game(
     )
     while not match.over:
         budget.check()
-        match.guess(next_guess(codebreaker, match.board, budget), time_limit=budget.remaining)
+        match.guess(next_guess(codebreaker, match.board, budget), budget)
     return match
-
-
-class AssistedMatch(ScoredMatch):
-    """It starts from any board. Where that only assumes its lies, they are the fewest that fit."""
-
-    def __init__(
-        self, board: Board, *, limit: int | None = None, time_limit: float | None = None
-    ) -> None:
-        super().__init__(board.game, board.ending, limit, None)
-        board = board.with_rows(board.clues, board.trust).with_ending(self.ending)
-        self._judge(board, Budget.of(time_limit))
-
-    def enter(self, guess: CodeLike, score: Answer, *, time_limit: float | None = None) -> None:
-        """Add a row. It is taken even after a clash, since the other game has not stopped."""
-        if self.over:
-            raise InputError("the game is over")
-        self._judge(self.board.with_clue(guess, score), Budget.of(time_limit))
-
-    def change(
-        self, row: int, guess: CodeLike, score: Answer, *, time_limit: float | None = None
-    ) -> None:
-        self._put(row, Clue(self.game.guess(guess), score), Budget.of(time_limit))
-
-    def trust(self, row: int, *, time_limit: float | None = None) -> None:
-        """Say that a row is no lie, or take that back."""
-        self.clue(row)
-        trusted = tuple({*self.board.trust} ^ {row})
-        self._judge(replace(self.board, trust=trusted), Budget.of(time_limit))
-
-    def remove(self, row: int, *, time_limit: float | None = None) -> None:
-        self.clue(row)
-        self._judge(self._without(row), Budget.of(time_limit))

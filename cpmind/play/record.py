@@ -14,6 +14,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -46,11 +47,11 @@ _LISTS_TABLE = """lists (
     digest TEXT PRIMARY KEY,   -- what a game gives as its lists
     lists TEXT NOT NULL        -- JSON: codes, guess_list, answers
 )"""
-_SCHEMA = Schema(
-    "the record of games", b"cpmd", FORMAT, (_TABLE, _LISTS_TABLE)
-)  # format 1 has no lists
-_UNFINISHED = f"WHERE outcome = '{UNFINISHED}' AND instr(id, ?) = 1 ORDER BY played DESC"
-_NEWER = "WHERE id = ? AND played IS NOT ?"
+_SCHEMA = Schema("the record of games", b"cpmd", FORMAT, (_TABLE, _LISTS_TABLE))
+_NEWER = "id FROM games WHERE id = ? AND played IS NOT ?"
+_KIND = "role, game, ending, opponent"
+_Kind = tuple[str, Game, str, str]
+_DAMAGE = (OSError, ValueError, TypeError, LookupError, AttributeError, RecursionError)
 
 
 class MovedOn(CpmindError):
@@ -73,7 +74,7 @@ class KindOfGame:
     unfinished: int
     helped: int
     spread: dict[int, int]
-    mended: int = 0
+    mended: int
 
     @property
     def wins(self) -> int:
@@ -94,8 +95,7 @@ class Unfinished:
     ending: str
     opponent: str
     guesses: int
-    last: str
-    """The last guess, which tells games of one kind apart."""
+    last: str  # the last guess, which tells games of one kind apart
 
 
 class Record:
@@ -113,14 +113,12 @@ class Record:
         kind = setup.role, json.dumps(keys), setup.ending, session.opponent
         history, seen = stored.history_cells(session), (session.id, session.stamp)
         row = (session.id, played, *kind, session.outcome, rows, helped, *history)
-        with self._transaction(write=True) as database:
+        with self._writing() as database:
             if _SCHEMA.version_of(database) < FORMAT:
                 _SCHEMA.create(database)
             if lists is not None:
-                database.execute(
-                    "INSERT OR IGNORE INTO lists VALUES (?, ?)", (keys["lists"], lists)
-                )
-            if database.execute(f"SELECT id FROM games {_NEWER}", seen).fetchone():
+                database.execute("INSERT OR IGNORE INTO lists VALUES (?,?)", (keys["lists"], lists))
+            if database.execute(f"SELECT {_NEWER}", seen).fetchone():
                 raise MovedOn("the game has moved on elsewhere")
             database.execute(f"REPLACE INTO games VALUES ({', '.join('?' * len(row))})", row)
         session.stamp = played
@@ -138,39 +136,41 @@ class Record:
         feedback = session.setup.game.feedback
         own = feedback if isinstance(feedback, OwnFeedback) else None
         with suppress(InputError):  # the next save says what is wrong
-            if self._select("id", _NEWER, session.id, session.stamp)[0]:
-                return self.find(session.id, time_limit=session.time_limit, own=own)
+            if self._select(_NEWER, session.id, session.stamp):
+                return self.find(session.id, time_limit=session.match.time_limit, own=own)
         return None
 
     def remove(self, name: str) -> None:
-        if self._select("id", "WHERE id = ?", name)[0]:
-            with self._transaction(write=True) as database:
+        if self._select("id FROM games WHERE id = ?", name):
+            with self._writing() as database:
                 database.execute("DELETE FROM games WHERE id = ?", (name,))
 
     def tallies(self) -> list[KindOfGame]:
         """Return each kind of game, the most played first."""
-        kinds: dict[tuple[Any, ...], list[tuple[Any, ...]]] = defaultdict(list)
-        rows, lists = self._select("role, game, ending, opponent, outcome, guesses, helped, moves")
-        for row in rows:
+        kinds = defaultdict(list)
+        for row in self._select(f"{_KIND}, outcome, guesses, helped, moves FROM games"):
             kinds[row[:4]].append(row[4:])
         with self._reading():
-            tallies = [_tally(kind, games, lists) for kind, games in kinds.items()]
+            tallies = [_tally(self._kind(*kind), games) for kind, games in kinds.items()]
         return sorted(tallies, key=lambda tally: (tally.role, -tally.games, str(tally.game)))
 
     def unfinished(self) -> list[Unfinished]:
         """Return the games that can be resumed, the latest first."""
-        columns = "id, played, role, game, ending, opponent, clues"
-        rows, lists = self._select(columns, _UNFINISHED, "")
+        query = f"id, played, clues, {_KIND} FROM games WHERE outcome = ? ORDER BY played DESC"
+        rows, read, games = self._select(query, UNFINISHED), cache(self._kind), []
         with self._reading():
-            games = {row[3] for row in rows}
-            read = {game: stored.game_from(json.loads(game), lists) for game in games}
-            return [_unfinished(row, read[row[3]]) for row in rows]
+            for name, played, clues, *cells in rows:
+                kind = read(*cells)
+                guesses = [kind[1].text(guess) for guess, _ in json.loads(clues)]
+                last = "".join(guesses[-1:])
+                games.append(Unfinished(str(name), str(played), *kind, len(guesses), last))
+        return games
 
     def id_of(self, start: str = "", *, over: bool = False) -> str:
         """Return the id that has this `start`, or the latest, of a game that is `over` or not."""
         kind = "finished" if over else UNFINISHED
-        condition = _UNFINISHED.replace("=", "!=", over)
-        if not (rows := self._select("id", condition, start.lower())[0]):
+        query = "id FROM games WHERE (outcome != ?) = ? AND instr(id, ?) = 1 ORDER BY played DESC"
+        if not (rows := self._select(query, UNFINISHED, over, start.lower())):
             which = f" whose id starts with {quoted(start)}" if start else ""
             raise InputError(f"there is no {kind} game{which} in {self.path}")
         if start and len(rows) > 1:
@@ -190,38 +190,41 @@ class Record:
 
         A feedback of one's `own` must be given again, since the record has only its name.
         """
-        columns = "played, opponent, outcome, clues, setup, moves"
-        rows, lists = self._select(columns, "WHERE id = ?", name)
-        if not rows:
+        query = "played, opponent, outcome, clues, setup, moves FROM games WHERE id = ?"
+        if not (rows := self._select(query, name)):
             return None
         played, opponent, *cells = rows[0]
         with self._reading():
-            session = stored.session_from(cells, lists, time_limit, own)
+            session = stored.session_from(cells, self._lists, time_limit, own)
         session.id, session.stamp, session.rule_lost = name, played, opponent != session.opponent
         return session
 
-    def _select(
-        self, columns: str, condition: str = "", *values: str | None
-    ) -> tuple[list[Any], dict[str, str]]:
-        """Return some games, and the lists of codes by their digests."""
+    def _kind(self, role: object, game: str, ending: object, opponent: object) -> _Kind:
+        return (
+            str(role),
+            stored.game_from(json.loads(game), self._lists),
+            str(ending),
+            str(opponent),
+        )
+
+    def _lists(self, digest: str) -> Any:
+        return json.loads(self._select("lists FROM lists WHERE digest = ?", digest)[0][0])
+
+    def _select(self, query: str, *values: object) -> list[Any]:
         with self._reading():
             if not self.path.exists():
-                return [], {}
-        with self._transaction(write=False) as database:
-            if not (version := _SCHEMA.version_of(database)):
-                return [], {}
-            rows = database.execute(f"SELECT {columns} FROM games {condition}", values).fetchall()
-            return rows, dict(
-                database.execute("SELECT * FROM lists") if rows and version > 1 else ()
-            )
+                return []
+        with _SCHEMA.open(self.path) as database, transaction(database, write=False):
+            empty = not _SCHEMA.version_of(database)
+            return [] if empty else database.execute(f"SELECT {query}", values).fetchall()
 
     @contextmanager
-    def _transaction(self, *, write: bool) -> Iterator[sqlite3.Connection]:
+    def _writing(self) -> Iterator[sqlite3.Connection]:
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
         except OSError as error:
             raise InputError(f"cannot use {_SCHEMA.name} {self.path}: {error}") from error
-        with _SCHEMA.open(self.path) as database, transaction(database, write=write):
+        with _SCHEMA.open(self.path) as database, transaction(database, write=True):
             yield database
 
     @contextmanager
@@ -231,37 +234,15 @@ class Record:
             yield
         except stored.OtherFeedback:
             raise
-        except (
-            OSError,
-            ValueError,
-            TypeError,
-            LookupError,
-            AttributeError,
-            RecursionError,
-        ) as error:
+        except _DAMAGE as error:
             raise InputError(f"cannot read the record of games {self.path}: {error}") from error
 
 
-def _unfinished(row: tuple[Any, ...], game: Game) -> Unfinished:
-    name, played, role, _, ending, opponent, clues = map(str, row)
-    guesses = [game.text(guess) for guess, _ in json.loads(clues)]
-    last = "".join(guesses[-1:])
-    return Unfinished(name, played, role, game, ending, opponent, len(guesses), last)
-
-
-def _tally(
-    kind: tuple[Any, ...], games: list[tuple[Any, ...]], lists: dict[str, str]
-) -> KindOfGame:
-    role, game, ending, opponent = kind
+def _tally(kind: _Kind, games: list[Any]) -> KindOfGame:
     solved = [(guesses, moves) for outcome, guesses, _, moves in games if outcome == "solved"]
-    wins = [
-        it for it, moves in solved if role != "keep" or not stored.was_mended(json.loads(moves))
-    ]
+    wins = [it for it, moves in solved if kind[0] != "keep" or not stored.was_mended(moves)]
     return KindOfGame(
-        role=str(role),
-        game=stored.game_from(json.loads(game), lists),
-        ending=str(ending),
-        opponent=str(opponent),
+        *kind,
         games=len(games),
         unfinished=sum(outcome == UNFINISHED for outcome, *_ in games),
         helped=sum(bool(helped) for _, _, helped, _ in games),

@@ -5,17 +5,18 @@ The setup and the rows are enough to go on with a game that was cut off.
 
 import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, TypeVar
 
 from cpmind.advise.codebreakers import Codebreaker
 from cpmind.advise.rules import OwnRule, Rule
-from cpmind.advise.suggest import Suggestion
+from cpmind.advise.suggest import Suggestion, suggest
 from cpmind.errors import InputError
 from cpmind.model.settings import EngineLike
-from cpmind.play.loop import AssistedMatch, BreakingMatch, KeepingMatch, Match, ScoredMatch, State
+from cpmind.play.loop import BreakingMatch, KeepingMatch, Match, ScoredMatch, State
 from cpmind.rules import Answer, Board, Clue, CodeLike, Ending, Game
+from cpmind.support import check_range
 
 UNFINISHED = "unfinished"
 
@@ -68,7 +69,7 @@ class Session:
         self.stamp: str | None = None  # the time of its row in the record, as it last saw that
         self.unsaved: str | None = None  # why its last move is not in the record
         self.rule_lost = False  # whether it was begun with a rule of one's own, and resumed without
-        self.setup, self.time_limit = setup, time_limit
+        self.setup = setup
         self.moves: list[Move] = []
         self.match: Match
         self.edits: list[Edit] = []  # since the last row was played or taken back
@@ -80,20 +81,21 @@ class Session:
                 game, rule=setup.rule, engine=setup.engine, ending=ending, seed=seed
             )
         if setup.role is Role.KEEP:
-            self.match, self.opponent = KeepingMatch(breaker, limit=limit), breaker.rule
+            self.match, self.opponent = KeepingMatch(breaker, limit), breaker.rule
         elif setup.role is Role.ASSIST:
-            board = (setup.board or Board(game)).with_ending(ending)
-            self.match = AssistedMatch(board, limit=limit, time_limit=time_limit)
-            self.opponent = breaker.rule
+            self.match, self.opponent = ScoredMatch(game, ending, limit, None), breaker.rule
         else:
             self.opponent = maker = setup.codemaker or ("random" if game.lies else "honest")
             self.match = BreakingMatch(
                 game, ending=ending, codemaker=maker, limit=limit, secret=setup.secret, seed=seed
             )
+        self.match.time_limit = time_limit
+        if board := setup.board:
+            self.match.go_to(board.with_rows(board.clues, board.trust).with_ending(ending))
 
     def restore(self, clues: Sequence[Clue], moves: list[Move] | None = None) -> None:
         """Go on from the rows of an earlier session. With no `moves`, each row was one move."""
-        self.match.restore(clues, time_limit=self.time_limit)
+        self.match.restore(clues)
         guessing = self.setup.role is Role.BREAK
         plain = [
             ["guess", list(it.guess)] if guessing else ["answer", *_cells(it.score)]
@@ -106,8 +108,8 @@ class Session:
     @property
     def bound(self) -> int | None:
         """The most guesses that cpmind can need, for as long as the rows follow its certificate."""
-        if isinstance(self.match, KeepingMatch) and self.match.off_plan is None:
-            return self.match.promise
+        if isinstance(match := self.match, KeepingMatch) and not match.strays_at(match.board):
+            return match.promise
         return None
 
     @property
@@ -146,17 +148,29 @@ class Session:
     def times(self, name: str) -> int:
         return sum(move[0] == name for move in self.moves)
 
+    def clue(self, row: int) -> Clue:
+        """Return a row, counted from 1."""
+        if not (clues := self.match.board.clues):
+            raise InputError("there is no row yet")
+        check_range("the row", row, 1, len(clues))
+        return clues[row - 1]
+
     def guess(self, code: CodeLike) -> None:
-        self._as(BreakingMatch).guess(code, time_limit=self.time_limit)
+        self._as(BreakingMatch).guess(code)
         self._note("guess", list(self.match.board.clues[-1].guess))
 
     def hint(self) -> Suggestion:
-        setup = self.setup
+        setup, match = self.setup, self.match
         if setup.role is Role.KEEP:
             raise InputError(_REFUSALS[setup.role])
+        match.check_playing()
         seed = setup.seed if setup.rule == Rule.RANDOM else None  # any other rule has one hint
-        hint = self.match.hint(
-            rule=setup.rule, engine=setup.engine, seed=seed, time_limit=self.time_limit
+        hint = suggest(
+            match.board,
+            rule=setup.rule,
+            engine=setup.engine,
+            seed=seed,
+            time_limit=match.time_limit,
         )
         self.peek()
         return hint
@@ -166,33 +180,37 @@ class Session:
         self.moves += [["hint"]] if self.setup.role is Role.BREAK and not self.match.over else []
 
     def answer(self, score: Answer) -> None:
-        self._as(KeepingMatch).answer(score := self._checked(score), time_limit=self.time_limit)
+        """Score cpmind's guess. Any score is taken, and one that no code gives is a lie."""
+        match, score = self._as(KeepingMatch), self._checked(score)
+        match.go_to(match.board.with_clue(match.next_guess(), score))
         self._note("answer", *_cells(score))
 
     def enter(self, guess: CodeLike, score: Answer) -> None:
-        match = self._as(AssistedMatch)
-        match.enter(guess, score := self._checked(score), time_limit=self.time_limit)
+        """Add a row of a game elsewhere, even after a clash, since that game has not stopped."""
+        match, score = self._as(ScoredMatch), self._checked(score)
+        if match.over:
+            raise InputError("the game is over")
+        match.go_to(match.board.with_clue(guess, score))
         self._note("enter", list(match.board.clues[-1].guess), *_cells(score))
 
-    def mend(self, row: int, score: Answer) -> None:
-        before, score = self.match.board, self._checked(score)
-        self._as(ScoredMatch).mend(row, score, time_limit=self.time_limit)
-        self._note_edit(before, "mend", row, *_cells(score))
-
-    def change(self, row: int, guess: CodeLike, score: Answer) -> None:
-        before, score, match = self.match.board, self._checked(score), self._as(AssistedMatch)
-        match.change(row, guess, score, time_limit=self.time_limit)
-        self._note_edit(before, "change", row, list(match.clue(row).guess), *_cells(score))
+    def mend(self, row: int, score: Answer, guess: CodeLike | None = None) -> None:
+        """Change the score of a row, and maybe its guess, and keep the rows after it."""
+        board, score = self._as(ScoredMatch).board, self._checked(score)
+        played = self.clue(row).guess
+        code = played if guess is None else board.game.guess(guess)
+        clues = (*board.clues[: row - 1], Clue(code, score), *board.clues[row:])
+        move: Move = ["mend", row] if guess is None else ["change", row, list(code)]
+        self._edit(board.with_rows(clues, board.trust), *move, *_cells(score))
 
     def trust(self, row: int) -> None:
-        before = self.match.board
-        self._as(AssistedMatch).trust(row, time_limit=self.time_limit)
-        self._note_edit(before, "trust", row)
+        """Say that a row is no lie, or take that back."""
+        self.clue(row)
+        board = self.match.board
+        self._edit(replace(board, trust=tuple({*board.trust} ^ {row})), "trust", row)
 
     def remove(self, row: int) -> None:
-        before = self.match.board
-        self._as(AssistedMatch).remove(row, time_limit=self.time_limit)
-        self._note_edit(before, "remove", row)
+        self.clue(row)
+        self._edit(self.match.without(row), "remove", row)
 
     def undo(self) -> None:
         """Take back the last row."""
@@ -206,7 +224,7 @@ class Session:
         if not self.edits:
             return self.undo()
         row, board = self.edits[-1]
-        self._as(ScoredMatch).go_back_to(board, time_limit=self.time_limit)
+        self._as(ScoredMatch).go_to(board)
         self.edits.pop()
         keeping = self.setup.role is Role.KEEP
         self.moves.append(
@@ -230,16 +248,22 @@ class Session:
         self.moves.append(list(move))
         self.edits.clear()
 
-    def _note_edit(self, before: Board, name: str, row: int, *arguments: object) -> None:
+    def _edit(self, board: Board, name: str, row: int, *arguments: object) -> None:
+        before = self.match.board
+        self._as(ScoredMatch).go_to(board)
         self.moves.append([name, row, *arguments])
         if self.match.board != before:
             self.edits.append((row, before))
 
     def _checked(self, given: Answer) -> Answer:
         """A count of more pegs than there are is a typo, which must not use up a row and a lie."""
-        score, pegs = self.setup.game.scoring.checked(given), self.setup.game.pegs
+        scoring, pegs = self.setup.game.scoring, self.setup.game.pegs
+        score = scoring.checked(given)
         if (counted := sum(part for part in given if isinstance(part, int))) > pegs:
             raise InputError(f"that score counts {counted:,} pegs, and a code has {pegs}")
+        if self.setup.role is Role.KEEP and not scoring.is_whole(score):
+            # Half a score might cost no candidate anything, and then the game would never end.
+            raise InputError("in a game, give the whole score")
         return score
 
     def _as(self, kind: type[_Match]) -> _Match:

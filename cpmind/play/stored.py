@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import lru_cache
 from typing import Any
@@ -20,6 +20,7 @@ from cpmind.rules.options import FILE_OPTIONS
 
 _EDITED = ("trust", "min_lies", "min_lies_rows")  # format 2 has only the first
 _SIDES = (*_EDITED, "fix", "forbid", "assumed")
+Lists = Callable[[str], Any]  # from a digest to the lists of a game
 
 
 class OtherFeedback(InputError):
@@ -41,9 +42,9 @@ def _game_cells(game: Game) -> tuple[dict[str, object], str | None]:
     return keys | {"lists": hashlib.sha256(text.encode()).hexdigest()}, text
 
 
-def game_from(keys: dict[str, Any], lists: dict[str, str], own: OwnFeedback | None = None) -> Game:
+def game_from(keys: dict[str, Any], lists: Lists, own: OwnFeedback | None = None) -> Game:
     rules = {name: value for name, value in keys.items() if name not in ("lists", "language")}
-    rules |= json.loads(lists[keys["lists"]]) if "lists" in keys else {}
+    rules |= lists(keys["lists"]) if "lists" in keys else {}
     if "language" in keys:
         rules["codes"] = Words(rules["codes"], str(keys["language"]))
     return game_from_json(rules, own)
@@ -68,10 +69,7 @@ def history_cells(session: Session) -> list[str]:
 
 
 def session_from(
-    cells: list[str],
-    lists: dict[str, str],
-    time_limit: float | None,
-    own: OwnFeedback | None = None,
+    cells: list[str], lists: Lists, time_limit: float | None, own: OwnFeedback | None
 ) -> Session:
     """Rebuild a session by its rows, so that it does not matter how this version would play.
 
@@ -107,11 +105,11 @@ def session_from(
     return session
 
 
-def was_mended(moves: list[Move]) -> bool:
+def was_mended(moves: str) -> bool:
     """Whether cpmind made a guess that still stands for a score that was changed afterwards."""
     seen: list[list[Any]] = []  # for each row, the scores when it was guessed
     scores: list[Any] = []
-    for _, before, scores in _score_changes(moves):
+    for _, before, scores in _score_changes(json.loads(moves)):
         seen = [*seen, before][: len(scores)]
     return any(then != scores[: len(then)] for then in seen)
 

@@ -21,17 +21,16 @@ _ENDINGS = {
     Ending.IDENTIFY: "The game ends when one code is left; it need not be played.",
     Ending.HIT: "The game ends when the code is guessed, and a win is never hidden or faked.",
 }
-_TITLES = {"mastermind": "Mastermind", "super": "Super Mastermind", "ab": "Bulls and Cows"}
+_NAMES = {"mastermind": "Mastermind", "super": "Super Mastermind", "ab": "Bulls and Cows"}
+_TITLES = {NAMED_GAMES[key]: title for key, title in _NAMES.items()}
 NO_FALSE_WIN = "in this game a win is never hidden or faked"
 DOUBTED_WIN = "That winning score may be a lie, so the game goes on until one code is left."
 
 
 def game_name(game: Game) -> str:
     """Return what players call a game, with its size and its lies."""
-    titled = (
-        f"{it}: {game}" for key, it in _TITLES.items() if NAMED_GAMES[key] == game.with_lies(0)
-    )
-    return word_game_name(game) or next(titled, str(game))
+    title = _TITLES.get(game.with_lies(0))
+    return word_game_name(game) or (f"{title}: {game}" if title else str(game))
 
 
 def name_legend(game: Game) -> str:
@@ -101,9 +100,7 @@ def opening(session: Session) -> list[str]:
 
 def standing(match: Match) -> str:
     """Say what is left, in a game that goes on."""
-    left, facts = match.candidates_left, []
-    if left is not None:
-        facts.append(codes_fit(left))
+    facts = [] if (left := match.candidates_left) is None else [codes_fit(left)]
     if "lies" in match.board.assumed and match.game.lies:
         facts.append(f"assuming {counted(match.game.lies, 'wrong row')}")
     if match.guesses_left is not None:
@@ -122,7 +119,7 @@ def doubt(match: Match) -> str | None:
 def lost_bound(session: Session) -> str | None:
     """Say why cpmind no longer promises a number of guesses."""
     match = session.match
-    if not isinstance(match, KeepingMatch) or (row := match.off_plan) is None:
+    if not isinstance(match, KeepingMatch) or (row := match.strays_at(match.board)) is None:
         return None
     back = session.edits and match.strays_at(session.edits[-1][1]) is None
     return (
@@ -183,15 +180,13 @@ def solved_sentence(board: Board, secret: Code) -> str:
 
 
 def _wrong_scores(game: Game, lies: Sequence[Lie]) -> list[str]:
+    if not lies and game.false_marks:
+        return ["No row had too many false marks, or too few."]
     return [
         f"Row {lie.row} ({game.text(lie.guess)}) was scored {game.scoring.text(lie.given)}, "
         f"and its true score is {game.scoring.text(lie.true)}."
         for lie in lies
-    ] or [
-        "No row had too many false marks, or too few."
-        if game.false_marks
-        else "Every score was true."
-    ]
+    ] or ["Every score was true."]
 
 
 def _false_marks(board: Board, secret: Code) -> list[str]:
@@ -205,25 +200,22 @@ def _false_marks(board: Board, secret: Code) -> list[str]:
     ]
 
 
-def win_clash_sentence(board: Board, clash: Clash) -> str | None:
-    """Say how the ending `hit` is what leaves no code, if it is."""
-    if row := clash.won or max(clash.hidden, default=None):
-        game, code = board.game, board.clues[row - 1].guess
-        guess = game.text(code)
-        if clash.won:
-            no_code = "is not on the list of codes" if game.code_list else "cannot be a code"
-            fault = "does not fit the rows" if game.is_secret(code) else no_code
-            return f"Row {row} is a win, which is never faked, but {guess} {fault}."
-        return (
-            f"{guess} would fit, but row {row} denied it, and in this game a win is never hidden."
-        )
-    return None
+def _cause(board: Board, clash: Clash) -> str:
+    game = board.game
+    if clash.won:
+        code = board.clues[clash.won - 1].guess
+        no_code = "is not on the list of codes" if game.code_list else "cannot be a code"
+        fault = "does not fit the rows" if game.is_secret(code) else no_code
+        return f"Row {clash.won} is a win, which is never faked, but {game.text(code)} {fault}."
+    if row := max(clash.hidden, default=None):
+        guess = game.text(board.clues[row - 1].guess)
+        return f"{guess} would fit, but row {row} denied it, and {NO_FALSE_WIN}."
+    allowed = f"with at most {counted(game.lies, 'wrong score')}" if game.lies else "every score"
+    return f"No code fits {allowed}."
 
 
 def clash_report(board: Board, clash: Clash) -> list[str]:
-    game = board.game
-    allowed = f"with at most {counted(game.lies, 'wrong score')}" if game.lies else "every score"
-    lines = [*list_lines(board), win_clash_sentence(board, clash) or f"No code fits {allowed}."]
+    lines = [*list_lines(board), _cause(board, clash)]
     if clash.rows:
         lines.append(conflict_sentence(clash.rows))
     if clash.suspects:

@@ -16,8 +16,8 @@ if TYPE_CHECKING:
 
 
 BAR_WIDTH = 40
-
-
+_FIGURES = ("games", "total", "mean", "worst", "histogram", "standard_error")
+_KEYS = ("rule", "codemaker", "first", *_FIGURES, "optimal", "reason")
 _AGAINST = {
     "honest": "an honest codemaker",
     "random": "a codemaker who lies at random",
@@ -27,16 +27,9 @@ _AGAINST = {
 
 
 def evaluation_json(answer: Evaluation) -> dict[str, object]:
-    names = ("rule", "codemaker", "first", "games", "total", "mean", "worst", "histogram")
-    return {
-        **answer_json(answer.status, answer.game),
-        "ending": answer.ending.value,
-        "static": False,
-        **{name: getattr(answer, name) for name in names},
-        "standard_error": answer.standard_error,
-        "optimal": answer.optimal,
-        "reason": answer.reason,
-    }
+    facts = {"ending": answer.ending.value, "static": False}
+    facts |= {key: getattr(answer, key) for key in _KEYS}
+    return answer_json(answer.status, answer.game) | facts
 
 
 def comparison_status(answers: Sequence[Evaluation]) -> Status:
@@ -44,24 +37,17 @@ def comparison_status(answers: Sequence[Evaluation]) -> Status:
 
 
 def comparison_json(answers: Sequence[Evaluation]) -> dict[str, object]:
-    return {
-        **answer_json(comparison_status(answers), answers[0].game),
-        "results": list(map(evaluation_json, answers)),
-    }
+    results = list(map(evaluation_json, answers))
+    return answer_json(comparison_status(answers), answers[0].game) | {"results": results}
 
 
 def evaluation_title(answers: Sequence[Evaluation]) -> str:
     game, ending, codemaker = answers[0].game, answers[0].ending, answers[0].codemaker
     name, _, rate = codemaker.partition(":")
-    against = (
-        _AGAINST[name] + (rate and f", with chance {float(rate):g}")
-        if game.liar.has_choices
-        else ""
-    )
+    against = f", against {_AGAINST[name]}" + (rate and f", with chance {float(rate):g}")
     rule = f": rule {answers[0].rule}" if len(answers) == 1 else ""
-    return (
-        f"{word_game_name(game) or game}, ending {ending}{rule}{against and ', against '}{against}"
-    )
+    title = f"{word_game_name(game) or game}, ending {ending}{rule}"
+    return title + against if game.liar.has_choices else title
 
 
 def evaluation_summary(answer: Evaluation) -> str:
@@ -112,9 +98,8 @@ def evaluation_lines(answer: Evaluation) -> Iterator[str]:
     if answer.optimal is not None:
         yield _least(answer)
     most, counts = max(answer.histogram.values()), answer.histogram.items()
-    heading, *rows = aligned(
-        [["guesses", "secrets"], *([f"{n:>7}", f"{it:,}"] for n, it in counts)]
-    )
+    table = [[f"{guesses:>7}", f"{games:,}"] for guesses, games in counts]
+    heading, *rows = aligned([["guesses", "secrets"], *table])
     yield heading
     for row, (_, games) in zip(rows, counts, strict=True):
         yield f"{row}  {'#' * max(1, round(BAR_WIDTH * games / most))}"

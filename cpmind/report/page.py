@@ -1,9 +1,8 @@
 """What the page's Solve says about a board. It names the page's own controls, and no flag."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
+from cpmind.advise.suggest import Suggestion
+from cpmind.codes.explain import Explanation
+from cpmind.codes.solve import Solutions
 from cpmind.errors import Cure, InputError
 from cpmind.report import solutions
 from cpmind.report.commentary import DOUBTED_WIN, solved_sentence
@@ -19,11 +18,6 @@ from cpmind.report.words import list_lines
 from cpmind.rules import Board
 from cpmind.status import Status
 from cpmind.support import counted
-
-if TYPE_CHECKING:
-    from cpmind.advise.suggest import Suggestion
-    from cpmind.codes.explain import Explanation
-    from cpmind.codes.solve import Solutions
 
 _WARNINGS_SHOWN = 5
 UNCHOSEN = "There was no time to choose a guess, so it is just the first code that fits."
@@ -57,20 +51,17 @@ def unlisted(board: Board) -> str | None:
 
 def blame(why: Explanation) -> list[str]:
     """Say what is wrong with a board, with the likeliest correction first."""
-    if why.status is Status.NONE:
-        return [*list_lines(why.board), solutions.no_code_at_all(why.board)]
     lines = [*list_lines(why.board)]
+    if why.status is Status.NONE:
+        return [*lines, solutions.no_code_at_all(why.board)]
     if (likeliest := likeliest_words(why)) and not why.board.unlisted:
         lines.append(_sentence(likeliest))
     if why.fewest_lies:
         at_least = "If it is on the list, at least" if why.board.unlisted else "At least"
         lines.append(f"{at_least} {rows_are(why.fewest_lies)} wrong.")
     if why.conflict:
-        lines.append(
-            conflict_sentence(
-                why.conflict, " on the list" * (len(why.conflict) == 1 and bool(why.game.code_list))
-            )
-        )
+        listed = len(why.conflict) == 1 and why.game.code_list
+        lines.append(conflict_sentence(why.conflict, " on the list" if listed else ""))
     rules = (rule.description for rule in why.other_rules or () if rule.fits)
     lines += [f"Every row would be right if {description}." for description in rules]
     if why.must_be_wrong is None:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import replace
 from typing import TYPE_CHECKING
 
@@ -60,22 +61,14 @@ def lock_text(board: Board) -> str:
     game = board.game
     check_lock(game)
     noun = "digit" if all(map(str.isdecimal, game.symbols)) else "symbol"
-    false = (
-        f"At most {counted(game.lies, 'hint')} may be false" if game.lies else "No hint is false"
-    )
+    most = f"At most {counted(game.lies, 'hint')} may be" if game.lies else "No hint is"
     hints = [f"{game.text(it.guess)} - {_hint(it.score, noun)}\n" for it in board.clues]
     rules = format_board(replace(board, clues=()))
-    text = f"# Which code opens the lock? {false}.\n{rules}{''.join(hints)}"
-    if not _reads_back(text, board):
-        raise InputError("these symbols could be taken for part of a hint: use digits or letters")
-    return text
-
-
-def _reads_back(text: str, board: Board) -> bool:
-    try:
-        return parse_board(text).clues == board.clues
-    except InputError:
-        return False
+    text = f"# Which code opens the lock? {most} false.\n{rules}{''.join(hints)}"
+    with suppress(InputError):
+        if parse_board(text).clues == board.clues:
+            return text
+    raise InputError("these symbols could be taken for part of a hint: use digits or letters")
 
 
 def _hint(score: Answer, noun: str) -> str:

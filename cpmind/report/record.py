@@ -25,9 +25,8 @@ def record_lines(record: Record) -> Iterator[str]:
         yield from _kind_lines(tally)
     if unfinished:
         yield from _unfinished_lines(unfinished)
-    yield (
-        f"Record: {record.path}" if tallies else f"No game yet in {record.path}: try `cpmind play`."
-    )
+    nothing = f"No game yet in {record.path}: try `cpmind play`."
+    yield f"Record: {record.path}" if tallies else nothing
 
 
 def _json(facts: KindOfGame | Unfinished) -> dict[str, object]:

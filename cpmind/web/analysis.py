@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from cpmind.advise.review import review
 from cpmind.advise.suggest import suggest
-from cpmind.codes.explain import Explanation, explain
+from cpmind.codes.explain import explain
 from cpmind.codes.odds import Odds
 from cpmind.codes.solve import solve
 from cpmind.errors import InputError
@@ -27,7 +27,7 @@ _COMPILE_SECONDS = 300
 
 def analyse(form: BoardForm, limits: Limits) -> Json:
     """The codes get the most time. What a later step cannot finish is left out, and said."""
-    board = _board(form)
+    board = board_of(form)
     budget, shown = Budget.of(limits.seconds), PEGS_SHOWN // max(board.game.pegs, 4)
     found = solve(
         board,
@@ -44,6 +44,8 @@ def analyse(form: BoardForm, limits: Limits) -> Json:
     must, may = why.must_be_wrong or (), why.may_be_wrong or ()
     if board.unlisted:  # then no row is sure to be wrong
         must, may, why = (), (*must, *may), replace(why, odds=(), false_marks=())
+    # With no list to count, only the marks that are surely false are known.
+    odds = why.odds or [Odds(*mark, 1, 1) for mark in why.false_marks or ()]
     hint = None
     try:
         if found.codes:
@@ -54,10 +56,11 @@ def analyse(form: BoardForm, limits: Limits) -> Json:
     if hint is not None and hint.status is Status.UNKNOWN:
         hint = replace(hint, guess=tuple(found.codes[0]), is_candidate=True, reason=None)
         notes.append(page.UNCHOSEN)
-    return board_view(replace(board, game=found.game)) | {
+    settled = replace(board, game=found.game)
+    return board_view(settled) | {
         "status": found.status.value,
         "headline": page.headline(found),
-        "verdict": page.verdict(replace(board, game=found.game), hint),
+        "verdict": page.verdict(settled, hint),
         "doubt": page.doubt(board, hint),
         "notes": notes,
         "count": found.count,
@@ -66,7 +69,7 @@ def analyse(form: BoardForm, limits: Limits) -> Json:
         "must_be_wrong": must,
         "may_be_wrong": may,
         "corrections": dict(why.corrections or ()),
-        "odds": _odds(why),
+        "odds": [it._asdict() for it in odds],
         "unlisted": page.unlisted(board),
         "blame": blame,
         "assumed": board.assumed,
@@ -77,7 +80,7 @@ def analyse(form: BoardForm, limits: Limits) -> Json:
 
 def best_guess(form: BoardForm, limits: Limits) -> Json:
     """Return the guess with the least worst case, or the best that is found in time."""
-    if not _searchable(board := _board(form), limits):
+    if not _searchable(board := board_of(form), limits):
         raise InputError(
             f"the page looks for the best guess in games of at most {limits.ranked_codes:,} codes, "
             "with no false marks, no limit on slips and no hard mode"
@@ -86,7 +89,7 @@ def best_guess(form: BoardForm, limits: Limits) -> Json:
 
 
 def reviewed(form: BoardForm, limits: Limits) -> Json:
-    answer = review(_board(form), workers=1, time_limit=limits.seconds)
+    answer = review(board_of(form), workers=1, time_limit=limits.seconds)
     text = answer.game.text
     moves = (
         vars(it) | {"guess": text(it.guess), "best": it.best and text(it.best)}
@@ -105,16 +108,3 @@ def compile_search() -> None:
 def _searchable(board: Board, limits: Limits) -> bool:
     game = board.game
     return game.size <= limits.ranked_codes and game.liar.plain and not game.hard
-
-
-def _odds(why: Explanation) -> list[Json]:
-    """With no list to count, only the marks that are surely false are known."""
-    odds = why.odds or [Odds(*mark, 1, 1) for mark in why.false_marks or ()]
-    return [it._asdict() for it in odds]
-
-
-def _board(form: BoardForm) -> Board:
-    try:
-        return board_of(form)
-    except InputError as error:
-        raise page.with_advice(error) from None

@@ -27,11 +27,12 @@ from cpmind.web.analysis import analyse, best_guess, reviewed
 from cpmind.web.boards import codes_in
 from cpmind.web.games import Games
 from cpmind.web.guard import Guard, refusal
-from cpmind.web.limits import Limits, Refusal
+from cpmind.web.limits import Limits
 from cpmind.web.solvers import Solvers
 from cpmind.web.views import Json, session_view, suggestion_view, unfinished_view
 
 STATIC = Path(__file__).parent / "static"
+Study = Callable[[forms.BoardForm, Limits], Json]
 _STEPS = {"undo": Session.undo, "back": Session.take_back, "resign": Session.resign}
 
 
@@ -73,7 +74,8 @@ def _game_routes(games: Games, shared: bool) -> APIRouter:
     def start(form: forms.NewGame) -> Json:
         if form.id is not None:
             games.revive(form.id, form.turn, form.setup(), form.clues())
-        return show(form.id or games.start(form.setup(), form.clues()))
+        with games.visit(form.id or games.start(form.setup(), form.clues())) as session:
+            return session_view(session)
 
     @routes.post("/unfinished")
     def unfinished(form: forms.KnownGames) -> Json:
@@ -126,25 +128,21 @@ def _game_routes(games: Games, shared: bool) -> APIRouter:
 def _study_routes(solvers: Solvers, limits: Limits) -> APIRouter:
     routes = APIRouter()
 
-    async def study(
-        job: Callable[[forms.BoardForm, Limits], Json], form: forms.BoardForm, request: Request
-    ) -> Json:
+    async def study(job: Study, form: forms.BoardForm, request: Request) -> Json:
         text = re.sub("(?m)^listed-.*", "", form.text).encode(errors="replace")
         if len(text) > limits.text_bytes:
-            raise Refusal(413, f"a request has at most {limits.text_bytes:,} bytes")
+            raise HTTPException(413, f"a request has at most {limits.text_bytes:,} bytes")
         return await solvers.run(partial(job, form, limits), request.is_disconnected)
 
     @routes.post("/board")
     async def board(form: forms.BoardForm, request: Request) -> Json:
         return await study(analyse, form, request)
 
-    @routes.post("/board/optimal")
-    async def optimal(form: forms.BoardForm, request: Request) -> Json:
-        return await study(best_guess, form, request)
-
-    @routes.post("/board/review")
-    async def review(form: forms.BoardForm, request: Request) -> Json:
-        return await study(reviewed, form, request)
+    @routes.post("/board/{kind}")
+    async def more(
+        kind: Literal["optimal", "review"], form: forms.BoardForm, request: Request
+    ) -> Json:
+        return await study(best_guess if kind == "optimal" else reviewed, form, request)
 
     @routes.post("/list")
     async def listing(file: forms.ListFile, request: Request) -> Json:
@@ -166,7 +164,7 @@ def _study_routes(solvers: Solvers, limits: Limits) -> APIRouter:
     @routes.get("/certificates/{name}")
     def certificate(name: str) -> FileResponse:
         if (path := {path.name: path for path in shipped_paths()}.get(name)) is None:
-            raise Refusal(404, "there is no such certificate")
+            raise HTTPException(404, "there is no such certificate")
         return FileResponse(path, filename=path.name, media_type="application/octet-stream")
 
     return routes
@@ -182,8 +180,6 @@ async def _refuse(request: Request, error: Exception) -> Response:
             return refusal(400, f"{place or 'the request'}: {first['msg']}")
         case HTTPException():
             return refusal(error.status_code, error.detail)
-        case Refusal():
-            return refusal(error.status, str(error))
         case LimitReached():
             return refusal(504, str(error))
     return refusal(500, f"this is a bug in cpmind: {error}")

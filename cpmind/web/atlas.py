@@ -3,14 +3,12 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
-
 from cpmind.advise.certified import Certified
 from cpmind.certificate.file import shipped_strategy
 from cpmind.certificate.follow import Cursor
 from cpmind.certificate.proved import Proved, known_values, proved_by, shipped_facts
 from cpmind.errors import InputError, LimitReached
-from cpmind.rules import Answer, Code, Ending, Game
+from cpmind.rules import Answer, Ending, Game
 from cpmind.rules.game import NAMED_GAMES
 from cpmind.strategy.greedy.playout import POSITION_WORK, Playout
 from cpmind.support import Budget
@@ -68,19 +66,21 @@ def walk(game: Game, ending: Ending, answers: Sequence[Answer]) -> Json:
             raise InputError(f"the strategy has no branch for {answer} in row {len(rows) + 1}")
         rows.append({"guess": cursor.move.guess, "score": answer})
         cursor = cursor.after(answer)
-    codes, branches = _codes(cursor), following(cursor)
+    position, branches = cursor.position, following(cursor)
+    few = position.candidates.tolist() if len(position) <= CODES_SHOWN else []
     playout = Playout(Budget(), follows=True)
     most, exact = longest(playout, cursor, REPLAY_STEPS)
     rest = {answer: longest(playout, after, BRANCH_STEPS) for answer, after in branches.items()}
     rest = {answer: (min(length, most - 1), sure) for answer, (length, sure) in rest.items()}
-    truly = {} if cursor.guess is None else cursor.position.cut(cursor.guess).true_answers()
+    truly = {} if cursor.guess is None else position.cut(cursor.guess).true_answers()
     return {
         "game": game_view(game),
         "depth": depth,
         "rows": rows,
         **_point(cursor, most, exact),
-        "by_lies": _by_lies(cursor, game.lies),
-        "codes": codes if len(codes) <= CODES_SHOWN else [],
+        # How many candidates make 0, 1, 2 and more of the answers so far lies.
+        "by_lies": [int((position.spare == spare).sum()) for spare in range(game.lies, -1, -1)],
+        "codes": list(map(position.space.code, few)),
         "branches": [
             {"score": answer, **_point(after, *rest[answer]), "truly": truly.get(answer, 0)}
             for answer, after in branches.items()
@@ -114,13 +114,3 @@ def _point(cursor: Cursor, longest: int, exact: bool) -> Json:
         "guarantee": longest,
         "exact": exact,
     }
-
-
-def _by_lies(cursor: Cursor, lies: int) -> list[int]:
-    """Count the candidates for which 0, 1, 2 and more of the answers so far are lies."""
-    return [int(np.count_nonzero(cursor.position.spare == lies - told)) for told in range(lies + 1)]
-
-
-def _codes(cursor: Cursor) -> list[Code]:
-    numbers = cursor.position.candidates[: CODES_SHOWN + 1]
-    return [cursor.position.space.code(number) for number in numbers.tolist()]

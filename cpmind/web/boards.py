@@ -12,6 +12,7 @@ from typing import Any
 from cpmind.codes.assumed import widened
 from cpmind.errors import InputError
 from cpmind.play.colours import filled_up
+from cpmind.report.page import with_advice
 from cpmind.rules import Board, Clue, Feedback, Game
 from cpmind.rules.dictionary import installed
 from cpmind.rules.game import NAMED_GAMES
@@ -27,6 +28,15 @@ _TITLED = re.compile(r"(?im)^(?!\W*game\b).*\b(?:word|fibb|lird)le\b")
 
 def board_of(form: BoardForm) -> Board:
     """Return the board with its list settled, as in a game. Its lies may take a solver."""
+    try:
+        board = _within_limits(_as_asked(form))
+        refused = set(map(board.game.guess, form.refused))
+        return widened(board, Budget(), freely=True, refused=refused)
+    except InputError as error:
+        raise with_advice(error) from None
+
+
+def _as_asked(form: BoardForm) -> Board:
     options = form.model_dump(exclude={"text", "rows", "likely", "refused"}, exclude_none=True)
     # Rows that are tapped take the place of the text's, which still settles the game.
     text = "format: 1" if form.rows is not None and not form.text.strip() else form.text
@@ -38,10 +48,7 @@ def board_of(form: BoardForm) -> Board:
         board = _read(text, json.dumps(options | {"words": "en"}))
     if board.ending is None and board.game.scoring.built_in:
         board = board.with_ending(board.game.ending(played=True))
-    if form.rows is not None:
-        board = _with_rows(board, form.rows)
-    refused = set(map(board.game.guess, form.refused))
-    return widened(_within_limits(board), Budget(), freely=True, refused=refused)
+    return board if form.rows is None else _with_rows(board, form.rows)
 
 
 def _lacks_words(game: Game) -> bool:

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import Annotated, Any, Literal, cast
 
-from pydantic import Base64Bytes, BaseModel, ConfigDict, Field, create_model
+from pydantic import Base64Bytes, BaseModel, Field, create_model
 
 from cpmind.advise.rules import RULES
 from cpmind.play.loop import default_limit
@@ -25,11 +25,10 @@ Count = Annotated[int, Field(ge=0, le=MAX_GUESSES, strict=True)]
 Symbol = Annotated[str, Field(max_length=MAX_SYMBOL_LENGTH)]
 ScorePart = Annotated[int, Field(ge=0, le=MAX_COUNT, strict=True)] | Symbol | None
 GameId = Annotated[str, Field(pattern="^[0-9a-f]{32}$")]
-GameName = Literal["mastermind", "super", "ab"]
 
 
-class RequestBody(BaseModel):
-    model_config = ConfigDict(extra="forbid")
+class RequestBody(BaseModel, extra="forbid"):
+    pass
 
 
 class RowForm(RequestBody):
@@ -99,10 +98,8 @@ class MoveForm(RequestBody):
     turn: int | None = None
 
 
-class StepForm(MoveForm):
+class StepForm(MoveForm, extra="ignore"):
     """Undoing and resigning need no body, so they take any keys."""
-
-    model_config = ConfigDict(extra="ignore")
 
 
 class CodeForm(MoveForm):
@@ -162,7 +159,7 @@ class ListFile(RequestBody):
 class StrategyPath(RequestBody):
     """A way down a strategy."""
 
-    game: GameName
+    game: Literal["mastermind", "super", "ab"]
     lies: int = Field(ge=0, le=MOST_LIES)
     ending: Ending = Ending.CERTAIN
     answers: list[tuple[Count, Count]] = Field([], max_length=MAX_GUESSES)

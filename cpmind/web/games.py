@@ -12,12 +12,14 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 
+from starlette.exceptions import HTTPException
+
 from cpmind.advise.rules import RULES
 from cpmind.errors import InputError
 from cpmind.play.record import MovedOn, Record, Unfinished
 from cpmind.play.session import Role, Session, Setup
 from cpmind.rules import Clue
-from cpmind.web.limits import Limits, Refusal
+from cpmind.web.limits import Limits
 
 _log = logging.getLogger(__name__)
 _ENDED_REMEMBERED = 10_000
@@ -48,8 +50,7 @@ class Games:
         session.id = name or session.id
         if clues:
             session.restore(clues)
-        self._seat(_Seat(session, self._clock()))
-        return session.id
+        return self._seat(session).session.id
 
     def revive(self, name: str, turn: int, setup: Setup, clues: Sequence[Clue]) -> None:
         """Take the rows of a game from a browser, unless the game has got as far without them."""
@@ -62,7 +63,7 @@ class Games:
             self._ended.remove(name)
         try:
             self._seats.get(name) or self._recall(name)
-        except Refusal:
+        except HTTPException:
             self.start(setup, name=name)
         with self.visit(name, catch_up):
             pass
@@ -94,7 +95,7 @@ class Games:
         """
         seat, record = self._seats.get(name) or self._recall(name), self._record
         if not seat.lock.acquire(blocking=False):
-            raise Refusal(409, "this game is still busy with its last move")
+            raise HTTPException(409, "this game is still busy with its last move")
         try:
             if record is not None and (newer := record.newer(seat.session)):
                 seat.session, seat.last_request = newer, None
@@ -112,7 +113,7 @@ class Games:
                 _log.warning("this move is not recorded: %s", session.unsaved)
             yield session
         except MovedOn:
-            raise Refusal(412, "the game has moved on since this page last saw it") from None
+            raise HTTPException(412, "the game has moved on since this page last saw it") from None
         finally:
             seat.lock.release()
 
@@ -124,16 +125,16 @@ class Games:
         except InputError as error:
             _log.warning("a game cannot be brought back: %s", error)
         if session is None or session.setup.role is Role.ASSIST:
-            raise Refusal(404, "the server no longer has this game: start a new one")
+            raise HTTPException(404, "the server no longer has this game: start a new one")
         self._check_size(session.setup)
-        return self._seat(_Seat(session, self._clock()))
+        return self._seat(session)
 
-    def _seat(self, seat: _Seat) -> _Seat:
+    def _seat(self, session: Session) -> _Seat:
         """Of two requests that bring one game back at once, the first has its way."""
         with self._lock:
-            if seat.session.id not in self._seats and len(self._seats) >= self._limits.games:
+            if session.id not in self._seats and len(self._seats) >= self._limits.games:
                 del self._seats[self._least_missed()]
-            return self._seats.setdefault(seat.session.id, seat)
+            return self._seats.setdefault(session.id, _Seat(session, self._clock()))
 
     def _check_size(self, setup: Setup) -> None:
         what, most = "a game", self._limits.codes
@@ -150,18 +151,13 @@ class Games:
 
     def _least_missed(self) -> str:
         """A game gives way if it is over, idle, not begun, or can come back from the record."""
-        stale = self._clock() - self._limits.idle_seconds
-        spare = {
-            name: seat.used
-            for name, seat in self._seats.items()
-            if not seat.lock.locked()
-            and (
-                seat.session.recorded
-                or seat.session.match.over
-                or not seat.session.moves
-                or seat.used < stale
-            )
-        }
+        stale, spare = self._clock() - self._limits.idle_seconds, {}
+        for name, seat in self._seats.items():
+            at_stake = seat.session.moves and not (seat.session.recorded or seat.session.match.over)
+            if not seat.lock.locked() and (not at_stake or seat.used < stale):
+                spare[name] = seat.used
         if not spare:
-            raise Refusal(503, f"{self._limits.games} games are being played: try again later")
+            raise HTTPException(
+                503, f"{self._limits.games} games are being played: try again later"
+            )
         return min(spare, key=spare.__getitem__)

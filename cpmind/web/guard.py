@@ -13,10 +13,11 @@ from collections import OrderedDict
 from collections.abc import Callable, Iterable
 
 from starlette.datastructures import Headers, MutableHeaders
+from starlette.exceptions import HTTPException
 from starlette.responses import Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from cpmind.web.limits import Limits, Refusal
+from cpmind.web.limits import Limits
 
 HEADERS = {
     "Content-Security-Policy": (
@@ -77,8 +78,8 @@ class Guard:
         try:
             self._admit(scope)
             unread = [{"type": "http.request", "body": await self._body(receive)}]
-        except Refusal as error:
-            return await refusal(error.status, str(error))(scope, receive, send_with_headers)
+        except HTTPException as error:
+            return await refusal(error.status_code, error.detail)(scope, receive, send_with_headers)
 
         async def receive_again() -> Message:
             return unread.pop() if unread else await receive()
@@ -89,16 +90,16 @@ class Guard:
         headers = Headers(scope=scope)
         host, origin = headers.get("host", "").lower(), headers.get("origin")
         if not self._is_ours(host):
-            raise Refusal(421, "this server does not go by that name: see --allow-host")
+            raise HTTPException(421, "this server does not go by that name: see --allow-host")
         foreign = origin is not None and origin.lower() not in (f"http://{host}", f"https://{host}")
         elsewhere = headers.get("sec-fetch-site", "none") not in ("none", "same-origin")
         if foreign or (elsewhere and scope["path"] != "/"):  # other sites may link to the page
-            raise Refusal(403, "requests from other sites are refused")
+            raise HTTPException(403, "requests from other sites are refused")
         kind = headers.get("content-type", "").partition(";")[0].strip().lower()
         if scope["method"] == "POST" and kind != "application/json":
-            raise Refusal(415, "send application/json")
+            raise HTTPException(415, "send application/json")
         if not self._buckets.take(scope["client"][0] if scope.get("client") else ""):
-            raise Refusal(429, "too many requests: wait a moment")
+            raise HTTPException(429, "too many requests: wait a moment")
 
     def _is_ours(self, host: str) -> bool:
         if not (match := _HOST.fullmatch(host)):
@@ -118,11 +119,11 @@ class Guard:
                     message = await receive()
                     body += message.get("body", b"")
                     if message["type"] != "http.request":
-                        raise Refusal(400, "the request was cut short")
+                        raise HTTPException(400, "the request was cut short")
                     if not message.get("more_body"):
                         break
         except TimeoutError:
-            raise Refusal(408, "the request took too long to arrive") from None
+            raise HTTPException(408, "the request took too long to arrive") from None
         if len(body) > most:
-            raise Refusal(413, f"a request has at most {most:,} bytes")
+            raise HTTPException(413, f"a request has at most {most:,} bytes")
         return bytes(body)

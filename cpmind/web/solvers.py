@@ -14,8 +14,10 @@ from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any, TypeVar
 
+from starlette.exceptions import HTTPException
+
 from cpmind.errors import CpmindError, LimitReached
-from cpmind.web.limits import Limits, Refusal
+from cpmind.web.limits import Limits
 
 Returned = TypeVar("Returned")
 
@@ -51,7 +53,7 @@ class Solvers:
         try:
             await asyncio.wait_for(self._places.acquire(), self._limits.seconds)
         except TimeoutError:
-            raise Refusal(503, "every solver is busy: try again in a moment") from None
+            raise HTTPException(503, "every solver is busy: try again in a moment") from None
         try:
             outcome: Returned | CpmindError = await self._outcome(job, abandoned)
         finally:

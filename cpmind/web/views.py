@@ -82,19 +82,19 @@ def session_view(session: Session) -> Json:
         lies = () if session.disputed else match.lies()
         says = commentary.closing(session, scores=match.game.lies > 0)
         return view | {"secret": match.secret, "lies": list(map(vars, lies)), "says": says}
-    return view | _reply(match, session.time_limit) if isinstance(match, KeepingMatch) else view
+    return view | _reply(match) if isinstance(match, KeepingMatch) else view
 
 
 def unfinished_view(game: Unfinished) -> Json:
     return vars(game) | {"game": game_view(game.game)}
 
 
-def _reply(match: KeepingMatch, seconds: float | None) -> Json:
+def _reply(match: KeepingMatch) -> Json:
     """The score is already taken, so running out of time here must not fail the request."""
-    if (clash := match.clash(time_limit=seconds)) is not None:
+    if (clash := match.clash()) is not None:
         return {"suspects": clash.suspects, "says": commentary.clash_report(match.board, clash)}
     try:
-        return {"guess": match.next_guess(time_limit=seconds)}
+        return {"guess": match.next_guess()}
     except LimitReached:
         return {"says": page.TRY_AGAIN}
 

@@ -7,7 +7,8 @@ from cpmind.advise.codebreakers import Codebreaker
 from cpmind.advise.rules import CODEMAKERS, RULES
 from cpmind.certificate.file import read_certificate
 from cpmind.certificate.shipped import shipped_paths
-from cpmind.play.loop import BreakingMatch, KeepingMatch, State, play_game
+from cpmind.play.loop import BreakingMatch, State, play_game
+from cpmind.play.session import Role, Session, Setup
 from cpmind.rules import Ending
 from cpmind.support import Budget
 from tests.brute import small_game
@@ -84,23 +85,28 @@ def test_a_typo_costs_no_turn_and_the_limit_ends_the_game():
     with pytest.raises(InputError):
         match.guess("1129")
     assert match.guess("1122") == Score(1, 0)
-    assert (match.guesses_left, match.candidates_left, match.hint().candidates) == (1, 256, 256)
+    assert (match.guesses_left, match.candidates_left) == (1, 256)
     match.guess("1344")
     assert (match.state, match.secret) == (State.OUT_OF_GUESSES, tuple("3632"))
     with pytest.raises(InputError, match="over"):
         match.guess("3632")
 
 
-def score_truly(match, secret):
-    while match.state is State.PLAYING:
-        match.answer(match.game.score(secret, match.next_guess()))
+def keeping(game, **how):
+    session = Session(Setup(role=Role.KEEP, game=game, **how))
+    return session, session.match
+
+
+def score_truly(session, secret):
+    while (match := session.match).state is State.PLAYING:
+        session.answer(match.game.score(secret, match.next_guess()))
 
 
 def test_a_lie_is_told_back_with_the_true_score():
-    match = KeepingMatch(Codebreaker(Game(lies=1), rule="certified"))
+    session, match = keeping(Game(lies=1), rule="certified")
     opening = match.next_guess()
-    match.answer(Score(3, 1))
-    score_truly(match, "3632")
+    session.answer(Score(3, 1))
+    score_truly(session, "3632")
     (lie,) = match.lies()
     assert match.secret == tuple("3632")
     assert (lie.row, lie.given, lie.true) == (1, Score(3, 1), Game().score("3632", opening))
@@ -108,24 +114,24 @@ def test_a_lie_is_told_back_with_the_true_score():
 
 @pytest.mark.parametrize("rule", ["auto", "certified", "first"])
 def test_a_clash_is_named_and_can_be_mended(rule):
-    match = KeepingMatch(Codebreaker(Game(), rule=rule))
-    match.answer(Game().score("3632", match.next_guess()))
+    session, match = keeping(Game(), rule=rule)
+    session.answer(Game().score("3632", match.next_guess()))
     guess = match.next_guess()
-    match.answer(Score(3, 1))
+    session.answer(Score(3, 1))
     assert (match.state, match.clash().rows) == (State.CLASH, (2,))
     with pytest.raises(InputError, match="mend a row"):
         match.next_guess()
-    match.mend(2, Game().score("3632", guess))
-    score_truly(match, "3632")
+    session.mend(2, Game().score("3632", guess))
+    score_truly(session, "3632")
     assert (match.secret, match.lies(), match.clash()) == (tuple("3632"), (), None)
 
 
 def test_after_undo_the_same_guess_comes_again():
-    match = KeepingMatch(Codebreaker(Game(), rule="consistent", engine="sat"))
+    session, match = keeping(Game(), rule="consistent", engine="sat")
     guess = match.next_guess()
     with pytest.raises(InputError, match="whole score"):
-        match.answer(Score(1))
-    match.answer(Score(0, 0))
+        session.answer(Score(1))
+    session.answer(Score(0, 0))
     assert match.next_guess() != guess
-    match.undo()
+    session.undo()
     assert match.next_guess() == guess

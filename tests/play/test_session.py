@@ -13,7 +13,7 @@ def test_the_bound_holds_just_while_the_rows_follow_the_certificate():
     assert session.bound == 7
     for restore in (session.take_back, lambda: session.mend(1, Score(1, 0)), session.undo):
         session.mend(1, Score(0, 0))
-        assert (session.bound, session.match.off_plan) == (None, 2)
+        assert (session.bound, session.match.strays_at(session.match.board)) == (None, 2)
         restore()
         assert session.bound == 7
 
@@ -24,7 +24,7 @@ def test_taking_back_undoes_each_change_and_then_the_rows():
         (session.enter, "1122", Score(1, 0)),
         (session.enter, "1344", Score(0, 1)),
         (session.trust, 2),
-        (session.change, 1, "1123", Score(1, 1)),
+        (session.mend, 1, Score(1, 1), "1123"),
         (session.remove, 1),
     ):
         boards.append(session.match.board)

@@ -1,11 +1,12 @@
 import pytest
+from starlette.exceptions import HTTPException
 
 import cpmind
 from cpmind import Game
 from cpmind.play.record import Record
 from cpmind.play.session import Role, Session, Setup
 from cpmind.web.games import Games
-from cpmind.web.limits import Limits, Refusal
+from cpmind.web.limits import Limits
 from tests.play.test_stats import alter
 
 
@@ -140,20 +141,20 @@ def test_a_full_server_drops_only_a_game_that_nobody_plays():
     first, untouched = move(games.start(setup)), games.start(setup)
     now = 5
     second = move(games.start(setup))
-    with pytest.raises(Refusal, match="2 games are being played"):
+    with pytest.raises(HTTPException, match="2 games are being played"):
         games.start(setup)
     now = 12
     games.start(setup)
     move(second)
     for gone in (first, untouched):
-        with pytest.raises(Refusal, match="no longer"):
+        with pytest.raises(HTTPException, match="no longer"):
             move(gone)
 
 
 def test_a_busy_game_refuses_a_second_move_and_holds_up_no_other():
     games, setup = Games(Limits(), None), Setup(role=Role.BREAK, game=cpmind.Game())
     one, other = games.start(setup), games.start(setup)
-    with games.visit(one), games.visit(other), pytest.raises(Refusal, match="still busy"):
+    with games.visit(one), games.visit(other), pytest.raises(HTTPException, match="still busy"):
         games.visit(one).__enter__()
 
 

@@ -5,9 +5,10 @@ import time
 from functools import partial
 
 import pytest
+from starlette.exceptions import HTTPException
 
 from cpmind import LimitReached
-from cpmind.web.limits import Limits, Refusal
+from cpmind.web.limits import Limits
 from cpmind.web.solvers import Solvers
 
 ENDLESS = partial(time.sleep, 3600)
@@ -48,7 +49,7 @@ def test_a_job_past_its_time_is_killed_and_a_full_pool_refuses():
     async def scenario(solvers):
         jobs = (solvers.run(ENDLESS, wanted) for _ in range(2))
         killed, refused = await asyncio.gather(*jobs, return_exceptions=True)
-        assert isinstance(killed, LimitReached) and isinstance(refused, Refusal)
+        assert isinstance(killed, LimitReached) and isinstance(refused, HTTPException)
 
     run(scenario, seconds=0.2, grace_seconds=1, solvers=1)
 
