@@ -41,11 +41,11 @@ from .strategy.bounds import bounds as bounds
 from .strategy.decision import Evidence as Evidence
 from .strategy.exists import Existence as Existence
 from .strategy.exists import exists as exists
+from .strategy.export import StrategyModel as StrategyModel
 from .strategy.grid.table import ValueTable as ValueTable
 from .strategy.grid.table import table as table
 from .strategy.narrowing import AverageBounds as AverageBounds
 from .strategy.narrowing import Bounds as Bounds
-from .strategy.open_formula import StrategyModel as StrategyModel
 from .strategy.verify import verify as verify
 from .support.budget import Progress as Progress
 from .text.board import parse_board as parse_board

@@ -101,9 +101,8 @@ def first_use_order(starts: Numbers, targets: Numbers) -> Column:
     root = np.array([len(degrees) - 1], np.int32)
     uses, layer = np.zeros(len(degrees), np.int32), root
     while len(layer):
-        children, counts = np.unique(
-            targets[spans(starts[layer], degrees[layer])], return_counts=True
-        )
+        edges = targets[spans(starts[layer], degrees[layer])]
+        children, counts = np.unique(edges, return_counts=True)
         layer = children[uses[children] == 0]
         uses[children] += counts.astype(np.int32)
     layers = [root]

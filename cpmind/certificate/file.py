@@ -9,20 +9,10 @@ from itertools import chain
 import numpy as np
 from numpy.typing import NDArray
 
-from cpmind.certificate import columns, header
+from cpmind.certificate import columns, graph, header
 from cpmind.certificate.build import compact
 from cpmind.certificate.columns import Column, Unpacker
-from cpmind.certificate.graph import (
-    MAX_FINISHERS,
-    MAX_STATIC_GUESSES,
-    check_fits,
-    check_renamings,
-    check_shape,
-    damaged,
-    require,
-    spans,
-    starts_of,
-)
+from cpmind.certificate.graph import check_fits, check_shape, damaged, require, spans, starts_of
 from cpmind.certificate.model import (
     Argument,
     Bound,
@@ -73,29 +63,23 @@ def read_certificate(path: StrPath) -> Certificate:
 
     Whether its claim is true is for `verify` to say.
     """
-    return read_within(path, Budget())
-
-
-def read_within(path: StrPath, budget: Budget) -> Certificate:
-    return from_bytes(read_bytes(locate(path), MAX_BYTES), budget)
+    return from_bytes(read_bytes(locate(path), MAX_BYTES))
 
 
 def to_bytes(certificate: Certificate) -> bytes:
     """Nodes that the root does not reach are left out."""
     check_shape(certificate)
     game, evidence = certificate.game, certificate.evidence
-    fields = header.claim_json(certificate) | {"evidence": _KINDS[type(evidence)]}
+    fields = header.claim_json(certificate) | {"evidence": _KINDS[type(evidence)], "answers": []}
     body: Iterable[Numbers]
     if isinstance(evidence, StaticStrategy):
         nodes, edges = len(evidence.guesses), 0
         numbers = {code: number for number, code in enumerate(game.guesses())}
         body = [np.array([numbers[game.playable(guess)] for guess in evidence.guesses], int)]
-        fields |= {"answers": []}
     elif isinstance(evidence, ListRefutation):
         nodes, edges = len(evidence.guesses), len(evidence.weights)
         sizes = [evidence.dropped, len(evidence.pairs), len(evidence.symmetries)]
         body = [np.array(sizes), *evidence.columns]
-        fields |= {"answers": []}
     else:
         order = columns.first_use_order(evidence.starts, _targets(evidence))
         nodes, edges = len(order), int(np.diff(evidence.starts)[order].sum())
@@ -130,7 +114,7 @@ def from_bytes(data: bytes, budget: Budget | None = None) -> Certificate:
         case "strategy":
             evidence = _strategy(packed, header.read_answers(fields, game), nodes, edges)
             finishers = fields.get("finishers", 0)
-            check_range("the number of finishers", finishers, 0, MAX_FINISHERS)
+            check_range("the number of finishers", finishers, 0, graph.MAX_FINISHERS)
             evidence = replace(evidence, finishers=packed.column(finishers))
         case "refutation" | "total-refutation" as kind:
             evidence = _refutation(packed, header.read_answers(fields, game), nodes, edges)
@@ -169,31 +153,31 @@ def _check_size(nodes: int, edges: int, file_bytes: int) -> None:
         )
 
 
-def _targets(graph: Strategy | Refutation) -> Column:
-    return graph.branch_targets if isinstance(graph, Strategy) else graph.reply_targets
+def _targets(evidence: Strategy | Refutation) -> Column:
+    return evidence.branch_targets if isinstance(evidence, Strategy) else evidence.reply_targets
 
 
-def _graph_columns(graph: Strategy | Refutation, order: Column) -> Iterator[Numbers]:
-    degrees = np.diff(graph.starts)[order]
-    edges = spans(graph.starts[order], degrees)
-    if isinstance(graph, Strategy):
-        yield from columns.ranked(graph.guesses[order])
-        yield graph.repeats[order].view(np.uint8)
-        if len(graph.answers) > _MOST_MASKED:
-            yield from (degrees, graph.branch_answers[edges])
+def _graph_columns(evidence: Strategy | Refutation, order: Column) -> Iterator[Numbers]:
+    degrees = np.diff(evidence.starts)[order]
+    edges = spans(evidence.starts[order], degrees)
+    if isinstance(evidence, Strategy):
+        yield from columns.ranked(evidence.guesses[order])
+        yield evidence.repeats[order].view(np.uint8)
+        if len(evidence.answers) > _MOST_MASKED:
+            yield from (degrees, evidence.branch_answers[edges])
         else:
-            for mask in _masks(graph.branch_answers[edges], degrees, len(graph.answers)):
+            for mask in _masks(evidence.branch_answers[edges], degrees, len(evidence.answers)):
                 yield from columns.ranked(mask)
     else:
-        yield graph.reasons[order]
+        yield evidence.reasons[order]
         yield degrees
-        steps = np.diff(graph.reply_guesses[edges], prepend=0)
+        steps = np.diff(evidence.reply_guesses[edges], prepend=0)
         yield np.where(steps < 0, -2 * steps - 1, 2 * steps)
-        yield graph.reply_answers[edges]
-    renumbered = columns.inverse(order, len(graph.starts))[_targets(graph)[edges]]
+        yield evidence.reply_answers[edges]
+    renumbered = columns.inverse(order, len(evidence.starts))[_targets(evidence)[edges]]
     yield from columns.to_references(renumbered, len(order))
-    if isinstance(graph, Strategy):
-        yield graph.finishers
+    if isinstance(evidence, Strategy):
+        yield evidence.finishers
 
 
 def _masks(answers: Numbers, degrees: Numbers, listed: int) -> NDArray[np.uint16]:
@@ -230,11 +214,8 @@ def _listed(packed: Unpacker, edges: int, answers: tuple[Answer, ...]) -> Answer
 def _refutation(
     packed: Unpacker, answers: tuple[Answer, ...], nodes: int, edges: int
 ) -> Refutation:
-    reasons, starts = (
-        packed.column(nodes, planes=1).astype(np.uint8),
-        starts_of(packed.column(nodes)),
-    )
-    steps = packed.column(edges)
+    reasons = packed.column(nodes, planes=1).astype(np.uint8)
+    starts, steps = starts_of(packed.column(nodes)), packed.column(edges)
     guesses = np.cumsum(np.where(steps & 1, ~(steps >> 1), steps >> 1), dtype=np.int32)
     reply_answers = _listed(packed, edges, answers)
     targets = columns.from_references(packed.column(nodes), packed.column(edges))
@@ -257,12 +238,12 @@ def _renamings(
     fields: header.Fields, key: str, packed: Unpacker, game: Game
 ) -> tuple[tuple[int, ...], ...]:
     count, width = fields.get(key, 0), game.pegs + len(game.symbols)
-    check_renamings(game, key, count)  # before a small file can unpack to a large one
+    graph.check_renamings(game, key, count)  # before a small file can unpack to a large one
     return tuple(map(tuple, packed.column(count * width).reshape(count, width).tolist()))
 
 
 def _static(packed: Unpacker, game: Game, length: int) -> StaticStrategy:
-    check_range("the number of guesses", length, 0, MAX_STATIC_GUESSES)
+    check_range("the number of guesses", length, 0, graph.MAX_STATIC_GUESSES)
     codes, guesses = list(game.guesses()), packed.column(length)
     require((guesses < len(codes)).all(), "a guess is not a code of the game")
     return StaticStrategy(tuple(codes[guess] for guess in guesses.tolist()))

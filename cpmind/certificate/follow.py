@@ -58,14 +58,10 @@ class Cursor:
     def guess(self) -> int | None:
         """The number of the next guess, or None if the game is over or no candidate is left."""
         position = self.position
-        if len(position) > 1:
-            if self.node == NO_NODE:
-                return (
-                    position.likeliest
-                    if self.planned.hit
-                    else finisher_for(self.strategy, position)
-                )
+        if len(position) > 1 and self.node != NO_NODE:
             return int(self.strategy.guesses[self.node])
+        if len(position) > 1:
+            return position.likeliest if self.planned.hit else finisher_for(self.strategy, position)
         if not position.ending.closing or position.candidates.tolist() in ([], [self.last]):
             return None
         return position.likeliest

@@ -73,9 +73,8 @@ def board_json(board: Board) -> Fields:
 
 def stored(game: Game, answer: Answer) -> object:
     """Any text may be an answer in a game of one's own, so its announced win is no text."""
-    return (not game.scoring.built_in and game.scoring.is_win(answer)) or game.scoring.stored(
-        answer
-    )
+    scoring = game.scoring
+    return (not scoring.built_in and scoring.is_win(answer)) or scoring.stored(answer)
 
 
 def _restored(game: Game, answer: Any) -> Any:
@@ -215,22 +214,14 @@ def read_board(header: Fields, game: Game, ending: Ending) -> Board | None:
         return None
     fields = field(header, "board", dict)
     _refuse_unknown(fields, [*_BOARD, *["min_lies_rows"] * (header["version"] > 2)])
-    rows, trust, fix, forbid, min_lies = (field(fields, *key) for key in _BOARD.items())
+    rows, _, fix, forbid, _ = (field(fields, *key) for key in _BOARD.items())
     require(all(_is_pair(row, list) for row in rows), "its header has no valid rows")
     require(all(_is_pair(peg, int) for peg in fix + forbid), "its header has no valid pegs")
     symbols = [symbol for guess, _ in rows for symbol in guess] + [peg[1] for peg in fix + forbid]
     require(all(type(symbol) is str for symbol in symbols), "its header has no valid symbols")
     clues = tuple(Clue(tuple(guess), _restored(game, score)) for guess, score in rows)
-    board = Board(
-        game,
-        clues,
-        trust=trust,
-        fix=fix,
-        forbid=forbid,
-        min_lies=min_lies,
-        min_lies_rows=fields.get("min_lies_rows"),
-        ending=ending,
-    )
+    sides = {key: value for key, value in fields.items() if key != "rows"}
+    board = Board(game, clues, ending=ending, **sides)
     # Board forgives other spellings, which another checker might read in another way.
     require(board_json(board) == fields, "its board is not written as the format says")
     return board
@@ -256,9 +247,8 @@ def read_answers(header: Fields, game: Game) -> tuple[Answer, ...]:
 def _read_list(game: Game, fields: Fields, name: str, packed: Unpacker) -> tuple[Code, ...] | None:
     if name not in fields:
         return None
-    check_range(
-        "the length of a list of codes", fields[name], 1, min(MAX_GUESSES, MAX_CELLS // game.pegs)
-    )
+    most = min(MAX_GUESSES, MAX_CELLS // game.pegs)
+    check_range("the length of a list of codes", fields[name], 1, most)
     pegs = packed.column(fields[name] * game.pegs)
     require((pegs < len(game.symbols)).all(), "a listed code has a symbol that the game has not")
     return tuple(map(tuple, np.array(game.symbols, object)[pegs].reshape(-1, game.pegs)))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from operator import attrgetter
 from typing import NamedTuple
 
 from cpmind.certificate.model import Claim
@@ -16,6 +17,7 @@ UNSHIPPED = (
 )
 """The refutations that the checker has accepted, and that take too long to come with cpmind."""
 
+_ROWS = attrgetter("clues", "trust", "fix", "forbid", "min_lies", "min_lies_rows")
 _CLAIM = re.compile(rf"-({'|'.join(Ending)})-({'|'.join(Claim)})-(\d+)")
 
 
@@ -88,19 +90,7 @@ def best_of(subject: Subject, facts: list[Fact]) -> Proved:
 def _rows(subject: Subject) -> tuple[object, ...]:
     """Return what a bound is about, its ending aside."""
     board = subject.board
-    return (
-        subject.game,
-        subject.average,
-        board
-        and (
-            board.clues,
-            board.trust,
-            board.fix,
-            board.forbid,
-            board.min_lies,
-            board.min_lies_rows,
-        ),
-    )
+    return subject.game, subject.average, board and _ROWS(board)
 
 
 def _as_refutation(fact: Fact, subject: Subject) -> Fact | None:

@@ -14,29 +14,18 @@ from cpmind.cli.output import print_json, say_all
 @click.command("bounds")
 @board_options
 @click.option("--certificates", metavar="DIR", help="Write each certificate here as it is found.")
-@click.option(
-    "--average",
-    is_flag=True,
-    help="Bound the least total of guesses over all secrets, and not the worst case.",
-)
+@click.option("--average", is_flag=True, help="Bound the least total of guesses over all secrets.")
 @click.option(
     "--depth",
     type=click.IntRange(min=0),
     metavar="Q",
     help="With --average: no game may take more than Q guesses.",
 )
-@click.option(
-    "--candidates-only", is_flag=True, help="With --average: guess only codes that still fit."
-)
+@click.option("--candidates-only", is_flag=True, help="With --average: guess only codes that fit.")
 @deciding.engine_options
 @time_limit_option
 @json_option
-def command(
-    source: BoardSource,
-    certificates: str | None,
-    as_json: bool,
-    **options: Any,
-) -> int:
+def command(source: BoardSource, certificates: str | None, as_json: bool, **options: Any) -> int:
     """Narrow the bounds on a game's worst case, or its average, until they meet.
 
     With a BOARD (a file, or - for stdin) or --clue rows, they count further guesses. --lies counts

@@ -7,31 +7,21 @@ import click
 import cpmind
 from cpmind.cli import deciding
 from cpmind.cli.boards import BoardSource, board_options
-from cpmind.cli.evidence import depth_option
 from cpmind.cli.options import json_option, time_limit_option
 from cpmind.cli.output import print_json, say_all
 from cpmind.report.existence import existence_json, existence_lines
 
 
 @click.command("exists")
-@depth_option
+@deciding.depth_option
 @board_options
 @click.option("--certificate", metavar="FILE", help="Write the strategy or refutation here.")
-@click.option(
-    "--guesses",
-    multiple=True,
-    metavar="LIST",
-    help="With --static: check these guesses, separated by spaces.",
-)
+@click.option("--guesses", multiple=True, metavar="LIST", help="With --static: check this list.")
 @deciding.engine_options
 @time_limit_option
 @json_option
 def command(
-    source: BoardSource,
-    certificate: str | None,
-    guesses: tuple[str, ...],
-    as_json: bool,
-    **options: Any,
+    source: BoardSource, certificate: str | None, guesses: list[str], as_json: bool, **options: Any
 ) -> int:
     """Decide whether Q guesses always suffice, with evidence.
 

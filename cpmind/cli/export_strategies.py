@@ -1,20 +1,14 @@
 """The kinds of `cpmind export` that are about strategies."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from cpmind.cli import deciding
 from cpmind.cli.boards import BoardSource, board_options
-from cpmind.cli.deciding import protect_board, read_subject
-from cpmind.cli.evidence import (
-    claim_options,
-    depth_option,
-    shown,
-    source_of,
-    static_option,
-    warn_of,
-)
+from cpmind.cli.deciding import claim_options, depth_option, static_option
 from cpmind.cli.exporting import announce, deliver, output_options, protect, written
 from cpmind.cli.options import ending_option
 from cpmind.cli.output import EXIT_NO, print_json, read_stdin, warn
@@ -29,7 +23,6 @@ from cpmind.support.files import read_bytes
 
 if TYPE_CHECKING:
     from cpmind.certificate.model import Certificate
-    from cpmind.text.strategies.evidence import Checked
 
 kinds = click.Group()
 
@@ -91,9 +84,9 @@ def _formula(
 
     if depth is None:
         raise InputError("give the number of guesses, as in --depth 4")
-    protect_board(source, output)
+    deciding.protect_board(source, output)
     budget = Budget.of(time_limit)
-    start = formula_start(read_subject(source), ending, static, budget)
+    start = formula_start(deciding.read_subject(source), ending, static, budget)
     facts = subject_json(Status.OK, start.board.game, start.board, len(start.position))
     announce(facts := facts | {"ending": start.board.ending, "static": static})
     formula = Exported(start, depth, static, without)
@@ -106,9 +99,7 @@ def _formula(
 @click.argument("path", metavar="FILE")
 @claim_options
 @output_options
-def expression(
-    path: str, claim: ClaimOptions, output: str | None, time_limit: float | None, as_json: bool
-) -> int:
+def expression(**options: Any) -> int:
     """A strategy in Knuth's notation, or a static one as a list.
 
     \b
@@ -117,7 +108,7 @@ def expression(
     """
     from cpmind.text.strategies.document import format_strategy
 
-    return _convert(format_strategy, path, claim, output, time_limit, as_json)
+    return _convert(format_strategy, **options)
 
 
 @kinds.command()
@@ -125,14 +116,7 @@ def expression(
 @click.option("--levels", type=click.IntRange(min=1), metavar="N", help="Only the first N guesses.")
 @claim_options
 @output_options
-def graphviz(
-    path: str,
-    levels: int | None,
-    claim: ClaimOptions,
-    output: str | None,
-    time_limit: float | None,
-    as_json: bool,
-) -> int:
+def graphviz(levels: int | None, **options: Any) -> int:
     """A strategy as a drawing for Graphviz.
 
     \b
@@ -141,10 +125,7 @@ def graphviz(
     """
     from cpmind.text.strategies.graphviz import format_graphviz
 
-    def draw(certificate: "Certificate", budget: Budget) -> str:
-        return format_graphviz(certificate, budget, levels)
-
-    return _convert(draw, path, claim, output, time_limit, as_json)
+    return _convert(partial(format_graphviz, levels=levels), **options)
 
 
 @kinds.command("certificate")
@@ -152,14 +133,7 @@ def graphviz(
 @click.option("--model", metavar="FILE", help="A SAT solver's model of FILE, from export cnf.")
 @claim_options
 @output_options
-def packed(
-    path: str,
-    model: str | None,
-    claim: ClaimOptions,
-    output: str | None,
-    time_limit: float | None,
-    as_json: bool,
-) -> int:
+def packed(output: str | None, **options: Any) -> int:
     """A written strategy, or another solver's model, as a certificate.
 
     \b
@@ -167,60 +141,46 @@ def packed(
       cpmind export certificate knuth.txt -o knuth.cert
       cadical strategy.cnf | cpmind export certificate strategy.cnf --model - -o strategy.cert
     """
-    from cpmind.certificate.file import write_certificate
-
     if output is None or output == "-":
         raise InputError("a certificate is not text: name its file, as in -o strategy.cert")
-    if (checked := _valid(path, claim, output, Budget.of(time_limit), as_json, model)) is None:
-        return EXIT_NO
-    write_certificate(checked.certificate, output)
-    return written(verdict_json(checked.verdict), output, as_json)
+    return _convert(None, output=output, **options)
 
 
 def _convert(
-    write: Callable[["Certificate", Budget], str],
+    as_text: Callable[["Certificate", Budget], str] | None,
     path: str,
     claim: ClaimOptions,
     output: str | None,
     time_limit: float | None,
     as_json: bool,
-) -> int:
-    budget = Budget.of(time_limit)
-    if (checked := _valid(path, claim, output, budget, as_json)) is None:
-        return EXIT_NO
-    return deliver(
-        [write(checked.certificate, budget)], verdict_json(checked.verdict), output, as_json
-    )
-
-
-def _valid(
-    path: str,
-    claim: ClaimOptions,
-    output: str | None,
-    budget: Budget,
-    as_json: bool,
     model: str | None = None,
-) -> "Checked | None":
-    """Only what the checker accepts is written."""
+) -> int:
+    """Write a text, or else a certificate, but only of what the checker accepts."""
+    from cpmind.certificate.file import write_certificate
     from cpmind.text.strategies.evidence import check_file
 
+    budget = Budget.of(time_limit)
     protect(path, output)
     protect(model, output)
-    source = source_of(path) if model is None else _decoded(path, model, claim, budget)
-    with shown(budget) as watched:
+    source = deciding.source_of(path) if model is None else _decoded(path, model, claim, budget)
+    with deciding.shown(budget) as watched:
         checked = check_file(source, claim, watched)
-    warn_of(checked.verdict)
-    if checked.verdict.valid:
-        return checked
-    warn(f"nothing was written, because {model or path} is invalid: {checked.verdict.reason}")
-    if as_json:
-        print_json(verdict_json(checked.verdict))
-    return None
+    deciding.warn_of(verdict := checked.verdict)
+    if not verdict.valid:
+        warn(f"nothing was written, because {model or path} is invalid: {verdict.reason}")
+        if as_json:
+            print_json(verdict_json(verdict))
+        return EXIT_NO
+    if as_text is not None:
+        text = as_text(checked.certificate, budget)
+        return deliver([text], verdict_json(verdict), output, as_json)
+    write_certificate(checked.certificate, output or "")
+    return written(verdict_json(verdict), output, as_json)
 
 
 def _decoded(formula: str, model: str, claim: ClaimOptions, budget: Budget) -> bytes:
     from cpmind.certificate.file import to_bytes
-    from cpmind.strategy.decode import MAX_BYTES, certificate_of_model
+    from cpmind.strategy.export import MAX_BYTES, certificate_of_model
 
     if formula == model == "-":
         raise InputError("the formula and the model cannot both come from stdin")

@@ -6,17 +6,10 @@ import click
 
 import cpmind
 from cpmind.cli import options
-from cpmind.cli.deciding import answered
-from cpmind.cli.output import (
-    print_json,
-    print_table,
-    say,
-    say_all,
-    warn,
-)
+from cpmind.cli.deciding import answered, static_option
+from cpmind.cli.output import print_json, print_table, say, say_all, warn
 from cpmind.errors import InputError
 from cpmind.report import table as report
-from cpmind.rules import Feedback
 
 
 @click.command("table")
@@ -26,7 +19,7 @@ from cpmind.rules import Feedback
 @options.game_option("repeats")
 @options.game_option("feedback")
 @options.ending_option
-@click.option("--static", is_flag=True, help="Fix every guess in advance; counts as identify.")
+@static_option
 @click.option("--average", is_flag=True, help="The least total of guesses over all secrets.")
 @click.option("--certificates", metavar="DIR", help="Keep the cells here; check and reuse them.")
 @click.option("--time-limit", type=float, metavar="SECONDS", help="For each cell.")
@@ -37,16 +30,7 @@ from cpmind.rules import Feedback
 @click.option("--format", "form", type=click.Choice(["text", *report.TABLE_FORMATS]))
 @options.force_option
 @options.json_option
-def command(
-    pegs: list[int],
-    colors: list[int],
-    lies: list[int],
-    repeats: bool | None,
-    feedback: str | None,
-    form: str | None,
-    as_json: bool,
-    **settings: Any,
-) -> int:
+def command(form: str | None, as_json: bool, **settings: Any) -> int:
     """Tabulate the bounds of a grid of games. An open cell shows its range.
 
     \b
@@ -58,12 +42,8 @@ def command(
     """
     if as_json and form is not None:
         raise InputError("--json and --format both name the output: give one of them")
-    rules: dict[str, Any] = {
-        "repeats": repeats is not False,
-        "feedback": feedback or Feedback.BLACK_WHITE,
-    }
-    axes = {"pegs": pegs or 4, "colors": colors or 6, "lies": lies or 0}
-    table, status = answered(cpmind.table, **axes, **rules, **settings)
+    given = {name: value for name, value in settings.items() if value not in (None, [])}
+    table, status = answered(cpmind.table, **{"pegs": 4, "colors": 6} | given)
     for warning in table.warnings:
         warn(f"warning: {warning}")
     if as_json:

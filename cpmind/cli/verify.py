@@ -8,19 +8,10 @@ from typing import TYPE_CHECKING
 
 import click
 
-from cpmind.cli.evidence import claim_options, shown, source_of, warn_of
+from cpmind.cli import output
+from cpmind.cli.deciding import claim_options, shown, source_of, warn_of
 from cpmind.cli.options import json_option, time_limit_option
-from cpmind.cli.output import (
-    EXIT_BAD_INPUT,
-    EXIT_INTERRUPTED,
-    EXIT_NO,
-    EXIT_UNKNOWN,
-    print_json,
-    print_table,
-    say,
-    say_all,
-    warn,
-)
+from cpmind.cli.output import EXIT_BAD_INPUT, EXIT_INTERRUPTED, EXIT_NO, EXIT_UNKNOWN, warn
 from cpmind.errors import InputError, LimitReached
 from cpmind.report.verdict import proved_json, proved_table, verdict_json, verdict_lines
 from cpmind.rules.options import ClaimOptions
@@ -35,18 +26,12 @@ _WORDS = {EXIT_BAD_INPUT: "error", EXIT_UNKNOWN: "unknown", EXIT_INTERRUPTED: "u
 
 @click.command()
 @click.argument("paths", metavar="[FILE|DIR]...", nargs=-1)
-@click.option(
-    "--shipped", is_flag=True, help="Check all that come with cpmind, and print their bounds."
-)
+@click.option("--shipped", is_flag=True, help="Check all that come with cpmind.")
 @claim_options
 @time_limit_option
 @json_option
 def command(
-    paths: Sequence[str],
-    shipped: bool,
-    claim: ClaimOptions,
-    time_limit: float | None,
-    as_json: bool,
+    paths: list[str], shipped: bool, claim: ClaimOptions, time_limit: float | None, as_json: bool
 ) -> int:
     """Check a certificate or a written strategy.
 
@@ -71,20 +56,23 @@ def command(
         raise InputError("give a file to check, - for stdin, or --shipped")
     budget = Budget.of(time_limit)
     if len(paths) > 1 or shipped or _is_folder(paths[0]):
-        return _check_all(
-            [file for path in paths for file in _files(path)], claim, budget, shipped, as_json
-        )
+        survey = _Survey(as_json)
+        for path in [file for each in paths for file in _files(each)]:
+            if survey.status != EXIT_INTERRUPTED:
+                survey.check(path, Path(path).stem if shipped else path, claim, budget)
+        survey.show()
+        return survey.status
     try:
         verdict = _verdict(paths[0], claim, budget)
     except KeyboardInterrupt:
         warn("unknown: interrupted")
         if as_json:
-            print_json({"status": "unknown", "error": "interrupted", "line": None})
+            output.print_json({"status": "unknown", "error": "interrupted", "line": None})
         return EXIT_INTERRUPTED
     if as_json:
-        print_json(verdict_json(verdict))
+        output.print_json(verdict_json(verdict))
     else:
-        say_all(verdict_lines(verdict))
+        output.say_all(verdict_lines(verdict))
     return 0 if verdict.valid else EXIT_NO
 
 
@@ -137,14 +125,18 @@ class _Survey:
         except KeyboardInterrupt:
             self._fail(path, name, EXIT_INTERRUPTED, "interrupted")
         else:
-            self._add(path, name, verdict)
+            self.files.append({"path": path, **verdict_json(verdict)})
+            self.statuses.add(0 if verdict.valid else EXIT_NO)
+            self.facts += verdict.facts(path)
+            if not self.as_json:
+                output.say_all(verdict_lines(verdict, f"{name}: "))
 
     @property
     def status(self) -> int:
         order = (EXIT_INTERRUPTED, EXIT_BAD_INPUT, EXIT_NO, EXIT_UNKNOWN)
         return next((status for status in order if status in self.statuses), 0)
 
-    def json(self) -> dict[str, object]:
+    def _json(self) -> dict[str, object]:
         facts = {"files": self.files, "bounds": proved_json(self.facts)}
         if self.status not in _WORDS:
             return {"status": "ok", "valid": self.status == 0, **facts}
@@ -152,31 +144,14 @@ class _Survey:
         error = f"{first['path']}: {first['error']}"
         return {"status": first["status"], "error": error, "line": first["line"], **facts}
 
-    def _add(self, path: str, name: str, verdict: "Verdict") -> None:
-        self.files.append({"path": path, **verdict_json(verdict)})
-        if not self.as_json:
-            say_all(verdict_lines(verdict, f"{name}: "))
-        if not verdict.valid:
-            self.statuses.add(EXIT_NO)
-        self.facts += verdict.facts(path)
-
     def _fail(self, path: str, name: str, status: int, error: str, line: int | None = None) -> None:
         self.statuses.add(status)
         self.files.append({"path": path, "status": _WORDS[status], "error": error, "line": line})
         warn(f"{name}: {_WORDS[status]}: {error}")
 
-
-def _check_all(
-    paths: Sequence[str], claim: ClaimOptions, budget: Budget, shipped: bool, as_json: bool
-) -> int:
-    survey = _Survey(as_json)
-    for path in paths:
-        survey.check(path, Path(path).stem if shipped else path, claim, budget)
-        if survey.status == EXIT_INTERRUPTED:
-            break
-    if as_json:
-        print_json(survey.json())
-    elif survey.facts:
-        say()
-        print_table(*proved_table(survey.facts))
-    return survey.status
+    def show(self) -> None:
+        if self.as_json:
+            output.print_json(self._json())
+        elif self.facts:
+            output.say()
+            output.print_table(*proved_table(self.facts))

@@ -101,9 +101,8 @@ def _behind_upper(best: Bounds) -> str:
         return f"added up a strategy with a mean of {best.mean:.4f} and a worst case of {worst}"
     if best.static or best.guesses is None:
         return "accepted the strategy"
-    return (
-        "accepted a static list" + ", after which one guess plays the secret" * best.ending.closing
-    )
+    closing = ", after which one guess plays the secret" * best.ending.closing
+    return f"accepted a static list{closing}"
 
 
 def _behind_lower(best: Bounds) -> str:

@@ -85,11 +85,8 @@ TABLE_FORMATS = {"csv": table_csv, "markdown": table_markdown, "latex": table_la
 
 def _csv_row(cell: Bounds) -> dict[str, object]:
     game, kind = cell.game, "average" if cell.average else "static" if cell.static else "adaptive"
-    row = {
-        "pegs": game.pegs,
-        "colors": len(game.symbols),
-        "repeats": "yes" if game.repeats else "no",
-    }
+    repeats = "yes" if game.repeats else "no"
+    row = {"pegs": game.pegs, "colors": len(game.symbols), "repeats": repeats}
     row |= {"feedback": str(game.feedback), "lies": game.lies, "ending": cell.ending, "kind": kind}
     keys = ("status", "lower", "upper", "mean", "lower_evidence", "upper_evidence")
     return row | {key: getattr(cell, key, None) for key in keys}

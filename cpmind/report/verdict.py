@@ -53,17 +53,17 @@ def verdict_lines(verdict: Verdict, prefix: str = "") -> Iterator[str]:
         until = "the winning ones included" if verdict.ending.closing else "until each is known"
         yield f"Total: {verdict.total:,} guesses over all the secrets, {until}."
     if verdict.assumed:
-        yield (f"Assumed: {', '.join(game_facts(game)[name] for name in verdict.assumed)}.")
+        yield f"Assumed: {', '.join(game_facts(game)[name] for name in verdict.assumed)}."
     if verdict.reason:
-        yield (f"Reason: {verdict.reason}.")
+        yield f"Reason: {verdict.reason}."
     if verdict.line:
-        yield ("A losing line of play:")
+        yield "A losing line of play:"
     for row, clue in enumerate(verdict.line, 1 + len(verdict.board.clues if verdict.board else ())):
-        yield (f"{row:3}  {game.text(clue.guess)}  {game.scoring.text(clue.score)}")
+        yield f"{row:3}  {game.text(clue.guess)}  {game.scoring.text(clue.score)}"
     if verdict.candidates:
         shown = listed(game, verdict.candidates[:_SHOWN_CANDIDATES])
         more = len(verdict.candidates) - _SHOWN_CANDIDATES
-        yield (f"Still possible: {shown}{f' and {more:,} more' if more > 0 else ''}")
+        yield f"Still possible: {shown}{f' and {more:,} more' if more > 0 else ''}"
 
 
 def _claim(verdict: Verdict) -> str:

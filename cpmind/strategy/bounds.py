@@ -64,10 +64,8 @@ def bounds(
         certify=certificates is not False,
         check=not isinstance(certificates, bool),
     )
-    budget, folder = (
-        Budget.of(time_limit, progress),
-        None if isinstance(certificates, bool) else certificates,
-    )
+    budget = Budget.of(time_limit, progress)
+    folder = None if isinstance(certificates, bool) else certificates
     narrowing = narrowing_for(pose(game, options), folder, budget)
     try:
         narrowing.run()

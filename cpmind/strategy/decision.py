@@ -1,25 +1,65 @@
 """What every engine says about one depth, and the check that comes before anyone hears it."""
 
 import time
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from pathlib import Path
-from typing import NamedTuple, Protocol
+from typing import Any, NamedTuple, Protocol, Self
 
-from cpmind.certificate.model import Certificate, Claim
+from cpmind.certificate.model import Certificate, Claim, StaticStrategy
 from cpmind.checker.verify import verify_certificate
 from cpmind.errors import InputError, InternalError
-from cpmind.rules import Board
+from cpmind.rules import Board, Code, Ending, Game
 from cpmind.status import Status
+from cpmind.strategy.question import Question
 from cpmind.support import Budget
+from cpmind.support.reported import WithStatus
 
 # With no time limit the checker limits its steps, which is meant for strangers' files.
-_LONGEST_CHECK = 1e9
+LONGEST_CHECK = 1e9
 
 
 class Seconds(NamedTuple):
     solve: float = 0.0
     check: float = 0.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Conclusion(WithStatus):
+    """What the answers of `exists` and `bounds` share. UNKNOWN comes with a `reason`.
+
+    `board` is the one asked about, with its lies settled, and it leaves so many `candidates`; if
+    there is none, the status is NONE. `work` counts the positions of the search, or the formulas,
+    clauses and conflicts of SAT.
+    """
+
+    status: Status = Status.UNKNOWN
+    game: Game
+    ending: Ending
+    static: bool
+    engine: str
+    reason: str | None = None
+    proof_files: tuple[Path, ...] = ()
+    seconds: Seconds = field(default_factory=Seconds)
+    work: Mapping[str, int] = field(default_factory=dict)
+    board: Board | None = None
+    candidates: int | None = None
+
+    @classmethod
+    def about(cls, question: Question, **own: Any) -> Self:
+        """Return what is known before any work."""
+        candidates = len(question.position)
+        return cls(
+            status=Status.UNKNOWN if candidates else Status.NONE,
+            game=question.game,
+            ending=question.ending,
+            static=question.options.static,
+            engine=question.engine.value,
+            board=question.start.board,
+            candidates=candidates,
+            **own,
+        )
 
 
 class Evidence(StrEnum):
@@ -54,10 +94,9 @@ class Decision:
     tentative: bool = False
 
     def on(self, board: Board) -> "Decision":
-        """Name, in the certificate, the board that leads to the engine's position."""
-        if self.certificate is None:
-            return self
-        return replace(self, certificate=replace(self.certificate, board=board))
+        """An engine knows only a position, and its certificate must name the board."""
+        named = self.certificate and replace(self.certificate, board=board)
+        return replace(self, certificate=named)
 
 
 class Decider(Protocol):
@@ -71,47 +110,51 @@ class Decider(Protocol):
         """Return counts of what has been done so far, by name."""
 
 
-@dataclass(frozen=True)
-class Finding:
-    """A yes or no with what stands behind it. `worst` and `total` are as in a Verdict."""
+class Finding(NamedTuple):
+    """What stands behind a yes or no. `worst` and `total` are as in a Verdict."""
 
-    status: Status
-    depth: int
     evidence: Evidence
-    certificate: Certificate | None = None
     worst: int | None = None
-    proof_files: tuple[Path, ...] = ()
-    seconds: float = 0.0
     total: int | None = None
+    proof_files: tuple[Path, ...] = ()
 
 
-def checked(decision: Decision, depth: int, budget: Budget) -> Finding:
-    """Check whatever evidence a yes or no came with. A yes must come with a certificate."""
-    started = time.perf_counter()
-    finding = Finding(decision.status, depth, Evidence.UNCHECKED)
-    if decision.certificate is not None:
-        finding = _certified(finding, decision, budget)
-    elif decision.status is not Status.NO:
-        raise InternalError("an engine said yes, and gave no strategy")
-    elif decision.proof is not None:
-        finding = replace(finding, evidence=Evidence.DRAT, proof_files=decision.proof.check(budget))
-    return replace(finding, seconds=time.perf_counter() - started)
-
-
-def _certified(finding: Finding, decision: Decision, budget: Budget) -> Finding:
-    certificate, won = decision.certificate, finding.status is Status.YES
-    assert certificate is not None
-    if (certificate.claim is Claim.AT_MOST, certificate.depth) != (won, finding.depth):
-        raise InternalError(f"an engine was asked about depth {finding.depth}, and proved another")
-    verdict = verify_certificate(certificate, budget.at_most(_LONGEST_CHECK))
-    if not verdict.valid and decision.tentative:
-        return replace(finding, status=Status.UNKNOWN)
-    if not verdict.valid:
+def checked(decision: Decision, depth: int, budget: Budget) -> Finding | None:
+    """Check whatever evidence a yes or no came with. None means that a tentative no has failed."""
+    certificate, won = decision.certificate, decision.status is Status.YES
+    if certificate is None:
+        if won:
+            raise InternalError("an engine said yes, and gave no strategy")
+        if decision.proof is None:
+            return Finding(Evidence.UNCHECKED)
+        return Finding(Evidence.DRAT, proof_files=decision.proof.check(budget))
+    if (certificate.claim is Claim.AT_MOST, certificate.depth) != (won, depth):
+        raise InternalError(f"an engine was asked about depth {depth}, and proved another")
+    verdict = verify_certificate(certificate, budget.at_most(LONGEST_CHECK))
+    if not (verdict.valid or decision.tentative):
         raise InternalError(f"the checker rejected an engine's certificate: {verdict.reason}")
-    return replace(
-        finding,
-        evidence=Evidence.CERTIFICATE,
-        certificate=certificate,
-        worst=verdict.worst,
-        total=verdict.total,
-    )
+    return Finding(Evidence.CERTIFICATE, verdict.worst, verdict.total) if verdict.valid else None
+
+
+class Clock:
+    """Divides the time since it was made into checking and solving."""
+
+    def __init__(self) -> None:
+        self._started, self._check = time.perf_counter(), 0.0
+
+    @property
+    def seconds(self) -> Seconds:
+        return Seconds(time.perf_counter() - self._started - self._check, self._check)
+
+    def checked(self, decision: Decision, depth: int, budget: Budget) -> Finding | None:
+        started = time.perf_counter()
+        try:
+            return checked(decision, depth, budget)
+        finally:
+            self._check += time.perf_counter() - started
+
+
+def list_in(certificate: Certificate | None) -> tuple[Code, ...] | None:
+    """Return the guesses of a static strategy."""
+    evidence = certificate and certificate.evidence
+    return evidence.guesses if isinstance(evidence, StaticStrategy) else None

@@ -5,14 +5,13 @@ from contextlib import closing, contextmanager
 from dataclasses import dataclass
 
 from cpmind.certificate.build import StrategyBuilder, bare_refutation
-from cpmind.certificate.model import Certificate, StaticStrategy, unless_blank
-from cpmind.rules import Board
+from cpmind.certificate.model import Certificate, StaticStrategy
 from cpmind.rules.tabulated import tabulate
 from cpmind.status import Status
 from cpmind.strategy.decision import Decider, Decision
 from cpmind.strategy.limits import kernels_take
 from cpmind.strategy.options import EngineName
-from cpmind.strategy.question import Question, Start, search_advice
+from cpmind.strategy.question import Question, Start
 from cpmind.support import Budget
 
 
@@ -27,44 +26,25 @@ def open_decider(question: Question, budget: Budget) -> Iterator[Decider]:
     elif searching and options.static:
         from cpmind.strategy.static.engine import ListSearch
 
-        yield _OnBoard(ListSearch(start.position, options), start.board)
+        yield ListSearch(start.position, options)
     elif searching and not kernels_take(question.game, budget):
         from cpmind.strategy.search.general import GeneralSearch
 
-        yield _OnBoard(GeneralSearch(start.position, options), start.board)
+        yield GeneralSearch(start.position, options)
     elif searching:
         from cpmind.strategy.search.driver import open_search
 
         with open_search(start.position, options, budget) as search:
-            yield _OnBoard(search, start.board)
+            yield search
     elif options.static:
-        from cpmind.strategy.static.solver import ListSolver
+        from cpmind.strategy.static.sat import ListSolver
 
         with closing(ListSolver(question)) as solver:
-            yield _OnBoard(solver, start.board)
+            yield solver
     else:
         from cpmind.strategy.sat.engine import TreeEngine
 
-        advice, board = search_advice(question.game), unless_blank(start.board)
-        yield _OnBoard(TreeEngine(start.position, options, advice, board), start.board)
-
-
-@dataclass(frozen=True)
-class _OnBoard:
-    """An engine knows only a position, and its certificates must name the board."""
-
-    engine: Decider
-    board: Board
-
-    @property
-    def name(self) -> str:
-        return self.engine.name
-
-    def decide(self, depth: int, budget: Budget) -> Decision:
-        return self.engine.decide(depth, budget).on(self.board)
-
-    def work(self) -> dict[str, int]:
-        return self.engine.work()
+        yield TreeEngine(start.position, options, start.board)
 
 
 @dataclass(frozen=True)
@@ -80,7 +60,7 @@ class _KnownSecret:
         answers, won = position.space.answers, self.start.over or depth > 0
         strategy = StaticStrategy(()) if self.static else StrategyBuilder(answers).build()
         evidence = strategy if won else bare_refutation(answers)
-        certificate = Certificate(position.game, position.ending, depth, evidence, self.start.board)
+        certificate = Certificate(position.game, position.ending, depth, evidence)
         return Decision(Status.YES if won else Status.NO, certificate)
 
     def work(self) -> dict[str, int]:

@@ -3,19 +3,18 @@
 import os
 import re
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, field, replace
-from pathlib import Path
+from dataclasses import dataclass, replace
 
 from cpmind.certificate.file import write_certificate
 from cpmind.certificate.graph import MAX_DEPTH
 from cpmind.certificate.model import Certificate, StaticStrategy
 from cpmind.checker.verify import verify_certificate
-from cpmind.errors import Cure, InputError, Interrupted, LimitReached
-from cpmind.rules import Board, Code, CodeLike, Ending, Game
+from cpmind.errors import Cure, InputError, Interrupted
+from cpmind.rules import Board, Code, CodeLike, Game
 from cpmind.status import Status
-from cpmind.strategy.decision import Decider, Decision, Evidence, Seconds, checked
+from cpmind.strategy.decision import Clock, Conclusion, Evidence, Seconds, list_in
 from cpmind.strategy.engines import open_decider
 from cpmind.strategy.options import Options
 from cpmind.strategy.question import Question, pose
@@ -29,37 +28,27 @@ from cpmind.support import (
     limit_words,
 )
 from cpmind.support.destinations import prepare_file, prepare_folder
-from cpmind.support.reported import WithStatus
 from cpmind.support.words import count_guesses
 
 
-@dataclass(frozen=True)
-class Existence(WithStatus):
+@dataclass(frozen=True, kw_only=True)
+class Existence(Conclusion):
     """YES or NO with its `evidence`, UNKNOWN with its `reason`, or NONE if no code fits.
 
-    `board` is the one asked about, with its lies settled, and it leaves so many `candidates`.
-    `worst` is the longest game of the strategy found, which may be below `depth`. `guesses` is a
-    static strategy, and `confused` two codes that a list given by the caller fails to tell apart.
-    `work` counts the positions of the search, or the formulas, clauses and conflicts of SAT.
+    `worst` is the longest game of the strategy found, which may be below `depth`. `confused` is two
+    codes that a list given by the caller fails to tell apart.
     """
 
-    status: Status
-    game: Game
-    ending: Ending
-    static: bool
     depth: int
-    engine: str
     evidence: Evidence | None = None
     certificate: Certificate | None = None
     worst: int | None = None
-    guesses: tuple[Code, ...] | None = None
     confused: tuple[Code, ...] | None = None
-    proof_files: tuple[Path, ...] = ()
-    reason: str | None = None
-    seconds: Seconds = field(default_factory=Seconds)
-    work: Mapping[str, int] = field(default_factory=dict)
-    board: Board | None = None
-    candidates: int | None = None
+
+    @property
+    def guesses(self) -> tuple[Code, ...] | None:
+        """The list, if the strategy is static."""
+        return list_in(self.certificate)
 
 
 def exists(
@@ -114,24 +103,19 @@ def exists(
     path = None if isinstance(certificate, bool) else certificate
     prepare_folder(proof)  # first, since the certificate may go in it
     prepare_file(path, checkpoint=checkpoint)
-    unknown = Existence(
-        Status.UNKNOWN,
-        question.game,
-        question.ending,
-        static,
-        depth,
-        question.engine.value,
-        board=question.start.board,
-        candidates=len(question.position),
-    )
-    if not unknown.candidates:
-        return replace(unknown, status=Status.NONE)
+    answer = Existence.about(question, depth=depth)
+    if answer.status is Status.NONE:
+        return answer
     try:
-        answer = (
-            _decide(question, unknown, budget) if listed is None else _try(listed, unknown, budget)
-        )
+        if listed is None:
+            answer = _decide(question, answer, budget)
+        else:
+            answer = replace(answer, engine="checker")
+            answer = _try(listed, answer, budget)
+    except LIMITS as limit:
+        return replace(answer, reason=limit_words(limit))
     except KeyboardInterrupt:
-        raise Interrupted(replace(unknown, reason="interrupted")) from None
+        raise Interrupted(replace(answer, reason="interrupted")) from None
     if path is not None and answer.certificate is not None:
         write_certificate(answer.certificate, path)
     return answer
@@ -181,65 +165,32 @@ def _depth_of(depth: int | None, listed: tuple[Code, ...] | None) -> int:
     return depth
 
 
-def _decide(question: Question, unknown: Existence, budget: Budget) -> Existence:
-    try:
-        with open_decider(question, budget) as engine:
-            answer = unknown
+def _decide(question: Question, answer: Existence, budget: Budget) -> Existence:
+    with open_decider(question, budget) as engine:
+        clock = Clock()
+        try:
             while answer.status is Status.UNKNOWN and answer.reason is None:
-                answer = _ask(engine, answer, budget)
-            return replace(answer, engine=engine.name, work=engine.work())
-    except LIMITS as limit:
-        return replace(unknown, reason=limit_words(limit))
+                stage = ""
+                decision = engine.decide(answer.depth, budget).on(question.start.board)
+                stage = " while the answer was being checked"
+                if decision.status is Status.UNKNOWN:
+                    answer = replace(answer, reason=decision.reason)
+                elif found := clock.checked(decision, answer.depth, budget):
+                    answer = replace(answer, status=decision.status, evidence=found.evidence)
+                    answer = replace(answer, worst=found.worst, proof_files=found.proof_files)
+                    answer = replace(answer, certificate=decision.certificate)
+        except LIMITS as limit:
+            answer = replace(answer, reason=limit_words(limit) + stage)
+        return replace(answer, seconds=clock.seconds, work=engine.work())
 
 
-def _ask(engine: Decider, unknown: Existence, budget: Budget) -> Existence:
-    started = time.perf_counter()
-    try:
-        decision = engine.decide(unknown.depth, budget)
-    except LIMITS as limit:
-        decision = Decision(Status.UNKNOWN, reason=limit_words(limit))
-    solved, (solve, check) = time.perf_counter(), unknown.seconds
-    answer = replace(unknown, reason=decision.reason)
-    if decision.status is not Status.UNKNOWN:
-        answer = _check(decision, unknown, budget)
-    seconds = Seconds(solve + solved - started, check + time.perf_counter() - solved)
-    return replace(answer, seconds=seconds)
-
-
-def _check(decision: Decision, unknown: Existence, budget: Budget) -> Existence:
-    try:
-        finding = checked(decision, unknown.depth, budget)
-    except LIMITS as limit:
-        return replace(unknown, reason=f"{limit_words(limit)} while the answer was being checked")
-    if finding.status is Status.UNKNOWN:
-        return unknown
-    return replace(
-        _with_certificate(unknown, finding.certificate),
-        status=finding.status,
-        evidence=finding.evidence,
-        worst=finding.worst,
-        proof_files=finding.proof_files,
-    )
-
-
-def _try(listed: tuple[Code, ...], unknown: Existence, budget: Budget) -> Existence:
+def _try(listed: tuple[Code, ...], answer: Existence, budget: Budget) -> Existence:
     """The answer is about this list only: a NO leaves it open whether another would do."""
-    started = time.perf_counter()
-    strategy = StaticStrategy(listed)
-    certificate = Certificate(unknown.game, unknown.ending, unknown.depth, strategy, unknown.board)
-    answer = replace(unknown, engine="checker")
-    try:
-        verdict = verify_certificate(certificate, budget)
-    except LimitReached as limit:
-        return replace(answer, reason=str(limit))
+    started, strategy = time.perf_counter(), StaticStrategy(listed)
+    certificate = Certificate(answer.game, answer.ending, answer.depth, strategy, answer.board)
+    verdict = verify_certificate(certificate, budget)
     answer = replace(answer, seconds=Seconds(check=time.perf_counter() - started))
     if not verdict.valid:
         return replace(answer, status=Status.NO, confused=verdict.candidates, reason=verdict.reason)
-    answer = _with_certificate(answer, certificate)
-    return replace(answer, status=Status.YES, evidence=Evidence.CERTIFICATE, worst=verdict.worst)
-
-
-def _with_certificate(answer: Existence, certificate: Certificate | None) -> Existence:
-    if certificate is not None and isinstance(certificate.evidence, StaticStrategy):
-        answer = replace(answer, guesses=certificate.evidence.guesses)
-    return replace(answer, certificate=certificate)
+    answer = replace(answer, status=Status.YES, evidence=Evidence.CERTIFICATE)
+    return replace(answer, certificate=certificate, worst=verdict.worst)

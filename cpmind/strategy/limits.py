@@ -5,7 +5,7 @@ from cpmind.errors import Cure, InputError, LimitReached
 from cpmind.rules import Game
 from cpmind.rules.tabulated import tabulate
 from cpmind.space.space import space_of
-from cpmind.strategy.options import MAX_MEMORY, SEARCH_TECHNIQUES, Options
+from cpmind.strategy.options import MAX_MEMORY, SEARCH_TECHNIQUES, EngineName, Options
 from cpmind.support import Budget, check_range
 
 MAX_CODES = 32_768
@@ -60,13 +60,21 @@ def kernels_take(game: Game, budget: Budget) -> bool:
     return len(space.with_win().answers) <= MAX_ANSWERS or space.widest < MAX_ANSWERS
 
 
-def check_average(game: Game) -> None:
+def check_average(game: Game, candidates_only: bool = False) -> None:
     if game.liar.has_choices:
         raise InputError(
             "an average needs a model of the liar, and cpmind assumes none: `evaluate` gives a "
             "rule's mean against a liar of your choice"
         )
     check_search(game)
+    if candidates_only and not game.guessable:
+        raise InputError(f"only candidates are to be played, and {game} cannot guess each")
+
+
+def search_advice(game: Game) -> str:
+    """Return how a message about a limit of SAT ends."""
+    takes = game.lies <= MAX_LIES or not game.liar.plain
+    return f"; use {Cure('engine', EngineName.SEARCH)}" if takes else ""
 
 
 def check_sat(game: Game, advice: str = "") -> None:

@@ -1,55 +1,47 @@
 """A lower and an upper bound, and what every way to bring them together shares."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import ClassVar
 
 from cpmind.certificate.file import write_certificate
 from cpmind.certificate.model import Certificate, Claim
 from cpmind.certificate.shipped import board_stem, file_name
-from cpmind.rules import Board, Code, Ending, Game
+from cpmind.rules import Code
 from cpmind.status import Status
-from cpmind.strategy.decision import Evidence, Seconds
+from cpmind.strategy.decision import Clock, Conclusion, Evidence, list_in
 from cpmind.strategy.question import Question
 from cpmind.support import LIMITS, Budget, StrPath, limit_words
 from cpmind.support.destinations import prepare_folder
-from cpmind.support.reported import WithStatus
 from cpmind.support.words import range_words
 
 
-@dataclass(frozen=True)
-class Bounds(WithStatus):
+@dataclass(frozen=True, kw_only=True)
+class Bounds(Conclusion):
     """The worst case is from `lower` to `upper` guesses; `upper` is None until one is found.
 
-    The status is OK if they meet, and otherwise UNKNOWN, for a `reason`. A lower bound of 0 needs
-    no evidence, and has none. `certificates` and `proof_files` are the files of these two bounds,
-    and `guesses` is the list of a static upper bound. `board` is the one asked about, with its lies
-    settled, and it leaves so many `candidates`; if there is none, the status is NONE.
+    The status is OK if they meet. A lower bound of 0 needs no evidence, and has none.
+    `certificates` and `proof_files` are the files of these two bounds.
     """
 
-    status: Status
-    game: Game
-    ending: Ending
-    static: bool
-    engine: str
     lower: int | None = 0
     upper: int | None = None
     lower_evidence: Evidence | None = None
-    upper_evidence: Evidence | None = None
     lower_certificate: Certificate | None = None
     upper_certificate: Certificate | None = None
     certificates: tuple[Path, ...] = ()
-    proof_files: tuple[Path, ...] = ()
-    guesses: tuple[Code, ...] | None = None
-    reason: str | None = None
-    seconds: Seconds = field(default_factory=Seconds)
-    work: Mapping[str, int] = field(default_factory=dict)
-    board: Board | None = None
-    candidates: int | None = None
 
     average: ClassVar[bool] = False
+
+    @property
+    def upper_evidence(self) -> Evidence | None:
+        return None if self.upper_certificate is None else Evidence.CERTIFICATE
+
+    @property
+    def guesses(self) -> tuple[Code, ...] | None:
+        """The list, if the upper bound is a static strategy's."""
+        return list_in(self.upper_certificate)
 
     @property
     def range(self) -> str:
@@ -65,7 +57,7 @@ class Bounds(WithStatus):
         return list(filter(None, reversed(both) if self.average else both))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, kw_only=True)
 class AverageBounds(Bounds):
     """Bounds on the least total of guesses over all `candidates`, and not on the worst case.
 
@@ -89,9 +81,8 @@ class AverageBounds(Bounds):
             return file_name(certificate)
         only = "-candidates" * self.candidates_only
         within = "" if self.depth is None else f"-within-{self.depth}"
-        return (
-            f"{board_stem(certificate.start)}-{self.ending}{only}{within}-total-{self.upper}.cert"
-        )
+        stem = board_stem(certificate.start)
+        return f"{stem}-{self.ending}{only}{within}-total-{self.upper}.cert"
 
 
 def closed(best: Bounds) -> Bounds:
@@ -112,29 +103,20 @@ class Narrowing(ABC):
             prepare_folder(path)
         self._folder = None if folder is None else Path(folder)
         self._older_files = {path for each in folders for path in Path(each).iterdir()}
-        about = (
-            Status.UNKNOWN,
-            question.game,
-            question.ending,
-            options.static,
-            question.engine.value,
-        )
-        best = Bounds(*about)
+        self._clock, self.best = Clock(), Bounds.about(question)
         if options.average:
-            best = AverageBounds(
-                *about, None, depth=options.depth, candidates_only=options.candidates_only
-            )
-        self.best = replace(best, board=question.start.board, candidates=len(question.position))
+            kept_to = {"depth": options.depth, "candidates_only": options.candidates_only}
+            self.best = AverageBounds.about(question, lower=None, **kept_to)
 
     def run(self) -> None:
-        if not self.best.candidates:
-            self.best = replace(self.best, status=Status.NONE)
-            return
         try:
-            self._narrow()
+            if self.best.candidates:
+                self._narrow()
         except LIMITS as limit:
             if self.best.status is Status.UNKNOWN:
                 self.best = replace(self.best, reason=limit_words(limit))
+        finally:
+            self.best = replace(self.best, seconds=self._clock.seconds)
 
     @abstractmethod
     def _narrow(self) -> None: ...

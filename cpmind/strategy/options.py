@@ -1,13 +1,14 @@
 """The options of every question about strategies, and the techniques that each engine has."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 
 from cpmind.errors import Cure, InputError
 from cpmind.rules import Ending
-from cpmind.support import StrPath, check_range, check_type
+from cpmind.support import StrPath, check_range, check_type, quoted
 from cpmind.support.files import check_path
+from cpmind.support.plugins import split_engine
 from cpmind.support.ranges import MAX_SEED, choose
 from cpmind.support.workers import worker_count
 
@@ -65,7 +66,6 @@ class Options:
         for name in ("static", "average", "candidates_only", "evidence"):
             check_type(name, getattr(self, name), bool)
         check_type("scheduler", self.scheduler, str | None)
-        check_type("without", self.without, Iterable)
         for path in (self.checkpoint, self.proof):
             if path is not None:
                 check_path(path)
@@ -81,33 +81,44 @@ class Options:
         if self.ending is not None:
             choose(Ending, self.ending)
         self._read_engine()
-        object.__setattr__(self, "without", self._techniques_named())
+        known = AVERAGE_TECHNIQUES if self.average else {*SAT_TECHNIQUES, *SEARCH_TECHNIQUES}
+        object.__setattr__(self, "without", techniques_named("without", self.without, known))
+
+    @property
+    def of_the_tree(self) -> list[str]:
+        """The options that are given, of those that only the compiled search of the tree has."""
+        return [it for it in ("k", "scheduler", "checkpoint") if getattr(self, it) is not None]
 
     def uses(self, technique: str) -> bool:
         return technique not in self.without
 
     def _read_engine(self) -> None:
         """The engine may name its solver, as in "sat:solver=glucose4"."""
-        name, given, setting = str(self.engine).partition(":")
-        object.__setattr__(self, "engine", choose(EngineName, name.strip(), "engine"))
-        key, _, solver = map(str.strip, setting.partition("="))
-        if given or self.solver is not None:
+        engine = choose(EngineName, str(self.engine).partition(":")[0].strip(), "engine")
+        try:
+            _, settings = split_engine(str(self.engine), [engine])
+        except InputError:  # its example is a setting for boards
+            raise _no_such_setting() from None
+        object.__setattr__(self, "engine", engine)
+        solver = settings.pop("solver", self.solver)
+        if settings or (solver is not None and engine is not EngineName.SAT):
+            raise _no_such_setting()
+        if solver is not None:
             from cpmind.model.sat_solver import solver_named
 
-            if self.engine != EngineName.SAT or (given and key != "solver"):
-                raise InputError(
-                    "the only setting of an engine for strategies is the solver of SAT",
-                    cures=[Cure("engine", "sat:solver=NAME")],
-                )
-            object.__setattr__(self, "solver", solver_named(solver if given else self.solver))
+            object.__setattr__(self, "solver", solver_named(solver))
 
-    def _techniques_named(self) -> frozenset[str]:
-        """Each item may be a list, such as "pair,lazy"."""
-        text = self.without if isinstance(self.without, str) else " ".join(map(str, self.without))
-        names = frozenset(text.lower().replace(",", " ").split())
-        known = sorted(
-            AVERAGE_TECHNIQUES if self.average else {*SAT_TECHNIQUES, *SEARCH_TECHNIQUES}
-        )
-        if unknown := sorted(names - {ALL, *known}):
-            raise InputError(f"{unknown[0]!r} is not one of the techniques: {', '.join(known)}")
-        return names
+
+def _no_such_setting() -> InputError:
+    cause = "the only setting of an engine for strategies is the solver of SAT"
+    return InputError(cause, cures=[Cure("engine", "sat:solver=NAME")])
+
+
+def techniques_named(argument: str, given: Iterable[str], known: Collection[str]) -> frozenset[str]:
+    """Each item may be a list, such as "pair,lazy"."""
+    check_type(argument, given, Iterable)
+    text = given if isinstance(given, str) else " ".join(map(str, given))
+    names = frozenset(text.lower().replace(",", " ").split())
+    for name in sorted(names - {ALL, *known}):
+        raise InputError(f"{quoted(name)} is not one of the techniques: {', '.join(sorted(known))}")
+    return names

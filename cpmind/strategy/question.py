@@ -9,14 +9,7 @@ from cpmind.certificate.graph import check_fits
 from cpmind.errors import Cure, InputError
 from cpmind.rules import Board, Ending, Feedback, Game
 from cpmind.space.position import Position, fewest_listed_lies
-from cpmind.strategy.limits import (
-    MAX_LIES,
-    UNLIMITED,
-    check_average,
-    check_options,
-    check_sat,
-    check_search,
-)
+from cpmind.strategy import limits
 from cpmind.strategy.options import (
     ALL,
     AVERAGE_TECHNIQUES,
@@ -30,7 +23,6 @@ from cpmind.support import check_range
 # Up to here SAT has answered, and had its proof checked, before numba has loaded.
 QUICK_CODES, QUICK_LIES = 16, 1
 QUICK_WEIGHT = 110  # the same with black and white pegs, where a lie counts four times the codes
-_OF_THE_TREE = ("k", "scheduler", "checkpoint")  # options that only its search has
 _TECHNIQUES = {EngineName.SAT: SAT_TECHNIQUES, EngineName.SEARCH: SEARCH_TECHNIQUES}
 
 
@@ -109,7 +101,7 @@ def pose(subject: Game | Board, options: Options) -> Question:
     if ALL in options.without:
         options = replace(options, without=_TECHNIQUES[engine])
     if engine is EngineName.SEARCH:
-        check_options(options)
+        limits.check_options(options)
     return Question(start, engine, options)
 
 
@@ -121,22 +113,16 @@ def ending_of(options: Options, board: Board) -> Ending:
     return ending
 
 
-def search_advice(game: Game) -> str:
-    takes = game.lies <= MAX_LIES or not game.liar.plain
-    return f"; use {Cure('engine', EngineName.SEARCH)}" if takes else ""
-
-
 def _check_size(game: Game, engine: EngineName, options: Options) -> None:
     if options.static:
         if not game.liar.plain:
             raise InputError(f"a list needs every false answer to cost one lie, unlike {game}")
-        for option in _OF_THE_TREE:
-            if getattr(options, option) is not None:
-                raise InputError(f"{Cure(option)} does not go with {Cure('static')}")
+        for option in options.of_the_tree:
+            raise InputError(f"{Cure(option)} does not go with {Cure('static')}")
     elif engine is EngineName.SEARCH:
-        check_search(game)
+        limits.check_search(game)
     else:
-        check_sat(game, search_advice(game))
+        limits.check_sat(game, limits.search_advice(game))
 
 
 def _engine_of(game: Game, options: Options) -> EngineName:
@@ -150,7 +136,7 @@ def _engine_of(game: Game, options: Options) -> EngineName:
         return next(iter(demands))
     if options.static or not game.liar.plain:
         return EngineName.SEARCH
-    if game.lies > MAX_LIES:
+    if game.lies > limits.MAX_LIES:
         return EngineName.SAT
     quick = max(game.size, game.guess_count) <= QUICK_CODES and game.lies <= QUICK_LIES
     if game.feedback is Feedback.BLACK_WHITE and game.symmetric:
@@ -164,9 +150,8 @@ def _demands(options: Options) -> Iterator[tuple[EngineName, Cure]]:
         owners = [engine for engine, techniques in _TECHNIQUES.items() if name in techniques]
         if len(owners) == 1:
             yield owners[0], Cure("without", name)
-    for option in _OF_THE_TREE:
-        if getattr(options, option) is not None:
-            yield EngineName.SEARCH, Cure(option)
+    for option in options.of_the_tree:
+        yield EngineName.SEARCH, Cure(option)
     if not options.evidence:
         yield EngineName.SEARCH, Cure("no_evidence")
     if options.proof is not None:
@@ -188,16 +173,14 @@ def _pose_average(board: Board, options: Options) -> Question:
         if clashes:
             raise InputError(f"the least total has a search of its own, which takes no {what}")
     if options.depth is not None:
-        check_range("the depth", options.depth, 0, UNLIMITED)
+        check_range("the depth", options.depth, 0, limits.UNLIMITED)
     if ALL in options.without:
         options = replace(options, without=AVERAGE_TECHNIQUES)
-    check_options(options)
-    check_average(board.game)
-    if options.candidates_only and not board.game.guessable:
-        raise InputError(f"only candidates are to be played, and {board.game} cannot guess each")
+    limits.check_options(options)
+    limits.check_average(board.game, options.candidates_only)
     start = Start.of(board, ending_of(options, board))
     try:
-        check_average(start.board.game)
+        limits.check_average(start.board.game)
     except InputError as error:
         raise InputError(f"no code fits this board without a lie; {error.cause}") from None
     start.check_winnable()

@@ -1,11 +1,12 @@
 """Verifying any evidence: a certificate, a written strategy, or the DRAT proof of a static "no"."""
 
 import os
+import re
 from contextlib import suppress
 from pathlib import Path
 
 from cpmind.certificate.header import MAGIC
-from cpmind.certificate.model import Certificate
+from cpmind.certificate.model import Certificate, Claim
 from cpmind.checker.verify import Verdict, verify_certificate
 from cpmind.errors import InputError, WrongType
 from cpmind.rules import Ending, Game
@@ -47,9 +48,9 @@ def verify(
 
 
 def verdict_on(source: StrPath | bytes, claim: ClaimOptions, budget: Budget) -> Verdict:
-    if isinstance(source, bytes) or not _is_list_proof(Path(source)):
+    if isinstance(source, bytes) or not is_list_proof(Path(source)):
         return check_file(source, claim, budget).verdict
-    from cpmind.strategy.static.proof import check_list_proof
+    from cpmind.strategy.static.sat import check_list_proof
 
     given = claim.stated.feedback
     own = None if isinstance(given, str | AnswerTable | None) else own_feedback(given)
@@ -79,12 +80,8 @@ def _is_evidence(path: Path) -> bool:
     with suppress(OSError), path.open("rb") as file:
         if file.read(len(MAGIC)) == MAGIC:
             return True
-    return path.suffix == ".cert" or _is_list_proof(path)
+    return path.suffix == ".cert" or is_list_proof(path)
 
 
-def _is_list_proof(path: Path) -> bool:
-    if path.suffix != ".cnf":  # so that a certificate is checked with no solver loaded
-        return False
-    from cpmind.strategy.static.proof import is_list_proof
-
-    return is_list_proof(path)
+def is_list_proof(path: Path) -> bool:
+    return re.fullmatch(rf".*-static-{Claim.MORE_THAN}-\d+\.cnf", path.name) is not None

@@ -23,8 +23,8 @@ from cpmind.space.symmetry import image_of
 from cpmind.strategy.options import Options
 from cpmind.strategy.runtime.workspace import SearchSetup
 from cpmind.strategy.search import driver, knowledge
+from cpmind.strategy.search.knowledge import Twins
 from cpmind.strategy.search.task import Subgame
-from cpmind.strategy.search.twins import Twins
 from cpmind.support import Budget
 from tests import brute
 from tests.brute import small_game

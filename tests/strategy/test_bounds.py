@@ -4,7 +4,7 @@ import pytest
 
 import cpmind
 from cpmind import InputError, LimitReached, Status
-from cpmind.strategy import schedule
+from cpmind.strategy import worst
 from cpmind.strategy.decision import TooLarge
 from cpmind.strategy.sat.engine import TreeEngine
 from tests.brute import small_game
@@ -84,7 +84,7 @@ def test_the_upper_side_goes_on_when_the_lower_gives_up(obstacle):
 
 @pytest.mark.parametrize("head_start", [0.0, 1000.0])
 def test_a_depth_that_is_too_large_ends_with_the_bounds_so_far(head_start, obstacle, monkeypatch):
-    monkeypatch.setattr(schedule, "HEAD_START", head_start)
+    monkeypatch.setattr(worst, "HEAD_START", head_start)
     obstacle(TooLarge("too large"), range(4, 100))
     best = cpmind.bounds(GAME, engine="sat")
     assert (best.range, best.reason) == ("4 to 7", "at depth 4, too large")
@@ -96,7 +96,7 @@ def test_a_game_that_is_too_large_is_refused():
 
 
 def test_ctrl_c_carries_the_bounds_so_far(obstacle, monkeypatch):
-    monkeypatch.setattr(schedule, "HEAD_START", 1000.0)
+    monkeypatch.setattr(worst, "HEAD_START", 1000.0)
     obstacle(KeyboardInterrupt(), {4})
     with pytest.raises(KeyboardInterrupt) as caught:
         cpmind.bounds(GAME, engine="sat")

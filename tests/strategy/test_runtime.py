@@ -17,7 +17,7 @@ limits.NEVER += int(sys.argv[1])
 if sys.argv[2:]:
     from numba.core import caching
     caching.CacheImpl._locator_classes = []
-from cpmind.strategy.average.parts import floor
+from cpmind.strategy.average.tree import floor
 from cpmind.strategy.limits import NEVER
 from cpmind.strategy.runtime.jit import compiling_within, kernel
 from cpmind.support import Budget

@@ -5,7 +5,7 @@ import math
 from hypothesis import given
 from hypothesis import strategies as st
 
-from cpmind.strategy.schedule import Schedule
+from cpmind.strategy.worst import Schedule
 
 
 def run(value, cost, seconds=math.inf):

@@ -14,6 +14,7 @@ from cpmind.certificate.file import write_certificate
 from cpmind.rules import Ending
 from cpmind.strategy.grid import cell as cells
 from cpmind.strategy.grid.table import table
+from cpmind.strategy.options import Options
 from tests.values import known_values
 
 STORED = Path(__file__).parents[1] / "data" / "formats" / "table-cell-1.json"
@@ -138,7 +139,7 @@ def test_a_cell_that_nobody_waits_for_stops():
     stop = threading.Event()
     stop.set()
     with pytest.raises(cells._Stopped):
-        cells.answer_cell(cells.Cell(Game(), Ending.IDENTIFY, static=True), stop)
+        cells.answer_cell(cells.Cell(Game(), Options(ending=Ending.IDENTIFY, static=True)), stop)
 
 
 def test_a_cluster_fills_the_same_folder(tmp_path):

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 import numpy as np
 
 from cpmind.rules.game import game_to_json
-from cpmind.strategy.average.task import Totals
+from cpmind.strategy.average.solver import Totals
 from cpmind.strategy.average.top import TotalGoal
 from cpmind.strategy.runtime.journal import journal_schema, open_journal, rules_digest
 from cpmind.strategy.runtime.workspace import SearchSetup
@@ -43,7 +43,7 @@ class AverageCheckpoint:
             path, width, lower, upper, plan, finished = row
             guesses = None if plan is None else np.frombuffer(plan, self._guess).astype(np.intp)
             if goal := root.find(json.loads(path)):
-                goal.learn(Totals(lower, upper, guesses, bool(finished), 0, 0), width)
+                goal.learn(Totals(lower, upper, guesses, bool(finished)), width)
 
     def add(self, path: Sequence[int], width: int, totals: Totals) -> None:
         plan = None if totals.plan is None else totals.plan.astype(self._guess).tobytes()
@@ -63,10 +63,9 @@ def open_checkpoint(
     path: StrPath, setup: SearchSetup, root: TotalGoal
 ) -> Iterator[AverageCheckpoint]:
     """Open the file, or start it. It serves one position, one depth and one set of guesses."""
+    game = setup.game
     subject = {
-        "game": game_to_json(setup.game)
-        if setup.game.scoring.built_in
-        else rules_digest(setup.game),
+        "game": game_to_json(game) if game.scoring.built_in else rules_digest(game),
         "candidates": hashlib.sha256(root.candidates.astype("<u2").tobytes()).hexdigest(),
         "depth": min(root.depth, len(root.candidates)),
         "candidates_only": setup.candidates_only,

@@ -10,8 +10,7 @@ from cpmind.certificate.model import Strategy
 from cpmind.errors import InternalError
 from cpmind.rules.feedback.scoring import Array
 from cpmind.strategy.average.checkpoint import AverageCheckpoint
-from cpmind.strategy.average.solver import AverageSolvers, run_on_cluster
-from cpmind.strategy.average.task import AverageTask, Totals
+from cpmind.strategy.average.solver import AverageSolvers, AverageTask, Totals, run_on_cluster
 from cpmind.strategy.average.top import PositionGoal, Request, TotalGoal
 from cpmind.strategy.limits import NEVER
 from cpmind.support import Budget

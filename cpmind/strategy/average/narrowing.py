@@ -12,7 +12,7 @@ from cpmind.errors import InternalError
 from cpmind.rules.tabulated import tabulate
 from cpmind.status import Status
 from cpmind.strategy.average.proof import TotalProof
-from cpmind.strategy.decision import Decision, Evidence, Seconds, checked
+from cpmind.strategy.decision import Decision, Evidence
 from cpmind.strategy.limits import DEFAULT_MEMORY, NEVER, UNLIMITED, Unrecorded
 from cpmind.strategy.narrowing import Narrowing, closed
 from cpmind.support import Budget
@@ -29,7 +29,7 @@ _POSITION_BYTES = 200  # that a proof takes, at least, for each position of the 
 
 class AverageCase(Narrowing):
     def _narrow(self) -> None:
-        self._started = self._saved = time.perf_counter()
+        self._saved = time.perf_counter()
         start = self._question.start
         tabulate(self.best.game, self._budget)
         if start.over:
@@ -60,11 +60,9 @@ class AverageCase(Narrowing):
         assert best.upper is not None
         evidence = TotalProof(start, room, self._budget).refutation(best.upper)
         certificate = Certificate(best.game, best.ending, best.upper - 1, evidence, best.board)
-        finding = checked(Decision(Status.NO, certificate), certificate.depth, self._budget)
-        check = best.seconds.check + finding.seconds
-        seconds = Seconds(time.perf_counter() - self._started - check, check)
-        best = replace(best, lower_evidence=finding.evidence, lower_certificate=certificate)
-        self._improve_to(replace(best, seconds=seconds))
+        self._clock.checked(Decision(Status.NO, certificate), certificate.depth, self._budget)
+        best = replace(best, lower_evidence=Evidence.CERTIFICATE, lower_certificate=certificate)
+        self._improve_to(best)
 
     def _search(self, stack: ExitStack) -> None:
         from cpmind.strategy.average.checkpoint import open_checkpoint
@@ -102,28 +100,22 @@ class AverageCase(Narrowing):
         self._budget.report(f"a total of {totals}, after {search.positions:,} positions")
 
     def _record(self, search: "AverageSearch") -> None:
-        root, check = search.root, self.best.seconds.check
+        root = search.root
         lower, upper = root.lower - search.unplayed, root.upper - search.unplayed
         if root.upper < NEVER and upper < (self.best.upper or NEVER):
-            depth = root.depth - bool(search.unplayed)
-            check += self._certify(search.strategy(), upper, depth)
-        seconds = Seconds(time.perf_counter() - self._started - check, check)
-        best = replace(self.best, seconds=seconds, work={"positions": search.positions})
+            self._certify(search.strategy(), upper, root.depth - bool(search.unplayed))
+        best = replace(self.best, work={"positions": search.positions})
         if root.lower == NEVER:
             self.best = replace(best, status=Status.NO, lower=None)
         else:
             self.best = closed(replace(best, lower=max(lower, best.lower or 0)))
 
-    def _certify(self, strategy: Strategy, total: int, depth: int) -> float:
-        """Have the checker add up the strategy, and return the seconds that it took."""
+    def _certify(self, strategy: Strategy, total: int, depth: int) -> None:
+        """Have the checker add up the strategy."""
         best, depth = self.best, min(depth, len(self._question.position))
         certificate = Certificate(best.game, best.ending, depth, strategy, best.board)
-        finding = checked(Decision(Status.YES, certificate), depth, Budget())
-        if finding.total != total or finding.worst is None:
-            raise InternalError(
-                f"the search found a total of {total}, and the checker {finding.total}"
-            )
-        certificate = replace(certificate, depth=finding.worst)
-        best = replace(best, upper=total, upper_evidence=finding.evidence)
-        self._improve_to(replace(best, upper_certificate=certificate))
-        return finding.seconds
+        found = self._clock.checked(Decision(Status.YES, certificate), depth, Budget())
+        if found is None or found.total != total or found.worst is None:
+            raise InternalError(f"the search found a total of {total}, and the checker another")
+        certificate = replace(certificate, depth=found.worst)
+        self._improve_to(replace(best, upper=total, upper_certificate=certificate))

@@ -23,9 +23,7 @@ class BestGuess(NamedTuple):
 
 def best_guess(position: Position, budget: Budget, *, candidates_only: bool = False) -> BestGuess:
     """The memo is kept for later calls on the same game. Raises LimitReached if none is found."""
-    check_average(position.game)
-    if candidates_only and not position.game.guessable:
-        raise InputError(f"only candidates are to be played, and {position.game} cannot guess each")
+    check_average(position.game, candidates_only)
     if position.is_endgame:
         total = 2 * len(position) - 2 + position.ending.closing
         return BestGuess(int(position.candidates[0]), total, True)

@@ -11,35 +11,12 @@ A win that `certain` does not grant only adds to a total, so the bounds count ev
 
 import numpy as np
 
-from cpmind.strategy.average.state import (
-    FAN,
-    NO_GUESS,
-    SLOTS,
-    UNSOUGHT,
-    WINDOW,
-    Scratch,
-)
+from cpmind.strategy.average.state import FAN, NO_GUESS, SLOTS, UNSOUGHT, WINDOW, Scratch
 from cpmind.strategy.limits import NEVER
+from cpmind.strategy.runtime import lanes
 from cpmind.strategy.runtime.blocked import BlockedTruths
 from cpmind.strategy.runtime.jit import routine, shared_routine
-from cpmind.strategy.runtime.lanes import (
-    WIDTH,
-    Lanes,
-    above,
-    bytes_of,
-    count_bits,
-    count_equal,
-    either,
-    equal,
-    first_lane,
-    least,
-    load,
-    look_up,
-    minus,
-    minus_down_to_0,
-    plus_up_to_255,
-    store,
-)
+from cpmind.strategy.runtime.lanes import WIDTH, Lanes, bytes_of, count_equal, either, load, minus
 
 DONE = 255  # as an excess: the guess has been tried, or may not be
 _SAMPLE = 8  # guesses, which show the answers that are worth counting
@@ -101,12 +78,12 @@ def find_merits(s: Scratch, table: BlockedTruths, node: int, enough: int) -> int
         return best
     for block in range(s.blocks):
         merits = _block_merits(s, table, node, block * s.stride)
-        store(s.merits, block * WIDTH, merits)
-        better = above(merits, bytes_of(most))
+        lanes.store(s.merits, block * WIDTH, merits)
+        better = lanes.above(merits, bytes_of(most))
         while better:
-            best = block * WIDTH + first_lane(better)
+            best = block * WIDTH + lanes.first_lane(better)
             most = s.merits[best]
-            better = above(merits, bytes_of(most))
+            better = lanes.above(merits, bytes_of(most))
         if most >= enough:
             break
     s.work += (block + 1) * size * (1 + s.answers // (WINDOW + 1))
@@ -121,9 +98,9 @@ def _block_merits(s: Scratch, table: BlockedTruths, node: int, block: int) -> La
     if s.answers <= WINDOW:
         for at in range(first, end):
             answers = load(table, block + s.rows[np.uint64(at)])
-            low = either(low, look_up(s.bits, 0, answers))
-            high = either(high, look_up(s.bits, 16, answers))
-        return plus_up_to_255(count_bits(low), count_bits(high))
+            low = either(low, lanes.look_up(s.bits, 0, answers))
+            high = either(high, lanes.look_up(s.bits, 16, answers))
+        return lanes.plus_up_to_255(lanes.count_bits(low), lanes.count_bits(high))
     if 2 * s.sizes[node] < s.answers:
         for at in range(first, end):
             answers, alike = load(table, block + s.rows[np.uint64(at)]), zero
@@ -135,10 +112,11 @@ def _block_merits(s: Scratch, table: BlockedTruths, node: int, block: int) -> La
         low = high = zero
         for at in range(first, end):
             answers = minus(load(table, block + s.rows[np.uint64(at)]), bytes_of(window * WINDOW))
-            answers = least(answers, bytes_of(WINDOW))
-            low = either(low, look_up(s.bits, 32 * window, answers))
-            high = either(high, look_up(s.bits, 32 * window + 16, answers))
-        merits = plus_up_to_255(merits, plus_up_to_255(count_bits(low), count_bits(high)))
+            answers = lanes.least(answers, bytes_of(WINDOW))
+            low = either(low, lanes.look_up(s.bits, 32 * window, answers))
+            high = either(high, lanes.look_up(s.bits, 32 * window + 16, answers))
+        found = lanes.plus(lanes.count_bits(low), lanes.count_bits(high))
+        merits = lanes.plus_up_to_255(merits, found)
     return merits
 
 
@@ -161,11 +139,11 @@ def find_excesses(s: Scratch, table: BlockedTruths, node: int) -> None:
                 c = count_equal(c, answers, bytes_of(s.crowded[group + 2]))
                 d = count_equal(d, answers, bytes_of(s.crowded[group + 3]))
             for count in (a, b, c, d):
-                excess = plus_up_to_255(excess, minus_down_to_0(count, free))
+                excess = lanes.plus_up_to_255(excess, lanes.minus_down_to_0(count, free))
         # A guess with no merit is barred, and one with a merit of 1 tells nothing.
-        useless = count_equal(bytes_of(0), least(merits, bytes_of(1)), merits)
-        excess = either(least(excess, bytes_of(DONE - 1)), minus(bytes_of(0), useless))
-        store(s.excess, level * SLOTS + block * WIDTH, excess)
+        useless = count_equal(bytes_of(0), lanes.least(merits, bytes_of(1)), merits)
+        excess = either(lanes.least(excess, bytes_of(DONE - 1)), minus(bytes_of(0), useless))
+        lanes.store(s.excess, level * SLOTS + block * WIDTH, excess)
     for slot in range(s.guesses, s.blocks * WIDTH):
         s.excess[level * SLOTS + slot] = DONE
     s.at_excess[level], s.at_block[level], s.map_count[level] = 0, 0, UNSOUGHT
@@ -203,10 +181,10 @@ def next_guess(s: Scratch, node: int) -> int:
     level = node // FAN
     for excess in range(s.at_excess[level], DONE):
         for block in range(s.at_block[level], s.blocks):
-            found = equal(load(s.excess, level * SLOTS + block * WIDTH), bytes_of(excess))
+            found = lanes.equal(load(s.excess, level * SLOTS + block * WIDTH), bytes_of(excess))
             if found:
                 s.at_excess[level], s.at_block[level] = excess, block
-                slot: int = block * WIDTH + first_lane(found)
+                slot: int = block * WIDTH + lanes.first_lane(found)
                 return slot
         s.at_block[level] = 0
     s.at_excess[level] = NEVER

@@ -1,9 +1,12 @@
-"""The workers' side: sets up the kernels' record for a task, and runs them."""
+"""The workers' side: sets up the kernels' record for a task, and runs them.
+
+A task is safe to repeat, on any worker.
+"""
 
 import math
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from functools import cache, cached_property, lru_cache
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -16,7 +19,6 @@ from cpmind.strategy.average import tree
 from cpmind.strategy.average.memo import new_memo
 from cpmind.strategy.average.scan import set_bits
 from cpmind.strategy.average.state import NO_GUESS, Scratch
-from cpmind.strategy.average.task import AverageTask, Totals
 from cpmind.strategy.limits import NEVER
 from cpmind.strategy.runtime import jit
 from cpmind.strategy.runtime.blocked import BlockedTable, blocked_table
@@ -25,6 +27,39 @@ from cpmind.strategy.runtime.workspace import SearchSetup, new_record
 from cpmind.support import Budget
 
 SWITCHES = ("memo", "stages", "sharing", "lanes")
+
+
+@dataclass(frozen=True, eq=False)
+class AverageTask:
+    """Raise a position's lower bound to `limit`, or else find its total.
+
+    With a `guess`, it is the total after that guess. With a `width` there is no limit, and a narrow
+    search lowers the upper bound. Setting `stop[0]` halts a task that runs in this process.
+    """
+
+    setup: SearchSetup
+    candidates: Array
+    depth: int
+    guess: int | None = None
+    limit: int = NEVER
+    width: int = 0
+    to_beat: int = NEVER
+    quota: int = 1 << 60
+    stop: Array = field(default_factory=lambda: np.zeros(1, np.int64))
+
+
+class Totals(NamedTuple):
+    """What a task found, even if it was not `finished`.
+
+    `plan` has the guesses of a strategy whose total is `upper`, for the positions that are not
+    `settled`. A position comes before its parts, which go by size and then by answer.
+    """
+
+    lower: int
+    upper: int
+    plan: Array | None
+    finished: bool
+    positions: int = 0
 
 
 def setup_for(position: Position, without: frozenset[str], memory: int, own: bool) -> SearchSetup:
@@ -86,9 +121,7 @@ def run_on_cluster(task: AverageTask) -> Totals:
 @cache
 def _load_kernel() -> None:
     """Run an empty task, so that nothing is compiled in a worker, where it cannot be stopped."""
-    setup = SearchSetup(
-        Game(pegs=1, symbols="123"), True, frozenset(), memory=1, candidates_only=False
-    )
+    setup = SearchSetup(Game(pegs=1, symbols="123"), True, frozenset(), memory=1)
     table = BlockedTable(np.resize(np.arange(3), WIDTH), np.zeros(3 * WIDTH, np.uint8), 2)
     AverageSolver(setup, table).run(AverageTask(setup, np.arange(3), depth=0))
 
@@ -140,7 +173,7 @@ class AverageSolver:
         upper, plan = NEVER, None
         if s.planned and not s.halted:
             upper, plan = int(s.upper[0]), self._guess_of[s.plan[: s.planned]]
-        return Totals(int(s.lower[0]), upper, plan, not s.halted, int(s.visited), int(s.work))
+        return Totals(int(s.lower[0]), upper, plan, not s.halted, int(s.visited))
 
     def ranked_guesses(self, candidates: Array, depth: int) -> tuple[Array, Array]:
         """Return one useful guess of each class, the most promising first, and their bounds."""

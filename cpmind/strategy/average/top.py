@@ -13,8 +13,7 @@ from typing import NamedTuple
 import numpy as np
 
 from cpmind.rules.feedback.scoring import Array
-from cpmind.strategy.average.solver import AverageSolvers
-from cpmind.strategy.average.task import Totals
+from cpmind.strategy.average.solver import AverageSolvers, Totals
 from cpmind.strategy.limits import NEVER
 
 PART_WIDTH = 4  # of the narrow search that estimates the parts of a guess

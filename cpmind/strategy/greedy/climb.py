@@ -57,9 +57,8 @@ def climb(
     rounds = min(_ROUNDS_A_PEG * game.pegs, _MOST_ROUNDS, guesses // _CHILDREN + 1)
     batch = max(guesses // rounds, _CHILDREN)
     own = dice.permutation(len(sample))
-    own = own[np.argsort(-sample.spare[own], kind="stable")][
-        : batch * (rounds if candidates_only else rounds // 8 + 1)
-    ]
+    own = own[np.argsort(-sample.spare[own], kind="stable")]
+    own = own[: batch * (rounds if candidates_only else rounds // 8 + 1)]
     codes, cost = sample.codes.places.T[own], costs(ranking, own, sample, budget)
     tie, ideal = TIE * weights_of(sample).sum(), ideal_cost(ranking, sample)
     best, least = codes[first_best(cost, tie)], cost.min()

@@ -90,7 +90,6 @@ class Lookahead(Choice):
         if len(position) <= _EASY * depth:  # the best candidate often wins, and is quickly found
             for guess in best_guesses(SQUARES, position, 1, budget, candidates_only=True).tolist():
                 if self._try(position, guess, depth, width, budget) is None:
-                    self._won[key] = depth, guess
                     return None
         self._spend(position.pairs, budget)
         own = self.candidates_only
@@ -103,7 +102,6 @@ class Lookahead(Choice):
         failed = width if len(guesses) > width else math.inf
         for guess in guesses[:width].tolist():
             if (refuted := self._try(position, guess, depth, width, budget)) is None:
-                self._won[key] = depth, guess
                 return None
             failed = min(failed, refuted)
         self._lost[key, depth] = failed
@@ -112,7 +110,7 @@ class Lookahead(Choice):
     def _try(
         self, position: Position, guess: int, depth: int, width: int, budget: Budget
     ) -> float | None:
-        """Search the heaviest answer first, and none that any plan wins in time."""
+        """Search the heaviest answer first, and none that any plan wins in time. Note a win."""
         self._spend(_GUESS_WORK, budget)
         cut = position.cut(guess)
         spares = cut.spares(cut.answers(lies=bool(position.spare.any())))
@@ -121,6 +119,7 @@ class Lookahead(Choice):
             following = position.with_spare(spares[index])
             if (failed := self._search(following, depth - 1, width, budget)) is not None:
                 return failed
+        self._won[position.key] = depth, guess
         return None
 
     def _spend(self, scores: int, budget: Budget) -> None:

@@ -80,10 +80,9 @@ class Playout:
         skipped.
         """
         promised = plan.guarantee or math.inf
-        if (position.is_endgame and promised == math.inf) or promised <= max(
-            floor, position.needed
-        ):
-            return max(floor, position.needed)
+        least = max(floor, position.needed)
+        if (position.is_endgame and promised == math.inf) or promised <= least:
+            return least
         key = plan.key(position)
         most, exact = self._longest.get(key, (math.inf, False))
         if exact or most <= floor:

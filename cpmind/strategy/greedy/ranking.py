@@ -117,11 +117,9 @@ def best_guess(
     """Return the number of the guess that the rule plays in a position that is not empty."""
     if len(position) <= (2 if position.candidates_tell else 1):
         return position.likeliest
-    if not position.candidates_tell:
+    if not position.candidates_tell or _worth_scanning(position):
         best = best_guesses(ranking, position, 1, budget, candidates_only=candidates_only)
         return int(best[0]) if len(best) else telling(position.likeliest, position)
-    if _worth_scanning(position):
-        return int(best_guesses(ranking, position, 1, budget, candidates_only=candidates_only)[0])
     own = _likeliest_first(position)
     distinct = _distinct(position, budget)
     if distinct is not None:
@@ -190,7 +188,7 @@ def costs(ranking: Ranking, guesses: Indices, position: Position, budget: Budget
 def _counts(guesses: Indices, position: Position, classes: list[Indices]) -> Iterator[Indices]:
     """Yield, for each class of candidates, how many of them each part holds, by [part, guess]."""
     scoring, played = position.game.scoring, position.space.guesses[guesses]
-    arrays, parts = scoring, scoring.top + 1
+    parts = scoring.top + 1
     answers: NDArray[np.integer]
     # numpy is quick along the last axis, so the longer list goes there.
     if len(position) < len(guesses):
@@ -198,17 +196,17 @@ def _counts(guesses: Indices, position: Position, classes: list[Indices]) -> Ite
     else:
         answers = played.answers_from(position.codes).T[None]
     if scoring.top >= _MOST_COUNTED:
-        answers = answers if scoring.worths else _renumbered(arrays.shown(answers[0]))
+        answers = answers if scoring.worths else _renumbered(scoring.shown(answers[0]))
         parts = int(answers.max()) + 1
     cells = answers * np.intp(len(guesses))
     cells += np.arange(len(guesses))
     beyond = parts * len(guesses)
-    if _announced(position):
+    if position.hit and scoring.announces_win:
         cells[:, position.candidates[:, None] == guesses] = beyond
     for which in classes:
         own = cells if len(classes) == 1 else cells[:, which]
         counts = np.bincount(own.ravel("K"), minlength=beyond)[:beyond].reshape(parts, -1)
-        if arrays.ways > len(answers):  # showing is mutual: a shows as b if b shows as a
+        if scoring.ways > len(answers):  # showing is mutual: a shows as b if b shows as a
             counts = counts[shown_table(scoring)].sum(axis=0)
         yield counts
 
@@ -221,10 +219,6 @@ def _renumbered(answers: AnswerNumbers) -> Indices:
     numbers = np.zeros(flat.shape, np.intp)
     np.put_along_axis(numbers, order[1:], (rising[1:] != rising[:-1]).cumsum(axis=0), axis=0)
     return numbers.reshape(answers.shape)
-
-
-def _announced(position: Position) -> bool:
-    return position.hit and position.game.scoring.announces_win
 
 
 def _likeliest_first(position: Position) -> Indices:
@@ -248,11 +242,6 @@ def _worth_scanning(position: Position) -> bool:
 
 def _distinct(position: Position, budget: Budget) -> Indices | None:
     """Return the first guess of each class of lemma 5, or None where ranking all is quicker."""
-    game = position.game
-    if (
-        not position.space.symmetric
-        or position.pairs < _PAIRS_WORTH_SYMMETRY
-        or max(game.pegs, len(game.symbols)) > _MOST_SYMMETRIC
-    ):
-        return None
-    return distinct_guesses(position, budget)
+    small = max(position.game.pegs, len(position.game.symbols)) <= _MOST_SYMMETRIC
+    pays = position.space.symmetric and small and position.pairs >= _PAIRS_WORTH_SYMMETRY
+    return distinct_guesses(position, budget) if pays else None

@@ -18,10 +18,11 @@ from cpmind.rules.feedback.scoring import shown_table
 from cpmind.space.codes import Indices
 from cpmind.space.position import Position
 from cpmind.space.space import Space
-from cpmind.strategy.greedy.blocks import Bytes, Costs
 from cpmind.strategy.runtime.jit import compiling_within, kernel, routine
+from cpmind.strategy.runtime.lanes import Bytes
 from cpmind.support import Budget
 
+Costs = NDArray[np.float64]
 _SECRETS_AT_ONCE = 16
 _MOST_COMPARED = 48  # candidates, since every pair of them is compared
 

@@ -10,18 +10,24 @@ A walker names the rows that it takes for lies. They are *excused*: their lanes 
 from typing import Any, NamedTuple
 
 import numpy as np
-from llvmlite import ir
-from numba import types
-from numpy.typing import NDArray
 
 from cpmind.model.conditions import Conditions
 from cpmind.rules.equations import Copies, Equation, Peg, Sum
 from cpmind.space.codes import CodeRows, Indices
 from cpmind.space.sample import LIE_ODDS
-from cpmind.strategy.runtime.jit import intrinsic, kernel, routine
-from cpmind.strategy.runtime.lanes import WIDTH, Lanes, least, load, minus, minus_down_to_0, store
+from cpmind.strategy.runtime.jit import kernel, routine
+from cpmind.strategy.runtime.lanes import (
+    WIDTH,
+    Bytes,
+    Lanes,
+    least,
+    load,
+    minus,
+    minus_down_to_0,
+    store,
+    sum_of,
+)
 
-Bytes = NDArray[np.uint8]
 _SWAPS, _CYCLE = 40, 64  # of so many steps, some swap two pegs, and one excuses other rows
 _SURE = 1 << 24  # a chance of 1
 _BARRED_PEG = 4  # the miss of a peg that `fix` or `forbid` rules out
@@ -181,18 +187,5 @@ def _miss(lines: Bytes, off: Bytes, slack: Bytes, a: int, b: int, c: int, d: int
     for at in range(0, len(off), WIDTH):
         moved = _moved(lines, off, at, a, b, c, d)
         distance = least(moved, minus(minus(moved, moved), moved))
-        miss += _total(minus_down_to_0(distance, load(slack, at)))
+        miss += sum_of(minus_down_to_0(distance, load(slack, at)))
     return miss
-
-
-@intrinsic
-def _total(_: Any, lanes: Any) -> Any:
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        wide = builder.zext(args[0], ir.VectorType(ir.IntType(32), WIDTH))
-        name, kind = (
-            f"llvm.vector.reduce.add.v{WIDTH}i32",
-            ir.FunctionType(ir.IntType(32), [wide.type]),
-        )
-        return builder.call(builder.module.declare_intrinsic(name, fnty=kind), [wide])
-
-    return types.int32(lanes), emit

@@ -1,1 +1,1 @@
-"""A grid of games, each with its bounds: `grid` runs the cells, and `folder` keeps them."""
+"""A grid of games, each with its bounds: table.py runs the cells, and folder.py keeps them."""

@@ -9,14 +9,14 @@ from functools import cache, partial
 from pathlib import Path
 from typing import NamedTuple
 
-from cpmind.certificate.model import Certificate, StaticStrategy
+from cpmind.certificate.model import Certificate
 from cpmind.certificate.proved import Fact, Subject, best_of
 from cpmind.checker.verify import Verdict, verify_certificate
 from cpmind.errors import InputError, LimitReached
-from cpmind.rules import Ending, Game
+from cpmind.rules import Game
 from cpmind.status import Status
 from cpmind.strategy.bounds import narrowing_for
-from cpmind.strategy.decision import Evidence
+from cpmind.strategy.decision import LONGEST_CHECK, Evidence
 from cpmind.strategy.narrowing import AverageBounds, Bounds, closed
 from cpmind.strategy.options import Options
 from cpmind.strategy.question import pose
@@ -25,7 +25,6 @@ from cpmind.support.budget import Progress
 
 _Check = Callable[[Path], Verdict | None]
 
-_LONGEST_CHECK = 1e9  # seconds
 STORED = "stored"  # the engine of a cell that took no search
 _compiled: set[tuple[bool, bool]] = set()
 
@@ -45,22 +44,20 @@ class Cell:
     """A question, with the certificates and the record that may answer it. None is checked yet."""
 
     game: Game
-    ending: Ending
-    static: bool = False
-    average: bool = False
+    options: Options
     seconds: float = math.inf
-    memory: int | None = None
-    seed: int | None = None
     stored: dict[Path, Certificate] = field(default_factory=dict)
     record: CellRecord | None = None
-    kept: bool = False  # whether its certificates go to a folder
+
+    @property
+    def subject(self) -> Subject:
+        ending, static, average = self.options.ending, self.options.static, self.options.average
+        return Subject(self.game, self.game.ending(ending), static, average=average)
 
     def unknown(self, reason: str | None) -> Bounds:
-        kind, about = (
-            AverageBounds if self.average else Bounds,
-            (Status.UNKNOWN, self.game, self.ending),
-        )
-        return kind(*about, self.static, STORED, reason=reason, candidates=self.game.size)
+        game, ending, static, _, average = self.subject
+        kind = partial(AverageBounds if average else Bounds, engine=STORED, candidates=game.size)
+        return kind(game=game, ending=ending, static=static, reason=reason)
 
 
 class CellAnswer(NamedTuple):
@@ -109,26 +106,16 @@ def _rank(upper: int | None) -> float:
 
 def _compile_once(cell: Cell, watch: ProgressCallback) -> None:
     """Solve a small game of the same kind, so that no cell's time goes on compiling."""
-    if (cell.static, cell.average) not in _compiled:
+    if (kind := (cell.options.static, cell.options.average)) not in _compiled:
         small = replace(cell, game=Game(pegs=3, colors=3), seconds=math.inf)
         _narrowed(small, small.unknown(None), watch)
-        _compiled.add((cell.static, cell.average))
+        _compiled.add(kind)
 
 
 def _narrowed(cell: Cell, known: Bounds, watch: ProgressCallback) -> Bounds:
-    options = Options(
-        ending=cell.ending,
-        static=cell.static,
-        average=cell.average,
-        workers=1,
-        memory=cell.memory,
-        seed=cell.seed,
-        check=cell.kept,
-    )
-    narrowing = narrowing_for(pose(cell.game, options), None, Budget.of(cell.seconds, watch))
-    narrowing.best = replace(
-        known, reason=None, board=narrowing.best.board, engine=narrowing.best.engine
-    )
+    narrowing = narrowing_for(pose(cell.game, cell.options), None, Budget.of(cell.seconds, watch))
+    posed = narrowing.best
+    narrowing.best = replace(known, reason=None, board=posed.board, engine=posed.engine)
     narrowing.run()
     return narrowing.best
 
@@ -150,14 +137,13 @@ def _best_stored(cell: Cell, best: Bounds, accepted: _Check) -> Bounds:
 
     A file says what it proves, and is checked only if that is best. A total has to be added up.
     """
-    subject = Subject(cell.game, cell.ending, cell.static, average=cell.average)
     facts = list[Fact]()
     for path, it in cell.stored.items():
         claimed = Verdict(True, it.claim, it.depth, None, it.game, it.ending, it.static)
-        verdict = accepted(path) if cell.average else claimed
+        verdict = accepted(path) if best.average else claimed
         facts += verdict.facts(str(path)) if verdict else ()
     while True:
-        proved = best_of(subject, facts)
+        proved = best_of(cell.subject, facts)
         both = filter(None, (proved.refuted, proved.won))
         if not (bad := [it.path for it in both if accepted(Path(it.path)) is None]):
             break
@@ -167,11 +153,7 @@ def _best_stored(cell: Cell, best: Bounds, accepted: _Check) -> Bounds:
         best = replace(best, lower_certificate=cell.stored[Path(proved.refuted.path)])
     if proved.won is not None:
         strategy = cell.stored[Path(proved.won.path)]
-        listed = (
-            strategy.evidence.guesses if isinstance(strategy.evidence, StaticStrategy) else None
-        )
-        best = replace(best, upper=proved.upper, upper_certificate=strategy, guesses=listed)
-        best = replace(best, upper_evidence=Evidence.CERTIFICATE)
+        best = replace(best, upper=proved.upper, upper_certificate=strategy)
     return best
 
 
@@ -181,7 +163,7 @@ def _accepted(cell: Cell, budget: Budget, warnings: list[str], path: Path) -> Ve
         try:
             verdict = verify_certificate(cell.stored[path], budget)
         except LimitReached:
-            longer = budget.at_most(min(cell.seconds, _LONGEST_CHECK))
+            longer = budget.at_most(min(cell.seconds, LONGEST_CHECK))
             verdict = verify_certificate(cell.stored[path], longer)
     except (*LIMITS, InputError) as error:
         warnings.append(f"{path} is passed over: {limit_words(error)}")

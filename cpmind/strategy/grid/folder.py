@@ -41,7 +41,7 @@ class CellFolder:
             return cell  # naming its files takes all of its answers
         stem, stored = f"{game_stem(cell.game)}-", {}
         for path in self._files:
-            if path.name.startswith(stem) and ("-total-" in path.name) == cell.average:
+            if path.name.startswith(stem) and ("-total-" in path.name) == cell.options.average:
                 try:
                     certificate = read_certificate(path)
                 except InputError as error:
@@ -49,7 +49,7 @@ class CellFolder:
                     continue
                 if same_game(certificate.game, cell.game) and certificate.board is None:
                     stored[path] = replace(certificate, game=cell.game)
-        return replace(cell, stored=stored, record=self._read_record(cell), kept=bool(self._path))
+        return replace(cell, stored=stored, record=self._read_record(cell))
 
     def save(self, answer: CellAnswer) -> Bounds:
         """Return the answer's bounds, with the paths of their certificates."""
@@ -72,13 +72,15 @@ class CellFolder:
 
     def _record_path(self, cell: Cell) -> Path:
         assert self._path is not None
-        kind = "static" if cell.static else f"{cell.ending}{'-average' * cell.average}"
+        _, ending, static, _, average = cell.subject
+        kind = "static" if static else f"{ending}{'-average' * average}"
         return self._path / f"{game_stem(cell.game)}-{kind}.json"
 
     @staticmethod
     def _subject(cell: Cell) -> dict[str, object]:
-        question = {"ending": cell.ending.value, "static": cell.static, "average": cell.average}
-        return {"format": KIND, "version": VERSION, "game": game_to_json(cell.game)} | question
+        game, ending, static, _, average = cell.subject
+        question = {"ending": ending.value, "static": static, "average": average}
+        return {"format": KIND, "version": VERSION, "game": game_to_json(game)} | question
 
     def _read_record(self, cell: Cell) -> CellRecord | None:
         if self._path is None or not (path := self._record_path(cell)).exists():

@@ -61,7 +61,7 @@ def table(
     `certificates` is a folder that gets each cell as it ends. Another run checks and reuses what
     is there, and tries an open cell again only if it has more time. Ctrl-C raises Interrupted.
     """
-    games = grid_games(pegs, colors, lies, repeats=repeats, feedback=feedback)
+    games = _games(pegs, colors, lies, repeats=repeats, feedback=feedback)
     options = Options(
         ending=ending,
         static=static,
@@ -79,7 +79,7 @@ def table(
     return tabulation.table
 
 
-def grid_games(pegs: Axis, colors: Axis, lies: Axis, *, repeats: bool, feedback: str) -> list[Game]:
+def _games(pegs: Axis, colors: Axis, lies: Axis, *, repeats: bool, feedback: str) -> list[Game]:
     """With no repeats, a cell with fewer colours than pegs is no game, and is left out."""
     axes = (
         _axis("pegs", pegs, 1, MAX_PEGS),
@@ -94,16 +94,12 @@ def grid_games(pegs: Axis, colors: Axis, lies: Axis, *, repeats: bool, feedback:
         if repeats or c >= p
     ]
     if not games:
-        raise InputError(
-            "the grid has no game: with no repeats, each peg needs a colour of its own"
-        )
+        raise InputError("the grid has no game: with no repeats, each peg needs its own colour")
     return games
 
 
 def _axis(name: str, given: Axis, low: int, high: int) -> list[int]:
-    numbers = (
-        list(itertools.islice(given, MAX_CELLS + 1)) if isinstance(given, Iterable) else [given]
-    )
+    numbers = [*itertools.islice(given, MAX_CELLS + 1)] if isinstance(given, Iterable) else [given]
     if not numbers:
         raise InputError(f"a table needs at least one number of {name}")
     for number in numbers:
@@ -123,8 +119,8 @@ class _Tabulation:
         ending = pose(Game(pegs=1, lies=lies), replace(options, scheduler=None)).ending
         Budget.of(seconds)  # refuses a bad limit
         limit = math.inf if seconds is None else seconds
-        given = ending, options.static, options.average, limit, options.memory, options.seed
-        self._cells = [Cell(game, *given) for game in games]
+        each = replace(options, ending=ending, workers=1, scheduler=None, check=folder is not None)
+        self._cells = [Cell(game, each, limit) for game in games]
         self._options, self._folder = options, CellFolder(folder)
         self._ended: dict[Game, Bounds] = {}
         self._why_not = "interrupted"

@@ -98,20 +98,13 @@ def routine(function: _Function) -> _Function:
     return cast(_Function, jitable(error_model="numpy", _nrt=False)(function))
 
 
-def recursive_routine(function: _Function) -> _Function:
-    """A routine that calls itself, always with the same types, or its cached caller crashes."""
+def shared_routine(function: _Function) -> _Function:
+    """A routine that is compiled once, and not anew for each kind of caller, and may call itself.
+
+    It must always get the same types, or its cached caller crashes. A constant is another type.
+    """
     njit: Any = numba.njit
     return cast(_Function, njit(error_model="numpy", _nrt=False)(function))
-
-
-shared_routine = recursive_routine
-"""A plain routine is compiled anew for each kind of caller, and this one once. It takes no constant
-as an argument, which would count as another type."""
-
-
-def intrinsic(typer: Callable[..., Any]) -> Callable[..., Any]:
-    """Define an operation in LLVM's own terms. `typer` returns its signature and its code."""
-    return cast(Callable[..., Any], numba.extending.intrinsic(typer))
 
 
 @contextmanager

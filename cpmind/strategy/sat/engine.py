@@ -23,13 +23,15 @@ from cpmind.rules import Board
 from cpmind.space.position import Position
 from cpmind.status import Status
 from cpmind.strategy.decision import Decision
+from cpmind.strategy.limits import search_advice
 from cpmind.strategy.options import SAT_TECHNIQUES, Options
 from cpmind.strategy.sat import size
 from cpmind.strategy.sat.formula import Node, Trail, TreeFormula, as_posed, parts_after, rounds_of
 from cpmind.strategy.sat.lemmas import closed, score_all
 from cpmind.strategy.sat.proof import TreeProof
-from cpmind.strategy.sat.ranking import Loads, Offers
+from cpmind.strategy.sat.ranking import Offers
 from cpmind.strategy.sat.step import Loss, StepFormula
+from cpmind.strategy.scales import Weights
 from cpmind.support import Budget
 
 _WON_BYTES, _LOST_BYTES = 400, 2_000  # of a position in the memo, and its share of the strategy
@@ -39,15 +41,13 @@ TOP_DOWN = {**_BEST_FIRST, "phase": 0, "restart": 0, "chronoalways": 1, "inproce
 
 
 class TreeEngine:
-    """`advice` ends the message of a limit. `board` names the files of a proof."""
+    """`board` names the files of a proof."""
 
     name = "sat"
 
-    def __init__(
-        self, start: Position, options: Options, advice: str = "", board: Board | None = None
-    ) -> None:
+    def __init__(self, start: Position, options: Options, board: Board) -> None:
         self._start, self._options = as_posed(start), options
-        self._advice, self._board = advice, board
+        self._advice, self._board = search_advice(start.game), board
         self._techniques = frozenset(filter(options.uses, SAT_TECHNIQUES))
         self._builder = StrategyBuilder(self._start.space.answers)
         self._won: dict[bytes, tuple[int, int]] = {}  # the fewest rounds, and the builder's node
@@ -135,7 +135,7 @@ class TreeEngine:
         return Loss(position, rounds, partial(self._whole_step, position, rounds, nogoods), nogoods)
 
     def _solve_parts(
-        self, position: Position, rounds: int, guess: int, weights: Loads, budget: Budget
+        self, position: Position, rounds: int, guess: int, weights: Weights, budget: Budget
     ) -> int | Loss:
         """Solve what a guess leaves, the heaviest part first, since that is the likeliest lost."""
         parts, nodes = list(parts_after(position, guess).items()), {}
@@ -205,9 +205,7 @@ class TreeEngine:
         step.name_variables()
         for loss in nogoods:
             step.forbid(loss)
-        for guess, answer in zip(
-            guesses.tolist(), offers.heavy_answers(guesses).tolist(), strict=True
-        ):
+        for guess, answer in np.column_stack([guesses, offers.heavy_answers(guesses)]).tolist():
             budget.check()
             if answer >= 0:
                 part = position.cut(guess).after(position.space.answers[answer])

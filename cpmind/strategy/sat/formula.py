@@ -159,10 +159,8 @@ class _Choice:
     def most_answers(self) -> int:
         """Under `hit`, the win is not counted."""
         ordered = np.sort(self.table, axis=0)
-        answers = (
-            1 + (ordered[1:] != ordered[:-1]).sum(axis=0) - (ordered[-1] >= self.branches.count)
-        )
-        return int(answers.max(initial=1))
+        answers = 1 + (ordered[1:] != ordered[:-1]).sum(axis=0)
+        return int((answers - (ordered[-1] >= self.branches.count)).max(initial=1))
 
     @cached_property
     def sending(self) -> list[dict[int, Indices]]:
@@ -270,9 +268,8 @@ class TreeFormula:
         """Only the root's position is known in advance, so only there is lemma 5 used in full."""
         if "symmetry" not in self._techniques:
             return self._choice
-        return _Choice(
-            self.branches, unlike_guesses(self.position, distinct_guesses(self.position))
-        )
+        distinct = distinct_guesses(self.position)
+        return _Choice(self.branches, unlike_guesses(self.position, distinct))
 
     def _name(self, trail: Trail) -> str:
         return self.branches.node_name(trail)
@@ -291,10 +288,9 @@ class TreeFormula:
             add_pair(self.cnf, [level.values() for level in alive], rounds)
         # The nodes of a late last round are too many for the count to pay.
         if rounds > (len(trail) > 1) and "pigeonhole" in self._techniques:
-            translation = "translation" in self._techniques
-            rule = lemmas.Pigeonhole(self._first_choice.most_answers, self._hit, translation)
+            rule = self._first_choice.most_answers, self._hit, "translation" in self._techniques
             for spare, level in enumerate(alive):
-                self.cnf.at_most(level.values(), lemmas.capacity(rule, rounds, spare))
+                self.cnf.at_most(level.values(), lemmas.capacity(*rule, rounds, spare))
         self.nodes[trail] = Node(trail, name, rounds, alive)
         return self.nodes[trail]
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
-from functools import lru_cache
+from functools import lru_cache, partial
 from math import comb
 
 import numpy as np
@@ -64,28 +63,23 @@ def add_pair(cnf: Cnf, alive: Sequence[Collection[int]], rounds: int) -> None:
             cnf.at_most(alive[t], 1, unless=[-some])
 
 
-@dataclass(frozen=True)
-class Pigeonhole:
-    """`answers` is the most that one guess can get; under `hit`, not counting the win."""
-
-    answers: int
-    hit: bool
-    translation: bool
-
-
 @lru_cache(maxsize=1 << 16)
-def capacity(rule: Pigeonhole, rounds: int, spare: int) -> int:
-    """Return the most candidates with `spare` or more spare lies that a won position can have."""
+def capacity(answers: int, hit: bool, translation: bool, rounds: int, spare: int) -> int:
+    """Return the most candidates with `spare` or more spare lies that a won position can have.
+
+    `answers` is the most that one guess can get; under `hit`, not counting the win.
+    """
     if rounds == 0:
         return 1
-    if rule.hit:
+    sooner = partial(capacity, answers, hit, translation)
+    if hit:
         # One may be the guess. The others share the answers, and all outlive a lie.
-        truthful = rule.answers * capacity(rule, rounds - 1, spare)
-        return 1 + (min(truthful, capacity(rule, rounds - 1, spare - 1)) if spare else truthful)
-    weight = sum(comb(rounds, lies) * (rule.answers - 1) ** lies for lies in range(spare + 1))
-    most: int = rule.answers**rounds // weight  # lemma 4
-    if rule.translation and spare:
-        return min(most, capacity(rule, max(rounds - 2, 0), spare - 1))  # lemma 3
+        truthful = answers * sooner(rounds - 1, spare)
+        return 1 + (min(truthful, sooner(rounds - 1, spare - 1)) if spare else truthful)
+    weight = sum(comb(rounds, lies) * (answers - 1) ** lies for lies in range(spare + 1))
+    most: int = answers**rounds // weight  # lemma 4
+    if translation and spare:
+        return min(most, sooner(max(rounds - 2, 0), spare - 1))  # lemma 3
     return most
 
 

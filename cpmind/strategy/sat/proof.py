@@ -8,11 +8,11 @@ from typing import NamedTuple, TypeVar
 import dratify
 
 from cpmind.certificate.model import Claim
-from cpmind.certificate.shipped import board_stem, game_stem
+from cpmind.certificate.shipped import board_stem
 from cpmind.errors import InternalError
 from cpmind.model.cnf import Cnf
 from cpmind.model.sat_solver import PROVERS, SatSolver, solver_named
-from cpmind.rules import Board, Game
+from cpmind.rules import Board
 from cpmind.space.position import Position
 from cpmind.status import Status
 from cpmind.strategy.options import SAT_TECHNIQUES, Options
@@ -35,9 +35,8 @@ class Subformula(NamedTuple):
     comments: list[str]
 
 
-def proof_name(game: Game, ending: str, depth: int, board: Board | None = None) -> str:
-    stem = game_stem(game) if board is None else board_stem(board)
-    return f"{stem}-{ending}-{Claim.MORE_THAN}-{depth}"
+def proof_name(board: Board, ending: str, depth: int) -> str:
+    return f"{board_stem(board)}-{ending}-{Claim.MORE_THAN}-{depth}"
 
 
 def header(claim: str, techniques: Iterable[str]) -> list[str]:
@@ -96,15 +95,14 @@ class TreeProof:
     depth: int
     loss: Loss
     options: Options
-    board: Board | None = None
+    board: Board
 
     def check(self, budget: Budget) -> tuple[Path, ...]:
         return refute(self._parts(budget), self.options, budget)
 
     @property
     def _name(self) -> str:
-        start = self.loss.position
-        return proof_name(start.game, start.ending, self.depth, self.board)
+        return proof_name(self.board, self.loss.position.ending, self.depth)
 
     def _parts(self, budget: Budget) -> Iterator[Subformula]:
         losses: dict[Loss, str] = {}
@@ -129,11 +127,10 @@ class TreeProof:
 
     def _claim(self, loss: Loss) -> str:
         title = f"{loss.position.game}, ending {loss.position.ending}"
-        if loss is not self.loss:
-            claim = f"the position is not won in {loss.rounds} rounds"
-        else:
+        claim = f"the position is not won in {loss.rounds} rounds"
+        if loss is self.loss:
             claim = f"no strategy has depth {self.depth}"
-        whole = loss is self.loss and self.board is None
+        whole = loss is self.loss and self.board.blank
         where = "" if whole else f"\n{position_comment(loss.position)}"
         return f"{title}: if this has no model, {claim}{where}"
 

@@ -1,57 +1,38 @@
 """Which guesses the formula of a position is offered, and in what order.
 
-Lemma 4, or under `hit` the volume bound, gives each candidate a *weight* by its spare lies, and a
-position that weighs more than 1 is *heavy*, and lost. A *scale* is one such list of weights. The
+A position that weighs more than 1 on one of the scales of scales.py is *heavy*, and lost. The
 ranking puts first the guess that shares the weight out most evenly: the one with the least sum,
 over the answers, of the square of the weight that each leaves.
 """
 
 from collections.abc import Collection, Iterator
 from functools import lru_cache
-from math import comb
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from cpmind.space.codes import Indices
 from cpmind.space.position import Position
 from cpmind.space.symmetry import distinct_guesses
 from cpmind.strategy.sat.lemmas import truths_of, unlike_guesses
+from cpmind.strategy.scales import Weights, counting, shares
 from cpmind.support import Budget
-
-Loads = NDArray[np.float64]
 
 _FIRST_OFFER, _GROWTH = 4, 8
 _FULL = 1 + 1e-9  # rounding may hide that a position is heavy, and can never make it so
 _SCORES_AT_ONCE = 1 << 17
 
 
-def _shares(base: int, rounds: int, levels: int) -> Loads:
-    """Return, for each s, the share of all lists of answers that hold at most s lies."""
-    lies = np.minimum(np.arange(levels), rounds)
-    ways = np.array([comb(rounds, told) for told in range(levels)], float)
-    return np.cumsum(ways * (1 - 1 / base) ** lies * (1 / base) ** (rounds - lies))
+@lru_cache(maxsize=1024)
+def _bounds(base: int, rounds: int, levels: int, hit: bool, translation: bool) -> Weights:
+    return np.array(counting(base, rounds + hit, levels, hit, translation)[-1])
 
 
 @lru_cache(maxsize=1024)
-def _bounds(base: int, rounds: int, levels: int, hit: bool, translation: bool) -> Loads:
-    """Return `weights[scale, spare + 1]`, where no guess gets more than `base` answers."""
-    weights, shares = np.zeros((levels, levels + 1)), _shares(base, rounds, levels)
-    room = sum(_shares(base, fewer, levels) for fewer in range(rounds * hit)) + shares
-    for j, scale in enumerate(weights):
-        if hit:  # the volume bound, with no more than j spare lies kept
-            scale[1:] = shares[np.minimum(np.arange(levels), j)] / room[j]
-        else:  # lemma 4, once lemma 3 has taken j lies and 2j rounds
-            scale[1 + j :] = _shares(base, max(rounds - 2 * j, 0), levels - j)
-    return weights if hit or translation else weights[:1]
-
-
-@lru_cache(maxsize=1024)
-def ranking_weights(base: int, rounds: int, levels: int) -> Loads:
+def _ranking_weights(base: int, rounds: int, levels: int) -> Weights:
     """Return those of lemma 4, by `spare + 1`, made to rise so that every candidate counts."""
-    shares = _shares(max(base, 2), rounds, levels)
-    return np.pad(shares / shares[-1] + 1e-9 * np.arange(1, levels + 1), (1, 0))
+    share = shares(max(base, 2), rounds, levels)[-1]
+    return np.pad(share / share[-1] + 1e-9 * np.arange(1, levels + 1), (1, 0))
 
 
 class Offers:
@@ -67,7 +48,7 @@ class Offers:
         self._guesses = np.arange(len(position.space.guesses))
         if "symmetry" in techniques and position.pairs > _SCORES_AT_ONCE:
             self._guesses = distinct_guesses(position, budget)
-        self.weights = ranking_weights(answers, rounds - 1, self._levels)
+        self.weights = _ranking_weights(answers, rounds - 1, self._levels)
         self._base, costs = 1, []
         for start in range(0, len(self._guesses), self._most):
             budget.check()
@@ -115,12 +96,12 @@ class Offers:
             answers = np.where(loads.max(axis=0) + floor > _FULL, loads.argmax(axis=0), answers)
         return answers
 
-    def _scales(self, rounds: int) -> Loads:
+    def _scales(self, rounds: int) -> Weights:
         translation = "translation" in self._techniques
         weights = _bounds(self._base, rounds, self._levels, self._position.hit, translation)
         return weights if "pigeonhole" in self._techniques else weights[:0]
 
-    def _loads(self, weights: Loads, guesses: Indices) -> tuple[Loads, Loads]:
+    def _loads(self, weights: Weights, guesses: Indices) -> tuple[Weights, Weights]:
         """Return the weight that each answer leaves, as `loads[answer, guess] + floor[guess]`.
 
         The floor is what a lie about every candidate leaves.

@@ -14,8 +14,7 @@ from cpmind.strategy.runtime import lanes
 from cpmind.strategy.runtime.blocked import BlockedTruths
 from cpmind.strategy.runtime.jit import routine
 from cpmind.strategy.runtime.lanes import WIDTH, Lanes, both, differing, first_lane
-from cpmind.strategy.search.parts import as_int64, group
-from cpmind.strategy.search.pigeonhole import LANE_MAX, count
+from cpmind.strategy.search.parts import LANE_MAX, as_int64, count, group
 from cpmind.strategy.search.state import CROWD_MEMBERS, CROWDS, GROUP, Workspace
 
 DEPTH = 3  # of the position, under `identify`

@@ -6,27 +6,27 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
+from functools import partial
 
-from cpmind.certificate.build import StrategyBuilder
-from cpmind.certificate.model import Bound, Certificate, Claim, Reason, Refutation, Strategy
-from cpmind.rules.tabulated import tabulate
+from cpmind.certificate.model import Bound, Certificate
+from cpmind.rules import Ending
 from cpmind.space.position import Position
 from cpmind.status import Status
 from cpmind.strategy.decision import Decision, TooLarge
-from cpmind.strategy.limits import DEFAULT_MEMORY, MAX_DEPTH, Unrecorded, check_search
+from cpmind.strategy.limits import DEFAULT_MEMORY, MAX_DEPTH
 from cpmind.strategy.options import EngineName, Options
 from cpmind.strategy.runtime import jit
-from cpmind.strategy.runtime.blocked import BlockedTable, blocked_table
+from cpmind.strategy.runtime.blocked import blocked_table
 from cpmind.strategy.runtime.workspace import SearchSetup
 from cpmind.strategy.search.checkpoint import open_checkpoint
-from cpmind.strategy.search.graph import TopNode, as_refutation, as_strategy
+from cpmind.strategy.search.graph import as_refutation, as_strategy
 from cpmind.strategy.search.knowledge import Knowledge
 from cpmind.strategy.search.rings import rings_of
 from cpmind.strategy.search.solver import Solver, load_kernels, run_task
 from cpmind.strategy.search.task import Outcome, Result, Subgame, Task
 from cpmind.strategy.search.top import Goal, Top
 from cpmind.strategy.search.triangles import DEPTH as TRIANGLE_DEPTH
-from cpmind.support import Budget, check_range
+from cpmind.support import Budget
 from cpmind.support.workers import Pool, Tasks, open_pool
 
 FIRST_K = 4
@@ -49,39 +49,37 @@ class Search:
     name = EngineName.SEARCH.value
 
     def __init__(
-        self,
-        setup: SearchSetup,
-        start: Position,
-        options: Options,
-        pool: Pool,
-        known: Knowledge,
+        self, setup: SearchSetup, start: Position, options: Options, pool: Pool, known: Knowledge
     ) -> None:
         self._setup, self._start, self._options = setup, start, options
         self._pool, self._known = pool, known
-        self._space, self._ending = start.space, start.ending
+        self._space, self._planner = start.space, Solver(setup)
+        self._table = blocked_table(setup.game, Budget(), hit=setup.hit)
+        self._claim = partial(Certificate, start.game, start.ending)
         self._work: Counter[tuple[Subgame, bool]] = Counter()  # by root, and by "is it KWB?"
-        self._planner: Solver | None = None
         self._not_lifted: set[int] = set()
         self.positions = 0
 
+    def work(self) -> dict[str, int]:
+        return {"positions": self.positions}
+
     def decide(self, depth: int, budget: Budget) -> Decision:
+        """The start has two candidates or more. `certain` is searched as `identify`."""
         if (lifted := self._lifted(depth, budget)) is not None:
             return Decision(Status.NO, lifted, tentative=True)
-        try:
-            certificate = self.certify(min(depth, MAX_DEPTH), budget)
-        except Unrecorded:
-            certificate = None
-        else:
-            if certificate is None:
-                found = f"k = {self._options.k} found no strategy"
-                return Decision(
-                    Status.UNKNOWN, reason=f"{found}, which does not show that there is none"
-                )
-            if certificate.claim is Claim.AT_MOST:
-                return Decision(Status.YES, replace(certificate, depth=depth))
+        searched = max(min(depth, MAX_DEPTH) - (self._start.ending is Ending.CERTAIN), 0)
+        result = self._take_turns(Subgame.of(self._start, searched), budget)
+        if result.outcome is Outcome.WON:
+            assert result.evidence is not None
+            strategy = as_strategy(result.evidence, self._space, self._table)
+            return Decision(Status.YES, self._claim(depth, strategy))
+        if result.outcome is not Outcome.LOST:
+            found = f"k = {self._options.k} found no strategy"
+            reason = f"{found}, which does not show that there is none"
+            return Decision(Status.UNKNOWN, reason=reason)
         if depth > MAX_DEPTH:  # a no for fewer says nothing
             raise TooLarge(f"the search goes {MAX_DEPTH} guesses deep, which are too few")
-        return Decision(Status.NO, certificate)
+        return Decision(Status.NO, self._refutation(result, depth))
 
     def _lifted(self, depth: int, budget: Budget) -> Certificate | None:
         """Offer, once, a refutation with a lie and a guess fewer, which takes far less to find."""
@@ -92,61 +90,21 @@ class Search:
             return None
         result = self._take_turns(Subgame.of(lesser, depth - 1), budget)
         self._not_lifted.add(depth)
-        if result.outcome is not Outcome.LOST or result.evidence is None:
+        return self._refutation(result, depth, Bound.LIFTING)
+
+    def _refutation(self, result: Result, depth: int, *bounds: Bound) -> Certificate | None:
+        """Return None unless the result is a loss whose evidence was kept."""
+        start = self._start
+        if result.outcome is not Outcome.LOST or not (result.evidence and self._options.evidence):
             self._known.make_room()
             return None
-        refutation = self._refutation(result, depth)
-        refutation = replace(refutation, bounds=(*refutation.bounds, Bound.LIFTING))
-        return Certificate(lesser.game, self._ending, depth, refutation)
-
-    @property
-    def _table(self) -> BlockedTable:
-        return blocked_table(self._setup.game, Budget(), hit=self._setup.hit)
-
-    def work(self) -> dict[str, int]:
-        return {"positions": self.positions}
-
-    def certify(self, depth: int, budget: Budget) -> Certificate | None:
-        """Return a strategy or a refutation, not yet verified. None if the given k found none.
-
-        Raise Unrecorded if the position is lost and the refutation was not kept.
-        """
-        check_range("the depth of a search", depth, 0, MAX_DEPTH)
-        result, answers = self._answer(depth, budget), self._space.answers
-        evidence: Strategy | Refutation
-        if result.outcome is Outcome.NOT_FOUND:
-            return None
-        if result.outcome is Outcome.LOST:
-            evidence = self._refutation(result, depth)
-        elif result.evidence is None:
-            evidence = StrategyBuilder(answers).build()
-        else:
-            evidence = as_strategy(result.evidence, self._space, self._table)
-        return Certificate(self._setup.game, self._ending, depth, evidence)
-
-    def _refutation(self, result: Result, depth: int) -> Refutation:
-        if not self._options.evidence:
-            raise Unrecorded("no refutation was kept, as was asked")
-        if result.evidence is None:
-            self._known.make_room()
-            raise Unrecorded("the refutation did not fit in its share of the memory")
-        renamings = self._known.renamings.union(self._planner.renamings if self._planner else ())
-        triangles = self._start.hit and self._start.game.lies and depth >= TRIANGLE_DEPTH
-        rings = not self._start.hit and len(rings_of(self._space)) > 0
-        return replace(
-            as_refutation(result.evidence, self._space, self._table),
-            symmetries=tuple(sorted(renamings)),
-            bounds=(Bound.TRIANGLE,) * bool(triangles) + (Bound.RING,) * rings,
-        )
-
-    def _answer(self, depth: int, budget: Budget) -> Result:
-        if depth < self._ending.closing and len(self._start):
-            return Result(Outcome.LOST, 0, TopNode(Reason.REPLIES, []))
-        if len(self._start) <= 1:
-            return Result(Outcome.WON, 0)
-        if not self._start.hit:
-            depth -= self._ending.closing  # `certain` is searched as `identify`
-        return self._take_turns(Subgame.of(self._start, depth), budget)
+        if start.hit and start.game.lies and depth >= TRIANGLE_DEPTH:
+            bounds = Bound.TRIANGLE, *bounds
+        if not start.hit and len(rings_of(self._space)):
+            bounds = Bound.RING, *bounds
+        renamings = tuple(sorted(self._known.renamings | self._planner.renamings))
+        graph = as_refutation(result.evidence, self._space, self._table)
+        return self._claim(depth, replace(graph, symmetries=renamings, bounds=bounds))
 
     def _take_turns(self, root: Subgame, budget: Budget) -> Result:
         """After each k that fails, PPBFB may do as much work as KWB has done so far."""
@@ -164,7 +122,6 @@ class Search:
 
     def _run(self, root: Subgame, k: int, allowed: float, budget: Budget) -> Result:
         """Search with one k, until it ends or all its work on this root passes `allowed`."""
-        self._planner = self._planner or Solver(self._setup)
         top = Top(self._planner, self._known, k)
         goal, account = Goal(root, 0), (root, k > 0)
         tasks = Tasks[Goal, Task, Result](self._pool)
@@ -209,26 +166,20 @@ class Search:
 
 
 @contextmanager
-def open_search(
-    start: Position, options: Options, budget: Budget | None = None
-) -> Iterator[Search]:
+def open_search(start: Position, options: Options, budget: Budget) -> Iterator[Search]:
     """`budget` is for making ready: compiling the kernels once, and the score table."""
-    budget, game = budget or Budget(), start.game
-    check_search(game)
-    tabulate(game, budget)
     with ExitStack() as stack:
         pool = stack.enter_context(open_pool(options.workers, options.scheduler, budget))
         memory = options.memory or DEFAULT_MEMORY
         room = memory // EVIDENCE_SHARE
         heap = max((memory - 3 * room) // pool.size, MIN_HEAP)
-        setup = SearchSetup(game, start.hit, frozenset(options.without), heap)
+        setup = SearchSetup(start.game, start.hit, frozenset(options.without), heap)
         checkpoint = None
         if options.checkpoint is not None:
             checkpoint = stack.enter_context(open_checkpoint(options.checkpoint, setup))
         with jit.compiling_within(budget):
             load_kernels()
-        if game.size > 1:
-            blocked_table(game, budget, hit=start.hit)
+        blocked_table(start.game, budget, hit=start.hit)
         plan_room = room if options.memory else UNSTATED_PLAN_ROOM
         known = Knowledge(setup, room << 20, plan_room << 20, options.evidence, checkpoint)
         yield Search(setup, start, options, pool, known)

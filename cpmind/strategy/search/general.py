@@ -33,9 +33,8 @@ class GeneralSearch:
     name = EngineName.SEARCH.value
 
     def __init__(self, start: Position, options: Options) -> None:
-        given = [it for it in ("k", "checkpoint", "scheduler") if getattr(options, it) is not None]
-        if given:
-            raise InputError(f"the slower search that {start.game} needs takes no {given[0]}")
+        for option in options.of_the_tree:
+            raise InputError(f"the slower search that {start.game} needs takes no {option}")
         self._start, self._evidence = start, options.evidence and start.game.liar.plain
         self._room = (options.memory or DEFAULT_MEMORY) << 19  # half is for the evidence
         self._plan = Lookahead(Quick(), most_positions=self._room // _POSITION_BYTES)
@@ -100,14 +99,12 @@ class GeneralSearch:
                 return entries[key]
             # With one guess to tell the candidates apart, the checker's counts cover every guess.
             paired, own = not position.hit and left < position.needed, []
-            for guess in (
-                () if paired or left <= 1 + closing else range(len(position.space.guesses))
-            ):
+            listed = 0 if paired or left <= 1 + closing else len(position.space.guesses)
+            for guess in range(listed):
                 budget.check()
                 parts = sorted(self._parts(position, guess).items(), key=lambda it: -len(it[1]))
-                answer, part = next(
-                    it for it in parts if not self._plan.wins(it[1], left - 1, quiet)
-                )
+                lost = (it for it in parts if not self._plan.wins(it[1], left - 1, quiet))
+                answer, part = next(lost)
                 own.append((guess, self._numbers[answer], entry(part, left - 1)))
             reasons.append(Reason.PAIR if paired else Reason.REPLIES)
             degrees.append(len(own))

@@ -1,21 +1,66 @@
-"""What a search has learnt: the results of its subgames, kept within a cap."""
+"""What a search has learnt: the results of its subgames, kept within a cap.
 
+*Twins* are positions that differ only by a renaming of the pegs and the symbols. Rows commute, so a
+codemaker who keeps to one answer reaches a position by every order of the guesses. The search tries
+one guess of each class, and so meets that position under other names each time. If one twin is
+lost, all are.
+"""
+
+from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import replace
+from itertools import product
 from operator import attrgetter
+
+import numpy as np
 
 from cpmind.certificate.graph import MAX_RENAMINGS
 from cpmind.certificate.model import Reason
-from cpmind.space.symmetry import Renaming
+from cpmind.space.space import space_of
+from cpmind.space.symmetry import Renaming, between, image_of, standard_forms
 from cpmind.strategy.limits import outgrown
 from cpmind.strategy.runtime.workspace import SearchSetup
 from cpmind.strategy.search.checkpoint import Checkpoint
 from cpmind.strategy.search.graph import Graph, TopNode
 from cpmind.strategy.search.task import Outcome, Result, Subgame
-from cpmind.strategy.search.twins import Twins
+
+Size = tuple[int, int, int]  # candidates, spare lies and guesses left
 
 _RESULT_BYTES = 1000  # of the objects that hold a position, its result and its standard form
 _EDGE_BYTES = 100  # of a node above the tasks
+
+
+class Twins:
+    """A set of subgames that is searched up to renaming."""
+
+    def __init__(self, setup: SearchSetup) -> None:
+        self._space, self._hit = space_of(setup.game), setup.hit
+        # A standard form takes time, so a subgame waits for one until another has its size.
+        self._waiting: defaultdict[Size, list[Subgame]] = defaultdict(list)
+        self._forms: dict[tuple[Size, bytes], list[tuple[Subgame, Renaming]]] = defaultdict(list)
+
+    def add(self, subgame: Subgame) -> None:
+        self._waiting[_size(subgame)].append(subgame)
+
+    def find(self, subgame: Subgame) -> tuple[Subgame, Renaming] | None:
+        """Return a twin that was added, and the renaming that turns the subgame into it."""
+        if (size := _size(subgame)) not in self._waiting:
+            return None
+        while self._waiting[size]:
+            added = self._waiting[size].pop()
+            key, renamings = standard_forms(added.unpacked(self._space, self._hit))
+            self._forms[size, key].append((added, renamings[0]))
+        key, renamings = standard_forms(subgame.unpacked(self._space, self._hit))
+        for (twin, theirs), ours in product(self._forms.get((size, key), ()), renamings):
+            renaming = between(ours, theirs, self._space.game.pegs)
+            images = image_of(self._space, renaming, subgame.candidates >> 8)
+            if Subgame.about(np.sort(images << 8 | subgame.spares + 1), subgame.depth) == twin:
+                return twin, renaming
+        return None
+
+
+def _size(subgame: Subgame) -> Size:
+    return len(subgame.candidates), int(subgame.spares.sum()), subgame.depth
 
 
 class Knowledge:
@@ -26,23 +71,18 @@ class Knowledge:
     """
 
     def __init__(
-        self,
-        setup: SearchSetup,
-        room: int,
-        plan_room: int,
-        evidence: bool,
-        checkpoint: Checkpoint | None,
+        self, setup: SearchSetup, room: int, plan_room: int, evidence: bool, file: Checkpoint | None
     ) -> None:
         self._plan_room, self._held_plans = plan_room, 0
         self.results: dict[Subgame, Result] = {}
         self.renamings: set[Renaming] = set()  # the symmetries that the tasks have relied on
         self._setup, self._room, self._evidence = setup, room, evidence
-        self._held, self._held_bare, self._checkpoint = 0, 0, checkpoint
+        self._held, self._held_bare, self._checkpoint = 0, 0, file
         self._latest: frozenset[Renaming] = frozenset()
         self._losses = Twins(setup)
         self._twinning = setup.game.symmetric and setup.uses("symmetry") and setup.uses("twins")
         self._to_twins: set[Renaming] = set()
-        for subgame, result in checkpoint.results() if checkpoint else ():
+        for subgame, result in file.results() if file else ():
             too_many = self.has_too_many_plans and result.outcome is not Outcome.LOST
             if not (too_many or (evidence and _is_bare_loss(result))):
                 self._keep(subgame, result)

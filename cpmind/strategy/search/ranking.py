@@ -11,8 +11,7 @@ from cpmind.strategy.runtime import lanes
 from cpmind.strategy.runtime.blocked import BlockedTruths
 from cpmind.strategy.runtime.jit import routine
 from cpmind.strategy.runtime.lanes import WIDTH, Lanes
-from cpmind.strategy.search.parts import group
-from cpmind.strategy.search.pigeonhole import LANE_MAX, count, set_limits, sieve
+from cpmind.strategy.search.parts import LANE_MAX, count, group, set_limits, sieve
 from cpmind.strategy.search.rings import add_ring_loads, find_rings, note_shared_answers, splitting
 from cpmind.strategy.search.state import Workspace
 
@@ -35,7 +34,7 @@ def load_of(s: Workspace, depth: int) -> float:
 
 @routine
 def next_guess(s: Workspace, table: BlockedTruths, depth: int) -> int:
-    """Return the slot of the best guess not yet tried. `open_guesses` comes first."""
+    """Return the slot of the best guess not yet tried. tree.py opens the guesses first."""
     if s.ranking.scanned[depth] < s.blocks:
         _scan(s, table, depth)
     best, rank = 0, SPENT

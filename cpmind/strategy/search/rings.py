@@ -16,7 +16,7 @@ from cpmind.strategy.runtime import lanes
 from cpmind.strategy.runtime.blocked import BlockedTruths
 from cpmind.strategy.runtime.jit import routine
 from cpmind.strategy.runtime.lanes import WIDTH, Lanes
-from cpmind.strategy.search.pigeonhole import LANE_MAX
+from cpmind.strategy.search.parts import LANE_MAX
 from cpmind.strategy.search.state import RINGS, SLACKS, Workspace
 
 SPLIT = 255  # see lanes.agreed

@@ -11,11 +11,12 @@ from cpmind.rules.feedback.scoring import Array
 from cpmind.space.position import Position
 from cpmind.space.space import space_of
 from cpmind.space.symmetry import Renaming, firsts_of_classes, image_of, renamings
+from cpmind.strategy import scales
 from cpmind.strategy.limits import MAX_CODES
 from cpmind.strategy.runtime.blocked import blocked_table
 from cpmind.strategy.runtime.lanes import WIDTH
 from cpmind.strategy.runtime.workspace import SearchSetup, new_record
-from cpmind.strategy.search import crowds, heap, scales, tree
+from cpmind.strategy.search import crowds, heap, tree
 from cpmind.strategy.search.graph import as_strategy, take_graph
 from cpmind.strategy.search.rings import rings_of
 from cpmind.strategy.search.state import DEPTHS, LEVELS, PADDING, SYMMETRIES, Workspace
@@ -63,21 +64,17 @@ class Solver:
         self._heap = np.empty(0, np.int32)
         self._image = lru_cache(IMAGES)(partial(image_of, self.space))
         self.renamings: frozenset[Renaming] = frozenset()  # all that the memo may rely on
-        self._number_guesses(guesses)
-        self._set_scales()
+        self._set_lookups(guesses)
         self._set_techniques()
         s.uses.subposition |= numbers is not None  # only a true answer has a number there
 
-    def _number_guesses(self, guesses: Array) -> None:
-        s = self._s
+    def _set_lookups(self, guesses: Array) -> None:
+        s, setup = self._s, self.setup
         s.game.guess_of[: len(guesses)] = guesses
         s.game.slot_of[guesses[: s.guesses]] = np.arange(s.guesses)
         s.game.real_lanes[: s.blocks] = self._lanes(np.arange(s.guesses))
         rarity = -np.bincount(self._table[: s.codes * WIDTH], minlength=s.answers)
         s.game.common[: s.answers] = [*np.argsort(rarity[:-1], kind="stable"), s.answers - 1]
-
-    def _set_scales(self) -> None:
-        s, setup = self._s, self.setup
         weights = scales.scales(s.answers, s.levels, setup.hit, setup.without)
         s.game.scales[tuple(map(slice, weights.shape))] = weights
         s.game.guide[:, : s.levels + 1] = scales.guide(s.answers, s.levels, setup.hit)
@@ -151,12 +148,8 @@ class Solver:
 
     def _place(self, subgame: Subgame) -> None:
         s, depth, candidates = self._s, subgame.depth, subgame.candidates
-        s.task.depth, s.position.sizes[depth], s.position.bases[depth] = (
-            depth,
-            len(candidates),
-            s.answers - s.hit,
-        )
-        s.symmetry.kept[depth] = 0
+        s.task.depth, s.symmetry.kept[depth] = depth, 0
+        s.position.sizes[depth], s.position.bases[depth] = len(candidates), s.answers - s.hit
         s.position.candidates[depth, : len(candidates)] = candidates
         s.position.counts[depth] = np.bincount(subgame.spares, minlength=LEVELS + 1)
 

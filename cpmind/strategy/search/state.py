@@ -115,7 +115,7 @@ class CutStack:
 
 
 class SieveScratch:
-    """See pigeonhole.py."""
+    """See parts.py."""
 
     rows: Annotated[Array, np.int32, CODES]  # where each candidate's row starts in a block
     firsts: Annotated[Array, np.int32, LEVELS + 1]  # where each level of `rows` starts
@@ -171,7 +171,7 @@ class CrowdSets:
 
 
 class SymmetryMasks:
-    """The symmetries of the task's position. A set of them is a mask; see guesses.py."""
+    """The symmetries of the task's position. A set of them is a mask; see tree.py."""
 
     kept: Annotated[Array, np.int64, DEPTHS]  # those that the position at each depth has
     fixing: Annotated[Array, np.int64, SLOTS]  # those that map a guess to itself
@@ -203,4 +203,4 @@ class Workspace:
     symmetry: SymmetryMasks
     # These two run on past the record's end, since they would be huge for the most guesses.
     ranks: Annotated[Array, np.int32, 2]  # `slots` for each depth; see ranking.py
-    replies: Annotated[Array, np.int32, (1, 2)]  # the guesses refuted so far; see `first_reply`
+    replies: Annotated[Array, np.int32, (1, 2)]  # the guesses refuted so far; see tree.py

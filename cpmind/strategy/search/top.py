@@ -12,9 +12,9 @@ from dataclasses import dataclass, field
 from cpmind.certificate.model import Reason
 from cpmind.strategy.search.graph import Graph, TopNode
 from cpmind.strategy.search.knowledge import Knowledge
-from cpmind.strategy.search.kwb import PROBES
 from cpmind.strategy.search.solver import Solver
 from cpmind.strategy.search.task import Outcome, Result, Subgame
+from cpmind.strategy.search.tree import PROBES
 
 
 @dataclass(eq=False)

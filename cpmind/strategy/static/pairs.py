@@ -81,9 +81,8 @@ class Pairs:
         """Return the weights as a certificate: a tree of one node."""
         size, zero = len(self.weights), np.zeros(1, int)
         node = zero, zero, zero + size, np.arange(size), self.weights
-        return ListRefutation(
-            0, self.position.candidates[self.both[:size]].ravel(), zero[:0], *node
-        )
+        pairs = self.position.candidates[self.both[:size]].ravel()
+        return ListRefutation(0, pairs, zero[:0], *node)
 
     def _best_shares(self, pairs: Indices, classes: Indices, budget: Budget) -> Array:
         """Return the weight of each pair's orbit. A guess is a constraint once it is the best."""
@@ -116,11 +115,9 @@ class Pairs:
 def _hardest(position: Position, classes: Indices, random: np.random.Generator) -> Indices:
     """Return pairs from every orbit, or from many, by how seldom a sample of guesses parts them."""
     size, space = len(position), position.space
-    firsts = (
-        np.flatnonzero(classes[position.candidates] == position.candidates)
-        if space.symmetric
-        else size
-    )
+    firsts = np.arange(size)
+    if space.symmetric:
+        firsts = firsts[classes[position.candidates] == position.candidates]
     firsts = random.permutation(firsts)[: 100 * _SCORES // _SAMPLE // size]
     truths = truths_of(position, random.permutation(len(space.guesses))[:_SAMPLE])
     ease = np.array([(truths != truths[:, [it]]).sum(axis=0, dtype=np.uint16) for it in firsts])

@@ -7,8 +7,7 @@ from cpmind.space.position import Position
 from cpmind.space.symmetry import distinct_guesses
 from cpmind.strategy.average import memo
 from cpmind.strategy.average.driver import AverageSearch
-from cpmind.strategy.average.solver import AverageSolvers
-from cpmind.strategy.average.task import AverageTask
+from cpmind.strategy.average.solver import AverageSolvers, AverageTask
 from cpmind.strategy.limits import UNLIMITED
 from cpmind.strategy.runtime import lanes
 from cpmind.strategy.runtime.lanes import WIDTH, load, store

@@ -5,7 +5,7 @@ from pathlib import Path
 import pytest
 
 import cpmind
-from cpmind.strategy.decode import certificate_of_model
+from cpmind.strategy.export import certificate_of_model
 from cpmind.support import Budget
 from tests.strategy.sat.test_formulas import model_of
 

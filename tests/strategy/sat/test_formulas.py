@@ -12,8 +12,7 @@ from pysat.solvers import Minisat22
 
 import cpmind
 from cpmind import Status
-from cpmind.strategy.decode import certificate_of_model
-from cpmind.strategy.export import Exported, formula_start
+from cpmind.strategy.export import Exported, certificate_of_model, formula_start
 from cpmind.strategy.options import SAT_TECHNIQUES
 from cpmind.strategy.sat import formula, ranking
 from cpmind.strategy.sat.formula import TREE_TECHNIQUES
@@ -47,7 +46,7 @@ def without(techniques):
 
 
 def exported(board, depth, off):
-    return Exported(formula_start(board, None, False), depth, without=off)
+    return Exported(formula_start(board, None, False, Budget()), depth, without=off)
 
 
 def model_of(text):
@@ -116,7 +115,9 @@ def test_answers_that_would_blur_the_names_of_nodes_go_by_their_numbers():
     answers = {"a, b": "x/y", "c d": "x", "e": "root", "f": "x, y"}
     game = cpmind.Game.from_answers(answers, ["is it, or not?"], lambda it, _: answers[it], 1)
     for static in False, True:
-        text = "".join(Exported(formula_start(game, None, static), 3, static).dimacs(Budget()))
+        text = "".join(
+            Exported(formula_start(game, None, static, Budget()), 3, static).dimacs(Budget())
+        )
         found = certificate_of_model(text.encode(), str(model_of(text)).encode(), Budget())
         assert cpmind.verify(found).worst == 3
 
@@ -149,7 +150,7 @@ def test_the_estimate_of_size_is_near_the_truth(game, depth, off):
     [
         ("cnf --depth 5 --strengthened", "fit in a file"),
         ("cnf --pegs 3 --colors 4 --depth 6 --json", "fit in 2,000 MB"),
-        ("cnf --depth 2 --without cubes", "not a technique of a formula"),
+        ("cnf --depth 2 --without cubes", "not one of the techniques"),
         ("qdimacs --depth 500", "at most 120 guesses"),
     ],
 )

@@ -10,8 +10,8 @@ from cpmind.rules import OUT
 from cpmind.space.position import Position
 from cpmind.space.space import space_of
 from cpmind.space.symmetry import distinct_guesses, symmetries
+from cpmind.strategy import scales
 from cpmind.strategy.runtime.workspace import SearchSetup
-from cpmind.strategy.search import scales
 from cpmind.strategy.search.rings import rings_of
 from cpmind.strategy.search.solver import Solver
 from cpmind.strategy.search.task import Outcome, Subgame, Task

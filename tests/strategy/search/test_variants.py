@@ -25,8 +25,8 @@ WORDS = Game(codes=["112", "121", "211", "123"], symbols="123")
 
 def is_won(game, ending, depth, **options):
     start = Position.start(game, ending)
-    with open_search(start, Options(workers=1, memory=16, **options)) as search:
-        return search.certify(depth, Budget()).claim is Claim.AT_MOST
+    with open_search(start, Options(workers=1, memory=16, **options), Budget()) as search:
+        return search.decide(depth, Budget()).certificate.claim is Claim.AT_MOST
 
 
 def wins(game, position, depth, ending):
@@ -42,7 +42,11 @@ def wins(game, position, depth, ending):
 
 
 @settings(max_examples=60)
-@given(any_game(), st.sampled_from([Ending.HIT, Ending.IDENTIFY]), st.integers(1, 3))
+@given(
+    any_game().filter(lambda it: it.size > 1),
+    st.sampled_from([Ending.HIT, Ending.IDENTIFY]),
+    st.integers(1, 3),
+)
 def test_lists_and_every_feedback_agree_with_brute_force(game, ending, depth):
     game = replace(game, false_marks=0, max_slip=None, lies=min(game.lies, int(game.size < 10)))
     assert is_won(game, ending, depth) == wins(game, brute.start(game), depth, ending)

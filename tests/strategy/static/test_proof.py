@@ -7,7 +7,8 @@ import pytest
 
 import cpmind
 from cpmind import Game, InputError, Status
-from cpmind.strategy.static.proof import check_list_proof, is_list_proof
+from cpmind.strategy.static.sat import check_list_proof
+from cpmind.strategy.verify import is_list_proof
 from cpmind.support import Budget
 
 STORED = Path(__file__).parents[2] / "data" / "formats" / "mm-2-2-lies-1-static-more-than-5.cnf"
