@@ -121,6 +121,8 @@ def _entries(text: str) -> Sequence[CodeLike]:
         return [it for _, it in rows]  # the cells of a line are its symbols
     found = [at for at, it in enumerate(heading[:width]) if _HEADING.fullmatch(it)]
     if width > 1 and not found and len({*map(_kind, cells)}) == 1 and (len(table) == 1 or even):
+        if len(rows) == 1 and not even and width < 5 and _HEADING.fullmatch(cells[0]):
+            return []  # a heading with nothing under it
         return " ".join(it for _, it in rows).split()  # the cells are codes, side by side
     # One column has the codes: it is so headed, or has words that differ, or has even numbers.
     varied = [at for at, it in enumerate(columns) if width == 1 or len(it) > 0.9 * len(table)]
@@ -232,6 +234,8 @@ def fit_lists(
     rules = rules | {"pegs": pegs}
     if secrets and "symbols" not in rules:
         used = set(chain.from_iterable(chain.from_iterable(fitting.values())))
+        if 2 * sum("".join(it).isalpha() for it in fitting["codes"]) > len(fitting["codes"]):
+            used -= {*"'’-."}  # ABE'S and X-RAY are in dictionaries, and in no word game
         rules["symbols"] = symbols_among([[*used, *seen]])
     spell = speller(alphabet(rules.get("symbols", USUAL_SYMBOLS)))
     for key, codes in fitting.items():

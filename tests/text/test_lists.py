@@ -81,6 +81,17 @@ def test_a_list_in_doubt_is_refused_with_a_sample(tmp_path, text, sample):
         parse_board(ROW, codes=tmp_path / "list.txt")
 
 
+def test_a_heading_alone_is_no_list(tmp_path):
+    (tmp_path / "list").write_text("word,count\n")
+    with pytest.raises(InputError, match="empty"):
+        parse_board(ROW, codes=tmp_path / "list")
+
+
+def test_a_word_with_punctuation_is_skipped_and_counted():
+    board = parse_board(ROW, codes=["champ", "abe's", "class", "x-ray", "crane"])
+    assert board.game.size == 3 and any("skipped 2 lines" in it for it in board.warnings)
+
+
 def test_accents_are_folded_where_the_symbols_lack_them():
     game = GameOptions(codes=["limão", "señor"], symbols=[*"AEILMNÑORS"]).build()
     assert list(map("".join, game.codes())) == ["LIMAO", "SEÑOR"]
