@@ -1,5 +1,6 @@
 """Narrowing the bounds on the least total. Importing this loads no numba."""
 
+import math
 import time
 from contextlib import ExitStack, suppress
 from dataclasses import replace
@@ -23,7 +24,8 @@ if TYPE_CHECKING:
     from cpmind.strategy.average.driver import AverageSearch
 
 SAVE_SECONDS = 5.0  # between the certificates that a long run writes
-_QUICK_BYTES, _QUICK_PAIRS = 8 << 20, 1 << 22  # of a proof that nobody asked for, and of its table
+# For a proof that nobody asked for: its bytes, the size of its table, and the scores that it reads.
+_QUICK = 8 << 20, 1 << 22, 1 << 28
 _POSITION_BYTES = 200  # that a proof takes, at least, for each position of the search
 
 
@@ -51,14 +53,13 @@ class AverageCase(Narrowing):
         restricted = options.depth is not None or options.candidates_only
         if best.status is not Status.OK or restricted or len(start) < 2 or not options.evidence:
             return
-        room, pairs = (options.memory or DEFAULT_MEMORY) << 20, MAX_PAIRS
-        if not options.check:
-            room, pairs = _QUICK_BYTES, _QUICK_PAIRS
+        whole = (options.memory or DEFAULT_MEMORY) << 20, MAX_PAIRS, math.inf
+        room, pairs, work = whole if options.check else _QUICK
         size = start.space.size * len(start.space.guesses)
         if size > pairs or best.work["positions"] * _POSITION_BYTES > room:
             return
         assert best.upper is not None
-        evidence = TotalProof(start, room, self._budget).refutation(best.upper)
+        evidence = TotalProof(start, room, work, self._budget).refutation(best.upper)
         certificate = Certificate(best.game, best.ending, best.upper - 1, evidence, best.board)
         self._clock.checked(Decision(Status.NO, certificate), certificate.depth, self._budget)
         best = replace(best, lower_evidence=Evidence.CERTIFICATE, lower_certificate=certificate)

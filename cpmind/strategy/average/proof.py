@@ -32,8 +32,10 @@ class _Known(NamedTuple):
 
 
 class TotalProof:
-    def __init__(self, start: Position, room: int, budget: Budget) -> None:
-        self._start, self._room, self._budget = start, room, budget
+    """It may take `room` bytes, and `work` scores, so that giving up is repeatable."""
+
+    def __init__(self, start: Position, room: int, work: float, budget: Budget) -> None:
+        self._start, self._room, self._work, self._budget = start, room, work, budget
         self._space = start.space.with_win() if start.hit else start.space
         self._closing = start.ending.closing
         self._table = np.ascontiguousarray(self._space.truths.T)  # by [secret, guess]
@@ -43,7 +45,7 @@ class TotalProof:
         self._totals, self._starts, self._edges = array("i"), array("q", [0]), array("i")
 
     def refutation(self, total: int) -> TotalRefutation:
-        """Show that no strategy has less. Raises Unrecorded if the proof outgrows its room."""
+        """Show that no strategy has less. Raises Unrecorded past either limit."""
         if self._raise(self._start.candidates.astype(np.uint16), total).total < total:
             raise InternalError(f"the search found a least total of {total}, and there is a lower")
         guesses, answers, targets = np.array(self._edges, np.int32).reshape(-1, 3).T
@@ -64,6 +66,7 @@ class TotalProof:
             parting = any(len({*row}) == len(codes) for row in answers)
             return self._keep(key, 2 * len(codes) - parting, parting, [])
         truths = self._table[codes]
+        self._work -= truths.size
         bounds, floors = self._counts(codes, truths)
         guesses = np.flatnonzero(bounds < limit)
         if len(guesses) >= _MANY:
@@ -126,8 +129,8 @@ class TotalProof:
 
     def _keep(self, key: bytes, total: int, exact: bool, edges: list[int]) -> _Known:
         self._room -= _ENTRY_BYTES + _EDGE_BYTES * len(edges) // 3
-        if self._room < 0:
-            raise Unrecorded("the proof did not fit in the memory")
+        if self._room < 0 or self._work < 0:
+            raise Unrecorded("the proof is too large")
         self._edges.extend(edges)
         self._starts.append(len(self._edges) // 3)
         self._totals.append(total)

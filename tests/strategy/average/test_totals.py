@@ -133,3 +133,10 @@ def test_the_rule_plays_a_guess_with_the_least_total():
 def test_what_is_refused(game, options, cause):
     with pytest.raises(InputError, match=cause):
         least(game, **options)
+
+
+def test_a_proof_that_takes_much_work_is_made_only_if_it_is_asked_for(monkeypatch, tmp_path):
+    monkeypatch.setattr("cpmind.strategy.average.narrowing._QUICK", (1 << 30, 1 << 30, 1000))
+    game = small_game(3, 4)
+    assert cpmind.bounds(game, average=True).lower_evidence == "unchecked"
+    assert cpmind.bounds(game, average=True, certificates=tmp_path).lower_evidence == "certificate"
