@@ -106,23 +106,13 @@ def command(
     return dialogue(session, None if no_record else Record(record), again).run()
 
 
-def _with_dictionary(source: BoardSource) -> BoardSource:
-    """Wordle or Fibble by its name alone is a game of English words, as on the page."""
-    from cpmind.rules.dictionary import installed
-
-    stated = source.stated
-    plain = not stated.given().keys() & {"codes", "words", "symbols", "colors", "pegs", "feedback"}
-    if stated.game in _WORD_GAME_ROWS and plain and installed():
-        return replace(source, stated=replace(stated, words="en"))
-    return source
-
-
 def _setup(source: BoardSource, given: dict[str, Any]) -> "Setup":
     from cpmind.play.loop import GUESSES_A_LIE
     from cpmind.play.session import Role, Setup
     from cpmind.rules.wider import with_alphabet
 
-    source = source if source.path or "secret" in given else _with_dictionary(source)
+    if source.means_words and not (source.path or "secret" in given):
+        source = replace(source, stated=replace(source.stated, words="en"))
     stated, has_board = source.stated, source != BoardSource(source.stated)
     for_maker = given.keys() & {"codemaker", "secret"}
     keeping = given.keys() & {"rule", "engine"} and not for_maker

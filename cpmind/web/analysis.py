@@ -99,10 +99,11 @@ def reviewed(form: BoardForm, limits: Limits) -> Json:
 
 
 def compile_search() -> None:
-    """The first search after installing compiles for longer than a request may take."""
-    best_guess(BoardForm(text="1122 1A0B", lies=1), Limits(seconds=_COMPILE_SECONDS))
-    if installed():  # and so does the first ranking of words
-        analyse(BoardForm(text="Fibble\nCRANE --Y--"), Limits(seconds=_COMPILE_SECONDS))
+    """After installing, a ranking of words and a search compile for longer than a request may."""
+    limits = Limits(seconds=_COMPILE_SECONDS)
+    if installed():  # first, since a word game has no good guess without it
+        analyse(BoardForm(text="Fibble\nCRANE --Y--"), limits)
+    best_guess(BoardForm(text="1122 1A0B", lies=1), limits)
 
 
 def _searchable(board: Board, limits: Limits) -> bool:

@@ -183,3 +183,10 @@ def test_tapped_rows_of_another_game_do_not_outlast_its_name(visit):
     expect(headline(page)).to_have_text("1,296 codes fit")
     press(page, "Bring them back")
     expect(played(settled(page)).locator(".code")).to_have_text("CRANE")
+
+
+def test_a_game_can_be_chosen_while_the_paste_is_refused(visit):
+    page = paste(settled(visit("solve")), "1122 1A0B\n1344 xyz")
+    expect(page.get_by_role("alert")).to_be_visible()
+    choose(page, "Game", "super")
+    expect(page).to_have_url(re.compile("game=super"))

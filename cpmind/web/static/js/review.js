@@ -12,7 +12,7 @@ export function reviewButton(board, kind = "") {
     const content = h(".stack", h("p.muted", "Going through the rows…"));
     modal("Review", content, ["Close"]);
     call("POST", "board/review", board()).then(
-      ({ says, moves }) => fill(content, paragraphs(says), table(moves), h("p.muted", BITS)),
+      ({ says, moves }) => fill(content, paragraphs(says), moves.length > 0 && table(moves)),
       (error) => fill(content, problem(error)),
     );
   };
@@ -29,5 +29,5 @@ function table(moves) {
   ];
   const cells = (tag, texts) => texts.map((it) => h(tag, it ?? "–"));
   const rows = moves.map((move) => h("tr", cells("td", line(move))));
-  return h("table.review", h("tr", cells("th", COLUMNS)), rows);
+  return [h("table.review", h("tr", cells("th", COLUMNS)), rows), h("p.muted", BITS)];
 }

@@ -71,7 +71,7 @@ export class Solver {
   rules = new Rules({
     game: (name) => {
       const filled = this.rows.length > 0;
-      this.choose(withGame(this.puzzle, name, this.current && this.view));
+      this.choose(withGame(this.puzzle, name, this.current ? this.view : null));
       if (filled && !this.puzzle.rows && !this.puzzle.text)
         this.tell(
           "The rows are of another kind of game, so the board is empty.",
