@@ -3,6 +3,7 @@ from functools import cache
 
 import pytest
 
+import cpmind
 from cpmind import Board, Game, InputError, Status, bounds
 from cpmind.space.position import Position
 from cpmind.strategy.average import driver
