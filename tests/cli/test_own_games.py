@@ -67,11 +67,6 @@ def test_counts_may_be_typed_in_any_way_where_the_answers_cannot_be_listed(typed
     assert board.clues[0].score == ("6,6" if "6" in typed else "1,1")
 
 
-def test_too_many_secrets_are_refused_at_the_first_that_is_too_many(cli, monkeypatch):
-    monkeypatch.setattr("cpmind.rules.feedback.table.MAX_SECRETS", 2)
-    assert "line 4" in cli("solve", *TABLE, "--clue", "007 no").err
-
-
 def test_an_answer_that_the_game_has_not_is_refused(cli):
     refused = cli("solve", *HALVES, "--clue", "1122 1,0", "--clue", "1122 1;0")
     assert (
@@ -120,7 +115,7 @@ def test_a_table_as_a_spreadsheet_saves_it(text):
         (",a,b\nx,1,0\n\ny,1,0\n", 4, "'x' and 'y' apart"),
         (",a,b\nx,yes,no\ny,Yes,no\n", 3, "look like one"),
         (",a,b\nx,left,level\ny,level,left.\n", 3, "look like one"),
-        (",a\n" + "x,1\n" * 40_000, 1, "32,768 secrets"),
+        (",a\n" + "x,1\n" * 40_000, 32_770, "32,768 secrets"),
         ("", None, "no table"),
     ],
     ids=lambda it: str(it)[:12],
