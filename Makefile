@@ -2,14 +2,28 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+PYTEST := $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
 
-.PHONY: demo test lint certificates clean
+# Some of every layer, with no browser and no long search.
+QUICK := test_api test_board test_board_models test_game test_strategy_models test_symbols \
+	bench/test_results bench/test_tasks certificate/test_header \
+	$(addprefix checker/test_,mutations refutation verify) \
+	$(addprefix cli/test_,bounds evaluate exists explain export main solve table verify) \
+	$(addprefix codes/test_,cpsat explain solve) model/test_cnf rules/test_own_games \
+	$(addprefix play/test_,codemakers review session stats) space/test_position \
+	$(addprefix strategy/,test_bounds test_exists sat/test_formulas search/test_variants) \
+	$(addprefix text/test_,board headers lists plain scores) web/test_games web/test_guard
+
+.PHONY: demo quick test lint certificates clean
 
 demo: $(VENV)/.core
 	@$(BIN)/python examples/demo.py
 
+quick: $(VENV)/.test
+	$(PYTEST) $(QUICK:%=tests/%.py)
+
 test: $(VENV)/.test
-	$(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist loadfile
+	$(PYTEST)
 
 lint: $(VENV)/.test $(VENV)/.lint
 	$(BIN)/ruff check .

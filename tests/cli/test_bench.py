@@ -263,6 +263,6 @@ def test_an_exported_game_names_its_secret_and_is_still_a_board(cli, asked):
 
 
 def test_a_file_given_for_its_module_is_told_the_module(cli):
-    Path("mine.py").write_text("def codes(board): return []")
-    output = cli("bench", "--task", "one", "--engine", "mine.py:codes")
-    assert (output.status, "mine:codes" in output.err) == (2, True)
+    Path("hinted.py").write_text("def codes(board): return []")
+    output = cli("bench", "--task", "one", "--engine", "hinted.py:codes")
+    assert (output.status, "hinted:codes" in output.err) == (2, True)

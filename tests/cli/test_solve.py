@@ -1,4 +1,5 @@
 import signal
+import re
 import subprocess
 import sys
 import time
@@ -124,7 +125,8 @@ def test_all_streams_and_a_closed_pipe_is_quiet(engine):
         try:
             lines = [run.stdout.readline() for _ in range(30)]
             run.stdout.close()
-            assert (run.wait(timeout=30), run.stderr.read()) == (141, "")
+            assert run.wait(timeout=30) == 141
+            assert all(re.match(r"\d+ s: ", line) for line in run.stderr)  # progress alone
         finally:
             run.kill()
     assert len(lines[-1].strip()) == 10

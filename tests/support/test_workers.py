@@ -56,7 +56,7 @@ def test_a_lost_scheduler_leaves_the_bounds_so_far(cluster):
     schedulers = [cluster.scheduler]
 
     def close_once_a_bound_is_known(step):
-        if schedulers and "KWB" in step.message and not step.message.startswith("0 or more"):
+        if schedulers and "KWB" in step.message and not step.message.startswith(("0 ", "at most")):
             cluster.sync(schedulers.pop().close)
 
     options = {"scheduler": cluster.scheduler_address, "memory": 16}
