@@ -57,7 +57,9 @@ class Schema:
         """Each statement commits by itself. Any failure becomes an InputError."""
         try:
             # To SQLite, a bare name such as ":memory:" may mean a database that is never saved.
-            opened = sqlite3.connect(Path(path).absolute(), timeout=_WAIT_SECONDS, isolation_level=None)
+            opened = sqlite3.connect(
+                Path(path).absolute(), timeout=_WAIT_SECONDS, isolation_level=None
+            )
             with closing(opened) as database:
                 yield database
         except (sqlite3.Error, UnicodeDecodeError) as error:  # its message may quote the damage

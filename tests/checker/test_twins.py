@@ -70,7 +70,7 @@ def test_several_workers_do_not_try_two_twins_at_once():
         patch.setattr(driver, "SMALL_DEPTH", 0)
         options = Options(workers=3, without=frozenset({"kwb", "pigeonhole", "triangle"}))
         with driver.open_search(Position.start(game, Ending.HIT), options, Budget()) as search:
-            search.certify(5, Budget())
+            search.decide(5, Budget())
     tried = [
         question
         for question, it in search._known.results.items()

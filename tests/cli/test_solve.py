@@ -1,5 +1,5 @@
-import signal
 import re
+import signal
 import subprocess
 import sys
 import time
