@@ -1,16 +1,17 @@
-"""The refutation in examples/ takes too long for CI to check, so one of its branches stands in."""
+"""The refutations in examples/ take too long for CI to check, so a branch of each stands in."""
 
 from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import cpmind
 from cpmind import Board, Clue
 from cpmind.certificate.model import Reason
 from cpmind.certificate.shipped import file_name
 
-(PATH,) = (Path(__file__).parents[2] / "examples" / "certificates").glob("*.cert")
+FOLDER = Path(__file__).parents[2] / "examples" / "certificates"
 
 
 def after_a_reply(certificate, random):
@@ -32,9 +33,12 @@ def after_a_reply(certificate, random):
     return replace(certificate, evidence=part, depth=certificate.depth - 1, board=board)
 
 
-def test_it_claims_what_its_name_says_and_a_branch_of_it_is_valid():
-    certificate, random = cpmind.read_certificate(PATH), np.random.default_rng(1)
-    assert file_name(certificate) == PATH.name
+@pytest.mark.parametrize(
+    "name", ["ab-4-10-lies-1-hit-more-than-8.cert", "ab-4-10-lies-2-hit-more-than-9.cert"]
+)
+def test_it_claims_what_its_name_says_and_a_branch_of_it_is_valid(name):
+    certificate, random = cpmind.read_certificate(FOLDER / name), np.random.default_rng(1)
+    assert file_name(certificate) == name
     for _ in range(3):
         certificate = after_a_reply(certificate, random)
     assert cpmind.verify(certificate)
