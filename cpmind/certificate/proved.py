@@ -13,6 +13,7 @@ from cpmind.support.words import range_words
 
 UNSHIPPED = (
     "mm-4-6-lies-2-hit-more-than-8",
+    "mm-4-6-lies-3-hit-more-than-9",
     "ab-4-10-lies-1-hit-more-than-8",
     "ab-4-10-lies-2-hit-more-than-9",
 )
