@@ -35,6 +35,7 @@ from cpmind.support.budget import Progress
 
 FIRST_SLICE = 1.0  # seconds
 HEAD_START = 1.0  # of the lower side, which often reaches the value with no help
+_LONG_HEAD_START = 4.0  # with no time limit, when a bound on the way matters less
 _MARGINS = 4  # with no bound at all, the upper side looks this far above the lower bound
 _FIRST_SHARE = 8  # of the upper side, to one of the lower, until there is a strategy
 
@@ -110,6 +111,8 @@ class WorstCase(Narrowing):
     def __init__(self, question: Question, folder: StrPath | None, budget: Budget) -> None:
         super().__init__(question, folder, budget)
         self._schedule = Schedule(margin=3 + int(question.position.spare.max(initial=0)))
+        if budget.deadline == math.inf:
+            self._schedule.below.slice = self._schedule.above.spent = _LONG_HEAD_START
         self._engines: list[Decider] = []
         self._obstacles: dict[int, str] = {}  # why the engine gave up on a depth
 

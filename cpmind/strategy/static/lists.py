@@ -23,6 +23,7 @@ _ROWS = 64  # of the table of distances, at a time
 _SCORES_PER_GUESS = 500_000  # spent on choosing one guess of the first list
 _FEWEST_TRIED = 16
 _PAIRS = 1000  # and as many guesses, by which each later one is chosen
+_POOL = 1 << 18  # confused pairs that are dealt with before all are compared again
 _MOST_COMPARED = 2 * 10**9  # to find those pairs; past it, the first part is just repeated
 
 
@@ -89,12 +90,32 @@ def greedy_lists(
         left, classes = left.only(shared), classes[shared]
     yield (repeated := guesses * position.pair_rounds)
     while len(guesses) < len(repeated) and len(position) ** 2 * len(guesses) < _MOST_COMPARED:
-        if not len(pairs := confused_pairs(position, guesses, _PAIRS, random, budget)):
+        pairs = confused_pairs(position, guesses, _POOL, random, budget)
+        _part_further(position, guesses, pairs, random, budget)
+        if len(pairs) < _POOL and len(guesses) < len(repeated):
             yield guesses
             return
+
+
+def _part_further(
+    position: Position,
+    guesses: list[int],
+    pairs: Indices,
+    random: np.random.Generator,
+    budget: Budget,
+) -> None:
+    """Add guesses until none of the pairs is confused."""
+    short = position.spare[pairs].sum(axis=1) + 1
+    for row in truths_of(position, guesses):
+        short -= row[pairs[:, 0]] != row[pairs[:, 1]]
+    while len(pairs := pairs[short > 0]):
+        budget.check()
         tried = np.append(random.permutation(len(position.space.guesses))[:_PAIRS], guesses)
-        x, y = (position.codes[it].answers_to(position.space.guesses[tried]) for it in pairs.T)
+        codes = position.space.guesses[tried]
+        x, y = (position.codes[it].answers_to(codes) for it in pairs[:_PAIRS].T)
         guesses.append(int(tried[(x != y).sum(axis=0).argmax()]))
+        (row,) = truths_of(position, guesses[-1:])
+        short = short[short > 0] - (row[pairs[:, 0]] != row[pairs[:, 1]])
 
 
 def _refined(left: Position, classes: NDArray[np.int64], truths: AnswerNumbers) -> Indices:
