@@ -62,11 +62,13 @@ def test_a_real_ctrl_c_gives_the_bounds_so_far(tmp_path):
             run.kill()
     assert (run.returncode, "Traceback" in err) == (130, False)
     assert "Lower bound" in out and "The bounds did not meet: interrupted." in out
-    assert all(cpmind.verify(path).valid for path in tmp_path.iterdir())
+    # A scratch folder may be left, which the next write clears away.
+    assert all(cpmind.verify(path).valid for path in tmp_path.iterdir() if path.is_file())
 
 
 def test_with_no_terminal_progress_is_logged_on_stderr(cli, monkeypatch):
     monkeypatch.setattr("cpmind.cli.output.FIRST_LOG", 0)
+    monkeypatch.setattr("cpmind.cli.output._LONGEST_SILENCE", 0)  # so that no report is skipped
     result = cli("bounds", *GAME, "--engine", "search", "--json")
     assert result.json["upper"] == 6
     assert re.search(r"s: .*; trying \d+: .* positions a second, \d+% done", result.err)
