@@ -680,10 +680,8 @@ class ListCheck:
         """Reject the tree unless no `left` more of the open guesses complete the list."""
         pairs = zip(self.needs, self.parting, strict=True)
         needs = [need - sum(parts >> it & 1 for it in played) for need, parts in pairs]
-        if max(needs, default=0) > left:
-            return
         for need, parts in zip(needs, self.parting, strict=True):
-            open_ &= parts if 0 < need == left else -1
+            open_ &= 0 if need > left else parts if 0 < need == left else -1
         weights = [(pair, weight) for pair, weight in node[2] if needs[pair] > 0]
         wanted = sum(weight * needs[pair] for pair, weight in weights)
         values = {g: sum(w for p, w in weights if self.parting[p] >> g & 1) for g in members(open_)}

@@ -53,15 +53,14 @@ class ListWalk:
         tree, node = self._tree, self._node
         self._effort.hold(len(played), 0)
         self._effort.done = node / len(tree.guesses)
-        if (needs > left).any():
-            return
         span = slice(*self._starts[node : node + 2].tolist())
         weighed, weights = tree.weighed[span], tree.weights[span].astype(np.int64)
         weights = weights * (needs[weighed] > 0)
         values = np.einsum("p,pg", weights, self._parts[weighed])
         wanted, tight = int(weights @ needs[weighed]), self._parts[needs == max(left, 1)]
         self._effort.spend((len(weighed) + len(tight)) * len(open_) // 8, positions=1)
-        open_ = open_ & tight.all(axis=0)
+        # A node that is settled by a need may still have children, which are read past.
+        open_ = open_ & tight.all(axis=0) & (needs <= left).all()
         for _ in range(tree.degrees[node] if left > 2 else 0):
             open_ &= values + (left - 1) * values.max(initial=0, where=open_) >= wanted
             if (child := self._node + 1) == len(tree.guesses):

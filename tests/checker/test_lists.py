@@ -3,12 +3,14 @@
 import random
 from collections import Counter
 from dataclasses import replace
+from itertools import combinations
 
 import numpy as np
 import pytest
 
 import cpmind
 from cpmind import InputError
+from cpmind.certificate.model import ListRefutation
 from tests.brute import small_game
 from tests.checker.test_plain_checker import verdict_of_both
 
@@ -47,6 +49,24 @@ def test_no_mutant_refutes_a_length_that_suffices():
             verdicts[verdict_of_both(replace(good, evidence=tree))] += 1
             assert not verdict_of_both(replace(good, evidence=tree, depth=value))
     assert min(verdicts[True], verdicts[False]) > 10
+
+
+def unpruned(game, left, guess=0):
+    """Yield the guess and the number of children of each node, in a tree that bars nothing."""
+    children = range(game.size if left > 2 else 0)
+    yield guess, len(children)
+    for child in children:
+        yield from unpruned(game, left - 1, child)
+
+
+@pytest.mark.parametrize(("depth", "refuted"), [(7, True), (8, False)])
+def test_a_node_that_a_need_settles_may_have_children(depth, refuted):
+    """The search makes such nodes when it meets the pair that settles them only later."""
+    game = small_game(1, 3, lies=2)
+    guesses, degrees = np.array(list(unpruned(game, depth))).T
+    pairs, none = np.ravel(list(combinations(range(game.size), 2))), degrees[:0]
+    tree = ListRefutation(0, pairs, none, guesses, degrees, 0 * degrees, none, none)
+    assert verdict_of_both(replace(refutation_of(game, 8), evidence=tree, depth=depth)) is refuted
 
 
 def test_each_lie_costs_two_more_guesses_and_no_more():
