@@ -11,6 +11,7 @@ from cpmind.strategy.runtime import lanes
 from cpmind.strategy.runtime.blocked import BlockedTruths
 from cpmind.strategy.runtime.jit import routine
 from cpmind.strategy.runtime.lanes import WIDTH, Lanes
+from cpmind.strategy.search import liars
 from cpmind.strategy.search.parts import LANE_MAX, count, group, set_limits, sieve
 from cpmind.strategy.search.rings import add_ring_loads, find_rings, note_shared_answers, splitting
 from cpmind.strategy.search.state import Workspace
@@ -97,6 +98,8 @@ def _rank_block(s: Workspace, table: BlockedTruths, depth: int, floor: float, un
     turn = s.ranking.scanned[depth]
     block, start = _block(s, depth, turn), depth * s.slots + turn * WIDTH
     alive = splitting(s, table, block, s.position.open[depth, block])
+    if alive and s.task.k and s.uses.triangle and depth == liars.DEPTH:
+        alive = liars.sieve_by_liars(s, table, block, alive)
     ranked = s.uses.preprocessing and not s.ranking.unranked[depth]
     if alive and ranked:
         alive = s.position.open[depth, block] = sieve(s, table, block, alive)

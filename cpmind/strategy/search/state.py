@@ -120,6 +120,7 @@ class SieveScratch:
     rows: Annotated[Array, np.int32, CODES]  # where each candidate's row starts in a block
     firsts: Annotated[Array, np.int32, LEVELS + 1]  # where each level of `rows` starts
     limits: Annotated[Array, np.int64, LEVELS]
+    seen: Annotated[Array, np.int64, MAX_ANSWERS]  # see liars.py
 
 
 class RingScratch:

@@ -16,11 +16,12 @@ import numpy as np
 from cpmind.strategy.runtime import lanes
 from cpmind.strategy.runtime.blocked import BlockedTruths
 from cpmind.strategy.runtime.jit import routine
-from cpmind.strategy.runtime.lanes import WIDTH, first_lane
+from cpmind.strategy.runtime.lanes import WIDTH, bit_count, first_lane
 from cpmind.strategy.search.state import LIARS, TRIANGLES, Workspace
 
 DEPTH = 4
 _BATCH = 8  # killers to apply before asking whether a guess is left
+_PLENTY = 8  # unbeaten guesses, from which KWB expects a win and applies only the killers
 _LIARS_WITH_DOUBLES = 32  # doubles make killers common, so fewer liars need comparing
 
 
@@ -47,6 +48,8 @@ def sieve_by_triangles(s: Workspace, table: BlockedTruths) -> int:
                 last = min(applied + _BATCH, t.found)
                 alive &= _escaping(s, table, start, applied, last)
                 applied = last
+            elif s.task.k and left >= _PLENTY:
+                kept, left, alive = kept | alive, left + bit_count(alive), 0
             else:
                 lane = first_lane(alive)
                 alive &= alive - 1

@@ -119,6 +119,34 @@ def test_the_sieve_drops_only_guesses_that_leave_an_overweight_part(drawn, hit, 
         assert max(weights[:, part + 1].sum(axis=1).max() for part in parts) > 1
 
 
+@settings(max_examples=150)
+@given(positions(TINY, 6), st.integers(3, 5))
+def test_the_sieves_of_kwb_lose_no_win_under_hit(drawn, depth):
+    space, position = drawn
+    solver = solver_of(space, True, frozenset({"clustering"}))
+    found = solver.run(Task(solver.setup, question_of(space, position, depth), space.size, 10**9))
+    won = brute.wins(space.game, plain(space, position), depth, "hit")
+    assert (found.outcome is Outcome.WON) == won
+
+
+@settings(max_examples=25)
+@given(positions(WIDE, 9))
+def test_kwb_drops_the_guesses_that_a_liars_true_answer_leaves_plainly_lost(drawn):
+    space, position = drawn
+    solver = solver_of(space, True, NO_PRUNING | {"preprocessing"})
+    kept = {guess for _, guess in solver.ranked_guesses(question_of(space, position, 3), 1)}
+
+    def beats(liar, guess):
+        left = spare_after(space.game, position, guess, space.truths[guess, liar], True)
+        others = np.setdiff1d(np.flatnonzero(left != OUT), liar)
+        alike = space.truths[guess, others] == space.truths[guess, liar]
+        confused = len({*space.truths[liar, others]}) < len(others)
+        return confused or (len(others) > 1 and (position[others[alike]] > 0).any())
+
+    liars = np.flatnonzero(position > 0)
+    assert kept == {g for g in range(space.size) if not any(beats(x, g) for x in liars if x != g)}
+
+
 def test_the_rings_are_the_triples_that_no_guess_tells_apart():
     space = space_of(small_game(3, 5, False))
     alike = space.truths[:, :, None] == space.truths[:, None, :]
