@@ -14,10 +14,11 @@ from cpmind.support.words import range_words
 UNSHIPPED = (
     "mm-4-6-lies-2-hit-more-than-8",
     "mm-4-6-lies-3-hit-more-than-9",
+    "mm-4-6-lies-3-hit-at-most-10",
     "ab-4-10-lies-1-hit-more-than-8",
     "ab-4-10-lies-2-hit-more-than-9",
 )
-"""The refutations that the checker has accepted, and that take too long to come with cpmind."""
+"""The certificates that the checker has accepted, and that are too large to come with cpmind."""
 
 _ROWS = attrgetter("clues", "trust", "fix", "forbid", "min_lies", "min_lies_rows")
 _CLAIM = re.compile(rf"-({'|'.join(Ending)})-({'|'.join(Claim)})-(\d+)")
@@ -57,11 +58,6 @@ class Proved:
     @property
     def upper(self) -> int | None:
         return None if self.won is None else self.won.depth
-
-    @property
-    def shipped(self) -> bool:
-        """Whether both files are at hand. If not, the refutation is one of `UNSHIPPED`."""
-        return self.refuted is None or bool(self.refuted.path)
 
     def __str__(self) -> str:
         return range_words(self.lower, self.upper)

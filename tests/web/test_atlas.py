@@ -31,8 +31,12 @@ def test_the_table_has_every_bound_that_is_known_and_marks_those_that_are_not_sh
     for game in {game for game, _ in shown}:
         for known in known_values(game):
             row = shown[game, known.subject.ending]
-            assert known.lower == row["lower" if known.shipped else "unshipped_lower"]
-            assert (known.upper, known.shipped) == (row["upper"], not row["unshipped_lower"])
+            for end, fact in {"lower": known.refuted, "upper": known.won}.items():
+                shipped = fact is None or bool(fact.path)
+                assert row[end if shipped else f"unshipped_{end}"] == getattr(known, end)
+                assert (row[f"unshipped_{end}"] is None) == shipped
+    row = shown[NAMED_GAMES["mastermind"].with_lies(3), "hit"]
+    assert (row["unshipped_lower"], row["unshipped_upper"], row["upper"]) == (10, 10, 11)
     assert shown[NAMED_GAMES["ab"].with_lies(3), "certain"]["lower"] == 14
 
 

@@ -153,6 +153,7 @@ def test_walking_a_strategy_and_reading_the_bounds(visit):
     expect(page.get_by_label("Position")).to_contain_text("3more at worst")
     page.get_by_role("link", name="Bounds").click()
     expect(page.get_by_role("row", name=re.compile("^2 9 .* 8 9 ?† .* 7–10"))).to_be_visible()
+    expect(page.get_by_role("row", name=re.compile("^3 11 .* 10 10 ?† "))).to_be_visible()
     expect(page.get_by_role("columnheader").last).to_contain_text("its ending is not known")
 
 

@@ -13,7 +13,7 @@ const COLUMNS = [
 const NOTES = [
   "The columns are cpmind’s three endings. Under certain and identify even a winning score may " +
     "be a lie, and identify always takes one guess less. Under hit a win is never hidden or faked.",
-  "† Its refutation was checked too, but takes too long to come with cpmind. The file beside it proves less.",
+  "† Its evidence was checked too, but is too large to come with cpmind. The files beside it prove less.",
   "The thesis is Li-Te Huang, “On the study of deductive games with lies”, 2005. Its abstract " +
     "does not say when a game ends, so its figures may belong to any column, or to none.",
 ];
@@ -60,13 +60,16 @@ function line(lies, rows, axis) {
     rows.find((row) => row.ending === ending),
   );
   const proved = [certain, null, hit ?? (lies ? null : certain)]; // with no lies those two are one
-  const ranges = proved.map((row) => row && [row.unshipped_lower ?? row.lower, row.upper]);
+  const ranges = proved.map(
+    (row) => row && [row.unshipped_lower ?? row.lower, row.unshipped_upper ?? row.upper],
+  );
   ranges[1] = ranges[0]?.map((end) => end && end - 1);
   ranges.push(certain?.thesis);
   const cell = (ends, index) => {
-    const text = ends ? between(...ends) : "–";
-    const marked = proved[index]?.unshipped_lower ? text.replace(/\d+/, "$&†") : text;
-    const value = h(index < proved.length && ends ? "span.value" : "span.muted", marked);
+    let text = ends ? between(...ends) : "–";
+    if (proved[index]?.unshipped_lower) text = text.replace(/\d+/, "$&†");
+    if (proved[index]?.unshipped_upper) text = text.replace(/\d+$/, "$&†");
+    const value = h(index < proved.length && ends ? "span.value" : "span.muted", text);
     return h("td", value, h("span.files", proved[index]?.certificates.map(link)));
   };
   const spans = ranges.map(
