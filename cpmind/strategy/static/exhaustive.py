@@ -16,6 +16,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from cpmind.certificate.file import MAX_EDGES, MAX_NODES
 from cpmind.certificate.model import ListRefutation
 from cpmind.rules.feedback.scoring import Array
 from cpmind.space.symmetry import Renaming, classes_under, image_of, renamings
@@ -49,7 +50,7 @@ class Exhaustive:
     """
 
     def __init__(self, pairs: Pairs, depth: int, dropped: int, room: int, symmetry: bool) -> None:
-        self._pairs, self._dropped, self._room = pairs, dropped, room // _BYTES
+        self._pairs, self._dropped, self._room = pairs, dropped, min(room // _BYTES, MAX_EDGES)
         self._renamings: set[Renaming] = set()
         self._columns = [array("i") for _ in range(5)]  # as in a ListRefutation
         every = np.ones(len(pairs.parted), bool)
@@ -57,7 +58,7 @@ class Exhaustive:
 
     def refutation(self) -> ListRefutation | None:
         """Once `steps` has ended with no list: the tree, unless it has outgrown its room."""
-        if self._room < 0:
+        if self._room < 0 or len(self._columns[0]) > MAX_NODES:
             return None
         pairs = self._pairs.position.candidates[self._pairs.both[: self._pairs.count]].ravel()
         named = np.array(sorted(self._renamings), int).ravel()

@@ -116,6 +116,13 @@ def test_a_tree_that_is_not_kept_leaves_the_no_unchecked(options, monkeypatch):
     assert (best.range, best.lower_evidence, best.lower_certificate) == ("6", "unchecked", None)
 
 
+@pytest.mark.parametrize("limit", ["MAX_NODES", "MAX_EDGES"])
+def test_a_tree_that_no_file_could_hold_leaves_the_no_unchecked(limit, monkeypatch):
+    monkeypatch.setattr(exhaustive, limit, 10)
+    best = cpmind.bounds(Game(pegs=4, colors=3, lies=1), static=True)
+    assert (best.range, best.lower_evidence) == ("6", "unchecked")
+
+
 def test_a_search_that_its_time_limit_stops_is_not_taken_for_a_no():
     search = engine.ListSearch(Position.start(Game(pegs=3, colors=5), "identify"), Options())
     search.advance(4, Budget())
