@@ -34,6 +34,8 @@ K_GROWTH = 4
 # In units of work, of a few nanoseconds each. The first plies are split soon, so that there are
 # tasks for every worker, and symmetry is used where there is most of it.
 QUOTAS = (1_000_000, 1_000_000, 1_000_000_000)
+# With two pegs, positions stay symmetric far down. Small tasks make a refutation far smaller there.
+TWO_PEG_QUOTA = 50_000
 # Under `hit` with lies, the parts of a position this shallow take less time than a task's overhead.
 SMALL_DEPTH = TRIANGLE_DEPTH + 1
 LIFTED_DEPTH = 7  # below it, a refutation of its own is soon found
@@ -137,7 +139,7 @@ class Search:
                 if (left := allowed - self._work[account]) <= 0:
                     return Result(Outcome.UNFINISHED, k)
                 for wanted in step:
-                    quota = int(min(self._quota(wanted), left))
+                    quota = int(min(self._quota(wanted, k), left))
                     task = Task(self._setup, wanted.subgame, k, quota, self._known.refuting)
                     tasks.start(run_task, wanted, task)
                 for wanted, task in tasks:
@@ -156,13 +158,16 @@ class Search:
 
     def _learn(self, goal: Goal, task: Task, result: Result) -> None:
         self.positions += result.positions
-        cut_short = task.stop[0] or task.quota < min(self._quota(goal), result.work)
+        cut_short = task.stop[0] or task.quota < min(self._quota(goal, task.k), result.work)
         if not (result.outcome is Outcome.UNFINISHED and cut_short):
             self._known.add(task.subgame, result)
 
-    def _quota(self, goal: Goal) -> int:
-        small = self._setup.hit and self._setup.game.lies and goal.subgame.depth <= SMALL_DEPTH
-        return QUOTAS[-1 if small else min(goal.ply, len(QUOTAS) - 1)]
+    def _quota(self, goal: Goal, k: int) -> int:
+        game = self._setup.game
+        if self._setup.hit and game.lies and goal.subgame.depth <= SMALL_DEPTH:
+            return QUOTAS[-1]
+        quota = QUOTAS[min(goal.ply, len(QUOTAS) - 1)]
+        return min(quota, TWO_PEG_QUOTA) if not k and game.symmetric and game.pegs == 2 else quota
 
 
 @contextmanager
