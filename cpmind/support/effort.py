@@ -4,6 +4,7 @@ import math
 
 from cpmind.errors import LimitReached
 from cpmind.support.budget import Budget
+from cpmind.support.words import counted
 
 # A step is one candidate tested against one answer: about 10 ns.
 FREE_STEPS = 500_000_000
@@ -39,7 +40,8 @@ class Effort:
             )
         if positions:
             self._positions += positions
-            self._budget.report(f"checking: {self._positions:,} positions replayed", self.done)
+            replayed = counted(self._positions, "position")
+            self._budget.report(f"checking: {replayed} replayed", self.done)
 
     def hold(self, guesses: int, candidates: int) -> None:
         """Say how long the line of play is now, and how many candidates are kept along it."""
