@@ -167,7 +167,8 @@ class Search:
         if self._setup.hit and game.lies and goal.subgame.depth <= SMALL_DEPTH:
             return QUOTAS[-1]
         quota = QUOTAS[min(goal.ply, len(QUOTAS) - 1)]
-        return min(quota, TWO_PEG_QUOTA) if not k and game.symmetric and game.pegs == 2 else quota
+        symmetric = not k and game.symmetric and self._setup.uses("symmetry")
+        return min(quota, TWO_PEG_QUOTA) if symmetric and game.pegs == 2 else quota
 
 
 @contextmanager
