@@ -18,7 +18,7 @@ UNSHIPPED = (
     "ab-4-10-lies-1-hit-more-than-8",
     "ab-4-10-lies-2-hit-more-than-9",
 )
-"""The certificates that the checker has accepted, and that are too large to come with cpmind."""
+"""Certificates that the checker has accepted, and that are too large or too slow to ship."""
 
 _ROWS = attrgetter("clues", "trust", "fix", "forbid", "min_lies", "min_lies_rows")
 _CLAIM = re.compile(rf"-({'|'.join(Ending)})-({'|'.join(Claim)})-(\d+)")

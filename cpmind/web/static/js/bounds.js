@@ -13,7 +13,8 @@ const COLUMNS = [
 const NOTES = [
   "The columns are cpmind’s three endings. Under certain and identify even a winning score may " +
     "be a lie, and identify always takes one guess less. Under hit a win is never hidden or faked.",
-  "† Its evidence was checked too, but is too large to come with cpmind. The files beside it prove less.",
+  "† Its evidence was checked too, but is too large or too slow to come with cpmind. " +
+    "The files beside it prove less.",
   "The thesis is Li-Te Huang, “On the study of deductive games with lies”, 2005. Its abstract " +
     "does not say when a game ends, so its figures may belong to any column, or to none.",
 ];
